@@ -1,0 +1,3 @@
+//! Compiler IR defined as Rust structs.
+
+pub mod number;

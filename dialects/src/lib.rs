@@ -1,0 +1,2 @@
+//! Ready-made dialects.
+#![forbid(unsafe_code)]
