@@ -107,8 +107,24 @@ impl Float {
         match format {
             FloatFormat::F64 => Some(value.into()),
             FloatFormat::F32 if !value.is_nan() => Some((value as f32).into()),
-            _ => Self::from_f64_in_software(format, value),
+            _ => Self::narrow_normal(format, value)
+                .or_else(|| Self::from_f64_in_software(format, value)),
         }
+    }
+
+    /// Rounds with one addition, where the result is a normal number of a narrower signed format.
+    #[inline]
+    fn narrow_normal(format: FloatFormat, value: f64) -> Option<Self> {
+        if format.width() >= 64 || !format.has_sign() {
+            return None;
+        }
+        let smallest_normal = ((format.min_exponent() + 1023) as u64) << 52;
+        let excess = value.abs().to_bits().checked_sub(smallest_normal)?;
+        let dropped = 52 - format.fraction_bits();
+        let rounded = (excess + (1 << (dropped - 1)) - 1 + (excess >> dropped & 1)) >> dropped;
+        let magnitude = u128::from(rounded + (1 << format.fraction_bits()));
+        let sign = u128::from(value.to_bits() >> 63 << (format.width() - 1));
+        (magnitude <= format.largest_magnitude()).then(|| Self::from_bits(format, sign | magnitude))
     }
 
     fn from_f64_in_software(format: FloatFormat, value: f64) -> Option<Self> {
@@ -160,9 +176,9 @@ impl Float {
         let kept = payload >> (128 - format.fraction_bits());
         let is_unusual_f80 = source == FloatFormat::F80
             && (self.bits() & F80_LEADING_BIT == 0 || self.is_signaling());
-        let loses_info = payload << format.fraction_bits() != 0 || is_unusual_f80;
+        let cuts_payload = source.has_infinity() && payload << format.fraction_bits() != 0;
         let nan = Self::signed_nan(format, negative)?;
-        Some((Self::from_bits(format, nan.bits() | kept), loses_info))
+        Some((Self::from_bits(format, nan.bits() | kept), cuts_payload || is_unusual_f80))
     }
 
     pub(super) fn infinity_or_nan(format: FloatFormat, negative: bool) -> Option<Self> {
