@@ -1,3 +1,19 @@
 //! Compiler IR defined as Rust structs.
 
+// The builtin dialect uses the macros, whose code names this crate.
+extern crate self as dialekt;
+
+pub mod context;
+pub mod diagnostic;
 pub mod number;
+mod stack;
+pub mod storage;
+pub mod text;
+
+#[doc(hidden)]
+#[path = "private.rs"]
+pub mod __private;
+
+pub use context::{Attribute, Context, Type};
+pub use diagnostic::{Error, Result};
+pub use dialekt_macros::{Model, attr_def, dialect, interface, type_def};

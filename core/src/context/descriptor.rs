@@ -1,0 +1,115 @@
+//! What all instances of one kind of type or attribute share.
+
+use super::{Context, DialectRef, InterfaceImpl, InterfaceList, Type};
+use crate::Result;
+use crate::storage::{Arena, Erased};
+use crate::text::{Parser, Printer};
+use std::any::TypeId;
+
+/// The constant description of a kind of type or attribute, as the macros emit it.
+/// The hooks take and return instances of that kind.
+pub struct EntityDef {
+    /// Whether it is a type, and not an attribute.
+    pub is_type: bool,
+    /// Its name within its dialect.
+    pub mnemonic: &'static str,
+    /// Its doc comment.
+    pub doc: &'static str,
+    /// Its declarative format, or nothing if its syntax is hand-written.
+    pub format: Option<&'static str>,
+    /// Its parameters.
+    pub parameters: &'static [ParameterDoc],
+    /// Its declared interfaces.
+    pub interfaces: &'static [fn() -> InterfaceImpl],
+    /// Checks a new instance.
+    pub verify: Option<fn(Erased<'_>) -> Result>,
+    /// Reads what follows the mnemonic.
+    pub parse: for<'c> fn(&mut Parser<'_, 'c>) -> Result<Erased<'c>>,
+    /// Writes what follows the mnemonic.
+    pub print: for<'c> fn(Erased<'c>, &mut Printer<'_, 'c>),
+    /// Reports the handles directly inside an instance.
+    pub children: fn(Erased<'_>, &mut dyn FnMut(Erased<'_>)),
+    /// Makes the instance whose fields are those of this one after a trip through the arena.
+    pub rebuild: for<'c> fn(Erased<'c>, &Arena<'_>) -> Result<Erased<'c>>,
+    /// An attribute's own type.
+    pub own_type: Option<for<'c> fn(Erased<'c>) -> Type<'c>>,
+}
+
+/// A parameter of a type or attribute, for documentation.
+pub struct ParameterDoc {
+    /// The field's name.
+    pub name: &'static str,
+    /// The field's Rust type.
+    pub ty: &'static str,
+    /// The field's doc comment.
+    pub doc: &'static str,
+}
+
+/// The handle of a type or attribute that has storage of its own.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a type or attribute that a dialect can list",
+    note = "define it with `#[type_def]` or `#[attr_def]`; a view is not listed, only its base"
+)]
+pub trait EntityKind {
+    /// Its description.
+    const DEF: &'static EntityDef;
+    /// Its name within its dialect.
+    const MNEMONIC: &'static str;
+    /// Whether it is a type or an attribute.
+    type Class;
+}
+
+/// A kind's [`EntityDef`] with what one context adds to it.
+pub(crate) struct EntityInfo {
+    pub(crate) def: &'static EntityDef,
+    pub(crate) dialect: &'static str,
+    pub(crate) interfaces: InterfaceList,
+}
+
+impl EntityInfo {
+    #[inline]
+    pub(crate) fn of(instance: Erased<'_>) -> &Self {
+        instance.kind_info().expect("the instance is a type or an attribute")
+    }
+}
+
+/// The kind of a type or attribute: its dialect, identity, name and interfaces.
+#[derive(Clone, Copy)]
+pub struct Descriptor<'c>(pub(super) Erased<'c>);
+
+impl<'c> Descriptor<'c> {
+    /// What the macro emitted.
+    #[inline]
+    pub fn def(self) -> &'static EntityDef {
+        EntityInfo::of(self.0).def
+    }
+
+    /// The identity of the kind, the same in every context.
+    #[inline]
+    pub fn id(self) -> TypeId {
+        self.0.kind_id()
+    }
+
+    /// The name of the dialect.
+    #[inline]
+    pub fn dialect_name(self) -> &'c str {
+        EntityInfo::of(self.0).dialect
+    }
+
+    /// The dialect.
+    pub fn dialect(self) -> DialectRef<'c> {
+        let ctx = Context::wrap(self.0.uniquer());
+        ctx.dialect(self.dialect_name()).expect("making an instance loads its dialect")
+    }
+
+    /// The full name, such as `poly.coeffs`.
+    pub fn name(self) -> String {
+        format!("{}.{}", self.dialect_name(), self.def().mnemonic)
+    }
+
+    /// The interfaces, declared and attached.
+    #[inline]
+    pub fn interfaces(self) -> &'c InterfaceList {
+        &EntityInfo::of(self.0).interfaces
+    }
+}

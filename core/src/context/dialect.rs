@@ -1,0 +1,233 @@
+//! Dialects: what `dialect!` implements, and how a context finds their members.
+
+use super::{Context, EntityDef, InterfaceImpl, InterfaceList};
+use crate::storage::{Interned, Storage};
+use crate::{Result, ensure};
+use parking_lot::Mutex;
+use std::any::TypeId;
+use std::fmt;
+use std::sync::OnceLock;
+
+/// A dialect defined in Rust. [`dialect!`](crate::dialect) implements it.
+pub trait Dialect: 'static {
+    /// The namespace, as in `poly.add`.
+    const NAME: &'static str;
+
+    /// Registers the dialect's types, attributes, ops, interfaces and dependencies.
+    fn initialize(dialect: &mut DialectBuilder);
+}
+
+/// A part of a big dialect, listed where its entities are. [`dialect!`](crate::dialect) implements it.
+pub trait DialectGroup {
+    /// The mnemonics of the group's types, attributes and ops, for the check that they are unique.
+    const MNEMONICS: [&'static [&'static str]; 3];
+
+    /// Registers the group's types, attributes and ops.
+    fn add_members(dialect: &mut DialectBuilder);
+}
+
+/// Ties an entity to its dialect. [`dialect!`](crate::dialect) implements it.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not part of a dialect",
+    label = "missing from `dialect!`",
+    note = "list it under `types`, `attrs`, `ops` or `groups` in your `dialect!`"
+)]
+pub trait InDialect {
+    /// The dialect that lists the entity.
+    type Dialect: Dialect;
+}
+
+/// The contents of a dialect that is being loaded.
+#[derive(Default)]
+pub struct DialectBuilder {
+    doc: &'static str,
+    types: Vec<&'static EntityDef>,
+    attrs: Vec<&'static EntityDef>,
+    interfaces: InterfaceList,
+    on_load: Vec<fn(&Context)>,
+    allows_unknown: bool,
+    partial: bool,
+}
+
+impl DialectBuilder {
+    /// Sets the dialect's documentation.
+    pub fn set_doc(&mut self, doc: &'static str) {
+        self.doc = doc;
+    }
+
+    /// Registers types.
+    pub fn add_types(&mut self, types: &[&'static EntityDef]) {
+        self.types.extend(types);
+    }
+
+    /// Registers attributes.
+    pub fn add_attrs(&mut self, attrs: &[&'static EntityDef]) {
+        self.attrs.extend(attrs);
+    }
+
+    /// Registers a dialect interface.
+    pub fn add_interface(&mut self, interface: InterfaceImpl) {
+        self.interfaces.attach(interface);
+    }
+
+    /// Makes `D` load with this dialect.
+    pub fn depend_on<D: Dialect>(&mut self) {
+        self.on_load(|ctx| _ = ctx.load::<D>());
+    }
+
+    /// Runs `hook` once, just after the dialect has been loaded.
+    pub fn on_load(&mut self, hook: fn(&Context)) {
+        self.on_load.push(hook);
+    }
+
+    /// Accepts, in generic form, ops of this namespace that the dialect does not define.
+    pub fn allow_unknown_ops(&mut self) {
+        self.allows_unknown = true;
+    }
+
+    /// Marks the dialect as a part of a larger one: what it does not define counts as
+    /// unregistered, and so passes through where unregistered dialects are allowed.
+    pub fn mark_partial(&mut self) {
+        self.partial = true;
+    }
+}
+
+#[derive(Storage)]
+struct DialectStorage<'c> {
+    name: &'c str,
+    /// The Rust type that defines the dialect, if any, and its contents. Publishing them in one
+    /// step keeps other threads from seeing half a dialect.
+    #[storage(skip)]
+    loaded: OnceLock<(Option<TypeId>, DialectBuilder)>,
+}
+
+#[derive(Default)]
+struct LoadedNames(Mutex<Vec<String>>);
+
+/// A dialect that is loaded in a context.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct DialectRef<'c>(Interned<'c, DialectStorage<'c>>);
+
+impl Context {
+    /// Loads a dialect and those it depends on, unless it is loaded. Typed code never needs this;
+    /// the parser does, to recognise the dialect's names.
+    ///
+    /// # Panics
+    /// If a different dialect of the same name is loaded.
+    pub fn load<D: Dialect>(&self) -> DialectRef<'_> {
+        self.load_static(D::NAME, TypeId::of::<D>(), D::initialize)
+    }
+
+    fn load_static(
+        &self,
+        name: &str,
+        id: TypeId,
+        initialize: fn(&mut DialectBuilder),
+    ) -> DialectRef<'_> {
+        let dialect = DialectRef(self.uniquer().get::<DialectStorage>(name));
+        if dialect.0.loaded.get().is_none() {
+            let mut contents = DialectBuilder::default();
+            initialize(&mut contents);
+            dialect.publish(Some(id), contents);
+        }
+        let is_ours = dialect.0.loaded.get().is_some_and(|(owner, _)| *owner == Some(id));
+        assert!(is_ours, "two different dialects are named `{name}`");
+        dialect
+    }
+
+    /// Loads a dialect that was put together at run time. A name that is taken is an error.
+    pub fn register_dialect(&self, name: &str, contents: DialectBuilder) -> Result<DialectRef<'_>> {
+        ensure!(is_namespace(name), "`{}` is not a valid dialect name", name.escape_debug());
+        let dialect = DialectRef(self.uniquer().get::<DialectStorage>(name));
+        let is_new = self.dialect(name).is_none() && dialect.publish(None, contents);
+        ensure!(is_new, "a dialect named `{name}` is already registered");
+        Ok(dialect)
+    }
+
+    /// The loaded dialect with this name.
+    pub fn dialect(&self, name: &str) -> Option<DialectRef<'_>> {
+        let storage = self.uniquer().find::<DialectStorage>(name)?;
+        storage.loaded.get().map(|_| DialectRef(storage))
+    }
+
+    /// The loaded dialects, by name.
+    pub fn dialects(&self) -> Vec<DialectRef<'_>> {
+        let mut names = self.state::<LoadedNames>().0.lock().clone();
+        names.sort();
+        names.iter().filter_map(|name| self.dialect(name)).collect()
+    }
+}
+
+/// Whether `name` can be the namespace of a dialect.
+pub(crate) fn is_namespace(name: &str) -> bool {
+    name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
+        && name.bytes().all(|c| c.is_ascii_alphanumeric() || matches!(c, b'_' | b'$'))
+}
+
+impl<'c> DialectRef<'c> {
+    /// Returns whether this call was the one that loaded the dialect.
+    fn publish(self, id: Option<TypeId>, contents: DialectBuilder) -> bool {
+        let won = self.0.loaded.set((id, contents)).is_ok();
+        if won {
+            self.context().state::<LoadedNames>().0.lock().push(self.name().to_owned());
+            self.contents().on_load.iter().for_each(|hook| hook(self.context()));
+        }
+        won
+    }
+
+    fn contents(self) -> &'c DialectBuilder {
+        &self.0.get().loaded.get().expect("only loaded dialects are handed out").1
+    }
+
+    /// The context that loaded the dialect.
+    pub fn context(self) -> &'c Context {
+        Context::wrap(self.0.erase().uniquer())
+    }
+
+    /// The namespace.
+    pub fn name(self) -> &'c str {
+        self.0.get().name
+    }
+
+    /// The dialect's doc comment.
+    pub fn doc(self) -> &'c str {
+        self.contents().doc
+    }
+
+    /// The dialect's types.
+    pub fn types(self) -> &'c [&'static EntityDef] {
+        &self.contents().types
+    }
+
+    /// The dialect's attributes.
+    pub fn attrs(self) -> &'c [&'static EntityDef] {
+        &self.contents().attrs
+    }
+
+    /// The dialect's interfaces.
+    #[inline]
+    pub fn interfaces(self) -> &'c InterfaceList {
+        &self.contents().interfaces
+    }
+
+    /// The dialect as the interface handle `I`, if it implements the interface.
+    pub fn dyn_cast<I: super::Cast<Self>>(self) -> Option<I> {
+        I::cast_from(self)
+    }
+
+    /// Whether ops that the dialect does not define are accepted in its namespace.
+    pub fn allows_unknown_ops(self) -> bool {
+        self.contents().allows_unknown || self.passes_unknown_through()
+    }
+
+    /// Whether the dialect is partial and the context allows unregistered dialects.
+    pub fn passes_unknown_through(self) -> bool {
+        self.contents().partial && self.context().allows_unregistered_dialects()
+    }
+}
+
+impl fmt::Debug for DialectRef<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}

@@ -1,0 +1,109 @@
+//! The spelling of enums and bit flags.
+
+use crate::text::{Parser, TokenKind, is_bare_identifier};
+use crate::{Error, Result};
+use std::fmt;
+
+/// The cases of an enum or a set of flags.
+pub struct EnumDef {
+    /// The name of the Rust type.
+    pub name: &'static str,
+    /// Each case's keyword and value.
+    pub cases: &'static [(&'static str, u64)],
+    /// What is written between flags; nothing for an enum.
+    pub separator: Option<&'static str>,
+}
+
+/// An enum or set of flags defined with [`attr_def`](crate::attr_def).
+pub trait EnumValue: Copy {
+    /// Its cases.
+    const DEF: &'static EnumDef;
+
+    /// The discriminant, or the union of the flags.
+    fn bits(self) -> u64;
+
+    /// The value with these bits, if there is one.
+    fn from_bits(bits: u64) -> Option<Self>;
+}
+
+impl EnumDef {
+    fn value_of(&self, keyword: &str) -> Option<u64> {
+        self.cases.iter().find(|case| case.0 == keyword).map(|case| case.1)
+    }
+
+    /// The cases in words, for messages.
+    pub fn describe(&self) -> String {
+        let keywords: Vec<_> = self.cases.iter().map(|case| format!("`{}`", case.0)).collect();
+        format!("a `{}` (one of {})", self.name, keywords.join(", "))
+    }
+
+    /// Whether the next token is a case.
+    pub fn is_next(&self, parser: &Parser<'_, '_>) -> bool {
+        self.value_of(parser.token_text().trim_matches('"')).is_some()
+    }
+
+    /// Reads a case, or flags with separators.
+    pub fn parse(&self, parser: &mut Parser<'_, '_>) -> Result<u64> {
+        let mut bits = 0;
+        loop {
+            let quoted = parser.peek() == TokenKind::String;
+            let text = parser.token_text();
+            let value =
+                if quoted { self.read(&text[1..text.len() - 1]).ok() } else { self.value_of(text) };
+            bits |= value.ok_or_else(|| parser.expected(self.describe()))?;
+            parser.advance();
+            if !self.separator.is_some_and(|separator| parser.eat(separator.trim())) {
+                return Ok(bits);
+            }
+        }
+    }
+
+    /// Reads what [`write`](Self::write) writes without quotes.
+    pub fn read(&self, text: &str) -> Result<u64> {
+        let bits = match self.separator {
+            None => self.value_of(text),
+            Some(_) if text.is_empty() => Some(0),
+            Some(separator) => text
+                .split(separator.trim())
+                .try_fold(0, |bits, flag| Some(bits | self.value_of(flag.trim())?)),
+        };
+        bits.ok_or_else(|| Error::new(format_args!("`{text}` is not {}", self.describe())))
+    }
+
+    /// Writes a value. A case that covers several flags stands for them. With `quote`, a keyword
+    /// that the lexer would not take as one is written as a string.
+    pub fn write(&self, bits: u64, quote: bool, out: &mut dyn fmt::Write) -> fmt::Result {
+        let write_case = |keyword: &str, out: &mut dyn fmt::Write| {
+            let quotes = if quote && !is_bare_identifier(keyword) { "\"" } else { "" };
+            [quotes, keyword, quotes].into_iter().try_for_each(|part| out.write_str(part))
+        };
+        if let Some(case) = self.cases.iter().find(|case| case.1 == bits) {
+            return write_case(case.0, out);
+        }
+        if bits == 0 {
+            return write_case("", out);
+        }
+        let groups = self.cases.iter().rev().filter(|case| case.1.count_ones() > 1);
+        let flags = self.cases.iter().filter(|case| case.1.count_ones() == 1);
+        let overlapping_groups = groups.clone();
+        let mut left = bits;
+        let mut write_next = |&(keyword, value): &(&str, u64), may_overlap: bool| {
+            if value & left == 0 || value & !(if may_overlap { bits } else { left }) != 0 {
+                return Ok(());
+            }
+            if left != bits {
+                out.write_str(self.separator.unwrap_or_default())?;
+            }
+            left &= !value;
+            write_case(keyword, out)
+        };
+        groups.chain(flags).try_for_each(|case| write_next(case, false))?;
+        overlapping_groups.into_iter().try_for_each(|case| write_next(case, true))
+    }
+
+    /// Whether `bits` is a union of cases.
+    pub fn is_union(&self, bits: u64) -> bool {
+        let contained = self.cases.iter().map(|case| case.1).filter(|value| value & !bits == 0);
+        contained.fold(0, |union, value| union | value) == bits
+    }
+}

@@ -1,0 +1,135 @@
+//! How an untyped handle finds its implementation of an interface.
+//!
+//! `#[interface]` gives each trait an object-safe twin, whose vtable is the *table* kept here.
+
+use super::{Attribute, Context, DialectRef, Type};
+use crate::Result;
+use crate::storage::Erased;
+use std::any::{Any, TypeId};
+use std::sync::OnceLock;
+
+/// What an interface is for: types, attributes, ops or dialects.
+pub trait Class: 'static {
+    /// The untyped handle.
+    type Handle<'c>: Copy;
+}
+
+/// The [`Class`] of types.
+pub enum TypeClass {}
+/// The [`Class`] of attributes.
+pub enum AttrClass {}
+/// The [`Class`] of dialects.
+pub enum DialectClass {}
+
+impl Class for TypeClass {
+    type Handle<'c> = Type<'c>;
+}
+
+impl Class for AttrClass {
+    type Handle<'c> = Attribute<'c>;
+}
+
+impl Class for DialectClass {
+    type Handle<'c> = DialectRef<'c>;
+}
+
+/// Something that can implement interfaces for an entity: the entity itself, or a newtype of it
+/// that derives [`Model`](macro@crate::Model). It is implemented on the `'static` form.
+pub trait Model: 'static {
+    /// What kind of entity this is.
+    type Class: Class;
+    /// The type that implements the interfaces' traits.
+    type At<'c>: Copy;
+
+    /// Gives the entity's untyped handle its type back.
+    fn wrap<'c>(handle: <Self::Class as Class>::Handle<'c>) -> Self::At<'c>;
+
+    /// The entity's interfaces in this context.
+    fn interfaces(ctx: &Context) -> &InterfaceList;
+}
+
+/// Implemented by an interface's handle for each model that implements its trait.
+#[diagnostic::on_unimplemented(
+    message = "`{M}` does not implement the interface of `{Self}`",
+    note = "implement the interface's trait for `{M}`, for every lifetime"
+)]
+pub trait InterfaceOf<M> {
+    /// The entry for an [`InterfaceList`].
+    fn implementation() -> InterfaceImpl;
+}
+
+/// One entity's implementation of one interface.
+#[derive(Clone, Copy)]
+pub struct InterfaceImpl {
+    id: TypeId,
+    name: &'static str,
+    table: &'static (dyn Any + Send + Sync),
+    pub(crate) verify_entity: Option<fn(Erased<'_>) -> Result>,
+}
+
+impl InterfaceImpl {
+    /// The table's type is the interface's identity.
+    #[doc(hidden)]
+    pub fn new<T: Any + Send + Sync>(name: &'static str, table: &'static T) -> Self {
+        Self { id: TypeId::of::<T>(), name, table, verify_entity: None }
+    }
+
+    #[doc(hidden)]
+    #[must_use]
+    pub fn verifying_entity(self, verify: fn(Erased<'_>) -> Result) -> Self {
+        Self { verify_entity: Some(verify), ..self }
+    }
+
+    /// The name of the interface's trait.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+}
+
+/// The interfaces of one kind of entity. It is short, so a lookup scans it and hashes nothing.
+#[derive(Default)]
+pub struct InterfaceList {
+    entries: Vec<InterfaceImpl>,
+    /// Those attached later, while others may be reading.
+    rest: OnceLock<Box<InterfaceList>>,
+}
+
+impl InterfaceList {
+    pub(crate) fn declared(interfaces: &[fn() -> InterfaceImpl]) -> Self {
+        Self { entries: interfaces.iter().map(|make| make()).collect(), rest: OnceLock::new() }
+    }
+
+    /// Every interface, the declared ones first.
+    #[inline]
+    pub fn iter(&self) -> impl Iterator<Item = &InterfaceImpl> {
+        std::iter::successors(Some(self), |list| list.rest.get().map(Box::as_ref))
+            .flat_map(|list| &list.entries)
+    }
+
+    #[inline]
+    fn entry(&self, id: TypeId) -> Option<&InterfaceImpl> {
+        let mut list = self;
+        loop {
+            if let Some(entry) = list.entries.iter().find(|entry| entry.id == id) {
+                return Some(entry);
+            }
+            list = list.rest.get()?;
+        }
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    pub fn find<T: Any + Copy>(&self) -> Option<T> {
+        let table: &dyn Any = self.entry(TypeId::of::<T>())?.table;
+        table.downcast_ref().copied()
+    }
+
+    /// Adds an interface, unless the list has it.
+    pub fn attach(&self, interface: InterfaceImpl) {
+        let mut list = self;
+        while list.entries.iter().all(|entry| entry.id != interface.id) {
+            let last = || Box::new(Self { entries: vec![interface], rest: OnceLock::new() });
+            list = list.rest.get_or_init(last);
+        }
+    }
+}

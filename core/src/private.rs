@@ -1,0 +1,27 @@
+//! Everything that generated code names. Not public API.
+
+pub use crate::context::glue::*;
+pub use crate::context::*;
+pub use crate::diagnostic::{Error, Result};
+pub use crate::storage::*;
+pub use crate::text::{Parameter, Parser, Printer, Syntax, TokenKind};
+pub use crate::{
+    __enum_value as enum_value, __flag_set as flag_set, __handle_field as handle_field,
+    __model_upcasts as model_upcasts,
+};
+pub use core::any::TypeId;
+pub use core::clone::Clone;
+pub use core::cmp::{Eq, Ord, PartialEq, PartialOrd};
+pub use core::convert::{From, Into};
+pub use core::default::Default;
+pub use core::fmt::{self, Debug};
+pub use core::hash::{Hash, Hasher};
+pub use core::marker::{Copy, PhantomData, Send, Sync};
+pub use core::ops::{self, FnMut, FnOnce};
+pub use core::option::Option::{self, None, Some};
+pub use core::primitive::{bool, str, u32, u64, usize};
+pub use core::result::Result::{Err, Ok};
+pub use core::str::FromStr;
+pub use dialekt_macros::{attr_def, type_def};
+pub use std::string::String;
+pub use std::vec::Vec;

@@ -1,0 +1,187 @@
+//! The memory of a uniquer, and the destructors of what lives in it.
+
+use super::sync::{Mutex, OnceLock, OwnCacheLine};
+use super::{Erased, StorageUniquer};
+use bumpalo::Bump;
+use std::alloc::Layout;
+use std::cell::Cell;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::ptr::NonNull;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+/// What [`Arena::adopt`] hands out in place of a handle, by the handle's address.
+pub(crate) type Substitutions<'u> = hashbrown::HashMap<usize, Erased<'u>>;
+
+/// What a constructor builds with: the only source of data that lives as long as the uniquer.
+pub struct Arena<'u> {
+    uniquer: &'u StorageUniquer,
+    bump: &'u Bump,
+    substitutions: Option<&'u Substitutions<'u>>,
+    refused_substitute: Cell<Option<Erased<'u>>>,
+}
+
+impl<'u> Arena<'u> {
+    /// The uniquer, for interning other things.
+    #[inline]
+    pub fn uniquer(&self) -> &'u StorageUniquer {
+        self.uniquer
+    }
+
+    /// Copies a string.
+    #[inline]
+    pub fn copy_str(&self, text: &str) -> &'u str {
+        self.bump.alloc_str(text)
+    }
+
+    /// Copies bytes to an address aligned to 8, so that they can be viewed as wider numbers.
+    #[inline]
+    pub fn copy_bytes(&self, bytes: &[u8]) -> &'u [u8] {
+        let layout = Layout::for_value(bytes).align_to(8).expect("the bytes fit in memory");
+        let start = self.bump.alloc_layout(layout).as_ptr();
+        // SAFETY: the allocation is fresh and as long as `bytes`.
+        unsafe { start.copy_from_nonoverlapping(bytes.as_ptr(), bytes.len()) };
+        // SAFETY: it has just been filled, and lives as long as the bump.
+        unsafe { std::slice::from_raw_parts(start, bytes.len()) }
+    }
+
+    /// Stores a value. Being `Copy`, it has no destructor to run.
+    #[inline]
+    pub fn alloc<T: Copy>(&self, value: T) -> &'u T {
+        self.bump.alloc(value)
+    }
+
+    /// Stores a slice. Being `Copy`, its items have no destructors to run.
+    #[inline]
+    pub fn alloc_slice<T: Copy>(&self, items: impl ExactSizeIterator<Item = T>) -> &'u [T] {
+        self.bump.alloc_slice_fill_iter(items)
+    }
+
+    /// Gives a handle the uniquer's lifetime. `cast` restores its type.
+    ///
+    /// # Panics
+    /// If another uniquer owns the handle, or `cast` refuses it.
+    #[inline]
+    pub fn adopt<H>(&self, handle: Erased<'_>, cast: impl Fn(Erased<'u>) -> Option<H>) -> H {
+        if let Some(&substitute) = self.substitutions.and_then(|all| all.get(&handle.address())) {
+            match cast(substitute) {
+                Some(typed) => return typed,
+                None => self.refused_substitute.set(Some(substitute)),
+            }
+        }
+        let own = self.uniquer.adopt(handle);
+        let own = own.expect("a handle in this key belongs to another context or uniquer");
+        cast(own).expect("a handle keeps its kind")
+    }
+
+    /// Runs `build` with a throw-away arena that replaces handles as it adopts them.
+    /// Also returns a substitute that was not of the kind that its field holds.
+    pub(crate) fn substituting<R>(
+        uniquer: &'u StorageUniquer,
+        substitutions: &Substitutions<'u>,
+        build: impl FnOnce(&Arena<'_>) -> R,
+    ) -> (R, Option<Erased<'u>>) {
+        let bump = Bump::new();
+        let substitutions = Some(substitutions);
+        let arena =
+            Arena { uniquer, bump: &bump, substitutions, refused_substitute: Cell::new(None) };
+        (build(&arena), arena.refused_substitute.get().and_then(|refused| uniquer.adopt(refused)))
+    }
+
+    /// Moves a value into the uniquer's memory, to be dropped with it if it needs that.
+    ///
+    /// # Safety
+    /// `self` comes from [`Memory::with_arena`], and `value` borrows only from the uniquer and may
+    /// be dropped on another thread.
+    #[inline]
+    pub(super) unsafe fn keep<T>(&self, value: T) -> NonNull<T> {
+        unsafe fn drop_erased<T>(value: NonNull<u8>) {
+            // SAFETY: the caller passes the `T` that was registered with this function, once.
+            unsafe { value.cast::<T>().drop_in_place() }
+        }
+        let kept = NonNull::from(self.bump.alloc(value));
+        if std::mem::needs_drop::<T>() {
+            let destructor = Destructor { value: kept.cast(), drop: drop_erased::<T> };
+            self.uniquer.memory().destructors.lock().push(destructor);
+        }
+        kept
+    }
+}
+
+struct Destructor {
+    value: NonNull<u8>,
+    drop: unsafe fn(NonNull<u8>),
+}
+
+// SAFETY: `Arena::keep` accepts only values that may be dropped on another thread.
+unsafe impl Send for Destructor {}
+
+/// A bump allocator, and a spare for when it is busy.
+#[derive(Default)]
+struct Lane {
+    bump: Mutex<Bump>,
+    spare: LazyLane,
+}
+
+type LazyLane = OnceLock<Box<OwnCacheLine<Lane>>>;
+
+#[derive(Default)]
+pub(super) struct Memory {
+    lanes: [LazyLane; 8],
+    /// In order of creation.
+    destructors: Mutex<Vec<Destructor>>,
+}
+
+impl Memory {
+    /// Lends an arena that nobody else is using. It never waits, so constructors can nest.
+    #[inline]
+    pub(super) fn with_arena<'u, R>(
+        uniquer: &'u StorageUniquer,
+        build: impl FnOnce(&Arena<'u>) -> R,
+    ) -> R {
+        let guard = uniquer.memory().lock_a_lane();
+        // SAFETY: the bump is boxed and lives as long as the uniquer. The arena, which is the only
+        // holder of this reference and is neither `Clone` nor `Sync`, ends before the guard.
+        let bump = unsafe { &*std::ptr::from_ref::<Bump>(&*guard) };
+        build(&Arena { uniquer, bump, substitutions: None, refused_substitute: Cell::new(None) })
+    }
+
+    fn lock_a_lane(&self) -> impl std::ops::Deref<Target = Bump> {
+        static THREADS: AtomicUsize = AtomicUsize::new(0);
+        thread_local!(static THREAD: usize = THREADS.fetch_add(1, Ordering::Relaxed));
+
+        let mut next = &self.lanes[THREAD.with(|&thread| thread) % self.lanes.len()];
+        loop {
+            let lane = &next.get_or_init(Box::default).0;
+            if let Some(guard) = lane.bump.try_lock() {
+                return guard;
+            }
+            next = &lane.spare;
+        }
+    }
+
+    pub(super) fn destructor_count(&self) -> usize {
+        self.destructors.lock().len()
+    }
+
+    /// Runs every destructor, newest first, and returns the first panic.
+    ///
+    /// # Safety
+    /// Nothing but the destructors uses the values afterwards, and they reach only older values.
+    pub(super) unsafe fn run_destructors(&self) -> std::thread::Result<()> {
+        let destructors = std::mem::take(&mut *self.destructors.lock());
+        let mut outcome = Ok(());
+        for Destructor { value, drop } in destructors.into_iter().rev() {
+            // SAFETY: each value was registered once, with its own drop glue, and is still alive.
+            let dropped = catch_unwind(AssertUnwindSafe(|| unsafe { drop(value) }));
+            // Dropping a second payload could panic again, before the rest are dropped.
+            match (&outcome, dropped) {
+                (Ok(()), dropped) => outcome = dropped,
+                (Err(_), Err(payload)) if !(payload.is::<&str>() || payload.is::<String>()) => {
+                    std::mem::forget(payload);
+                }
+                (Err(_), _) => {}
+            }
+        }
+        outcome
+    }
+}

@@ -1,0 +1,10 @@
+//! The primitives of the lock-free tables, in one place so that a model checker can replace them.
+
+pub(super) use parking_lot::Mutex;
+pub(super) use std::sync::OnceLock;
+pub(super) use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU64, Ordering};
+
+/// Keeps a value that one thread writes off the cache lines that others read.
+#[derive(Default)]
+#[repr(align(64))]
+pub(super) struct OwnCacheLine<T>(pub(super) T);

@@ -1,0 +1,269 @@
+use super::arena::Memory;
+use super::handle::{Header, Instance};
+use super::kind::{Kind, Kinds};
+use super::sync::{AtomicBool, Ordering};
+use super::{Arena, Erased, Interned, KeyHasher, KindInfo, Storage};
+use std::any::{Any, TypeId};
+use std::convert::Infallible;
+use std::hash::Hasher;
+use std::mem::ManuallyDrop;
+use std::ptr::NonNull;
+
+/// Owns one instance for each distinct key of each [`Storage`] kind, until it is dropped.
+///
+/// It can be shared between threads. Finding an instance takes no lock and writes nothing.
+pub struct StorageUniquer {
+    /// An owned box. It is a raw pointer because kinds hold aliases of it.
+    shared: NonNull<Shared>,
+}
+
+struct Shared {
+    kinds: Kinds,
+    memory: Memory,
+    threaded: AtomicBool,
+    closed: AtomicBool,
+}
+
+// SAFETY: instances, bodies and kind infos are `Send + Sync`; the rest is atomic or locked.
+unsafe impl Send for StorageUniquer {}
+// SAFETY: as for `Send`.
+unsafe impl Sync for StorageUniquer {}
+
+// A panic in user code leaves no lock held and no table half written.
+impl std::panic::UnwindSafe for StorageUniquer {}
+impl std::panic::RefUnwindSafe for StorageUniquer {}
+
+impl StorageUniquer {
+    /// An empty uniquer.
+    pub fn new() -> Self {
+        let shared = Box::new(Shared {
+            kinds: Kinds::new(),
+            memory: Memory::default(),
+            threaded: AtomicBool::new(true),
+            closed: AtomicBool::new(false),
+        });
+        Self { shared: NonNull::from(Box::leak(shared)) }
+    }
+
+    /// With threading off, kinds met from now on get one table in place of a set of shards.
+    /// Sharing the uniquer between threads stays safe, only slower.
+    pub fn set_threading(&self, enabled: bool) {
+        self.shared().threaded.store(enabled, Ordering::Relaxed);
+    }
+
+    /// Whether threading is on, as it is by default.
+    pub fn is_threaded(&self) -> bool {
+        self.shared().threaded.load(Ordering::Relaxed)
+    }
+
+    /// The instance with this key, made if it is new.
+    ///
+    /// # Panics
+    /// If a new key holds a handle of another uniquer.
+    #[inline]
+    pub fn get<'u, S: Storage>(&'u self, key: S::KeyTy<'_>) -> Interned<'u, S::At<'u>> {
+        self.find::<S>(key).unwrap_or_else(|| {
+            let Ok(new) = self.try_insert::<S, Infallible>(key, |_| Ok(()));
+            new
+        })
+    }
+
+    /// The instance with this key, if there is one.
+    #[inline(always)]
+    pub fn find<'u, S: Storage>(&'u self, key: S::KeyTy<'_>) -> Option<Interned<'u, S::At<'u>>> {
+        let hash = hash_key::<S>(key);
+        let shard = self.shared().kinds.find(TypeId::of::<S>())?.shard(hash);
+        // SAFETY: the table of kind `S` holds only instances of `S`.
+        let typed = |entry: Erased<'u>| unsafe { entry.assume::<S>() };
+        shard.find(hash as u32, |entry| S::matches(typed(entry).get(), key)).map(typed)
+    }
+
+    /// The instance with this key. A new one is published only if `verify` accepts it.
+    ///
+    /// This is the slow path: try [`find`](Self::find) first.
+    #[cold]
+    #[inline(never)]
+    pub fn try_insert<'u, S: Storage, E>(
+        &'u self,
+        key: S::KeyTy<'_>,
+        verify: impl Fn(Erased<'u>) -> Result<(), E>,
+    ) -> Result<Interned<'u, S::At<'u>>, E> {
+        let kind = self.kind(TypeId::of::<S>(), S::kind_info);
+        let hash = hash_key::<S>(key);
+        // SAFETY: `kind` is that of `S`, so are its entries, and so is what `construct` makes.
+        let typed = |entry: Erased<'u>| unsafe { entry.assume::<S>() };
+        let construct = |arena: &Arena<'u>| {
+            let header = Header { kind: NonNull::from(kind), hash: hash as u32 };
+            let instance = Instance { header, value: S::construct(key, arena) };
+            // SAFETY: `construct` is generic over `'u`, so the value borrows only from the uniquer,
+            // and `Storage::At` is `Send`.
+            unsafe { arena.keep(instance) }.cast()
+        };
+        let mut failure = None;
+        let mut accept = |new| verify(new).map_err(|error| failure = Some(error)).is_ok();
+        let matches = |entry| S::matches(typed(entry).get(), key);
+        match self.publish(kind, hash, &matches, &construct, &mut accept) {
+            Some(entry) => Ok(typed(entry)),
+            None => Err(failure.expect("only `verify` refuses")),
+        }
+    }
+
+    /// The part of insertion that is the same for every kind. An instance that is refused or loses
+    /// a race stays in the arena, unpublished, because `accept` may have kept its handle.
+    fn publish<'u>(
+        &'u self,
+        kind: &'u Kind,
+        hash: u64,
+        matches: &dyn Fn(Erased<'u>) -> bool,
+        construct: &dyn Fn(&Arena<'u>) -> NonNull<Header>,
+        accept: &mut dyn FnMut(Erased<'u>) -> bool,
+    ) -> Option<Erased<'u>> {
+        assert!(!self.is_closed(), "a destructor cannot intern: its uniquer is being dropped");
+        let shard = kind.shard(hash);
+        let mut built = None;
+        loop {
+            let mut rivals = 0;
+            let existing = shard.find(hash as u32, |entry| {
+                let same_hash = entry.header().hash == hash as u32;
+                rivals += usize::from(same_hash);
+                same_hash && matches(entry)
+            });
+            if existing.is_some() {
+                return existing;
+            }
+            let new = match built {
+                Some(new) => new,
+                None => {
+                    // SAFETY: `construct` returns a finished instance in this uniquer's memory.
+                    let new = unsafe { Erased::new(Memory::with_arena(self, construct)) };
+                    *built.insert(accept(new).then_some(new)?)
+                }
+            };
+            if shard.insert(new, rivals) {
+                return Some(new);
+            }
+        }
+    }
+
+    /// What [`Storage::kind_info`] made for `S`, if it is a `T`.
+    pub fn kind_info<S: Storage, T: Any>(&self) -> Option<&T> {
+        self.kind(TypeId::of::<S>(), S::kind_info).info()
+    }
+
+    fn kind(&self, id: TypeId, info: fn(&Self) -> Option<KindInfo>) -> &Kind {
+        let kinds = &self.shared().kinds;
+        kinds.find(id).unwrap_or_else(|| kinds.insert(Kind::new(id, self, info(self))))
+    }
+
+    /// Whether this uniquer made the handle.
+    #[inline]
+    pub fn owns(&self, handle: Erased<'_>) -> bool {
+        handle.uniquer() == self
+    }
+
+    /// The same handle, valid for as long as `self` is borrowed, if this uniquer made it.
+    #[inline]
+    pub fn adopt<'u>(&'u self, handle: Erased<'_>) -> Option<Erased<'u>> {
+        // SAFETY: an instance lives as long as its owner, which is `self`.
+        self.owns(handle).then(|| unsafe { Erased::new(handle.as_ptr()) })
+    }
+
+    /// Copies a slice into the uniquer's memory, without uniquing it.
+    pub fn keep_slice<'u, T: Copy>(&'u self, items: &[T]) -> &'u [T] {
+        Memory::with_arena(self, |arena| arena.alloc_slice(items.iter().copied()))
+    }
+
+    /// How many values will be dropped with the uniquer. The others are never visited.
+    pub fn destructor_count(&self) -> usize {
+        self.memory().destructor_count()
+    }
+
+    #[inline]
+    fn shared(&self) -> &Shared {
+        // SAFETY: the box is freed when the owner is dropped, after every user of an alias.
+        unsafe { self.shared.as_ref() }
+    }
+
+    #[inline]
+    pub(super) fn memory(&self) -> &Memory {
+        &self.shared().memory
+    }
+
+    /// Whether the uniquer is being dropped.
+    #[inline]
+    pub(super) fn is_closed(&self) -> bool {
+        self.shared().closed.load(Ordering::Relaxed)
+    }
+
+    /// A second name for this uniquer, to be kept inside it and lent out by shared reference only.
+    pub(super) fn alias(&self) -> ManuallyDrop<Self> {
+        ManuallyDrop::new(Self { shared: self.shared })
+    }
+}
+
+#[inline(always)]
+fn hash_key<S: Storage>(key: S::KeyTy<'_>) -> u64 {
+    let mut hasher = KeyHasher::new();
+    S::hash_key(key, &mut hasher);
+    hasher.finish()
+}
+
+impl Default for StorageUniquer {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Drop for StorageUniquer {
+    fn drop(&mut self) {
+        if self.destructor_count() > 0 {
+            self.shared().closed.store(true, Ordering::Relaxed);
+            self.shared().kinds.close();
+        }
+        // SAFETY: `&mut self` shows that no handle is left outside. With tables and mutable cells
+        // closed, a value reaches only what existed when it was made.
+        let outcome = unsafe { self.memory().run_destructors() };
+        // SAFETY: this is the owner, since aliases are never dropped.
+        drop(unsafe { Box::from_raw(self.shared.as_ptr()) });
+        if let Err(panic) = outcome
+            && !std::thread::panicking()
+        {
+            std::panic::resume_unwind(panic);
+        }
+    }
+}
+
+/// Uniquers are equal only to themselves.
+impl PartialEq for StorageUniquer {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        self.shared == other.shared
+    }
+}
+
+impl Eq for StorageUniquer {}
+
+impl std::fmt::Debug for StorageUniquer {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "StorageUniquer({:p})", self.shared)
+    }
+}
+
+/// Defines a newtype of [`StorageUniquer`] that a reference to a uniquer converts to.
+macro_rules! uniquer_wrapper {
+    ($(#[$meta:meta])* pub struct $name:ident;) => {
+        $(#[$meta])*
+        #[repr(transparent)]
+        pub struct $name($crate::storage::StorageUniquer);
+
+        impl $name {
+            #[inline]
+            #[allow(unsafe_code)]
+            pub(crate) fn wrap(uniquer: &$crate::storage::StorageUniquer) -> &Self {
+                // SAFETY: the struct is a transparent wrapper.
+                unsafe { &*std::ptr::from_ref(uniquer).cast() }
+            }
+        }
+    };
+}
+pub(crate) use uniquer_wrapper;

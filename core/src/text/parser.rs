@@ -1,0 +1,353 @@
+//! The parser's tokens, errors and small values.
+
+use super::entity_parser::EntityState;
+use super::lexer::{self, Token, TokenKind};
+use super::source::{LineCursor, MAX_SOURCE_BYTES};
+use super::{Parameter, Source};
+use crate::diagnostic::Position;
+use crate::{Context, Error, Result};
+use std::borrow::Cow;
+use std::fmt::Display;
+
+/// How deep regions, types, attributes and expressions may nest, in all.
+pub const MAX_NESTING: usize = 4096;
+
+/// A place in the text, to report an error at later.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Mark(pub(super) u32);
+
+/// Reads tokens, types and attributes.
+///
+/// Methods that take a `literal` accept punctuation and keywords alike: `"<"`, `"->"`, `"step"`.
+pub struct Parser<'a, 'c> {
+    ctx: &'c Context,
+    pub(super) source: Source<'a>,
+    pub(super) token: Token,
+    /// Where the token before this one ended.
+    pub(super) previous_end: usize,
+    lines: LineCursor,
+    pub(super) depth: usize,
+    pub(super) entities: EntityState<'a, 'c>,
+}
+
+impl<'a, 'c> Parser<'a, 'c> {
+    /// A parser at the start of the text.
+    pub fn new(ctx: &'c Context, source: impl Into<Source<'a>>) -> Result<Self> {
+        let source = source.into();
+        let parser = Self {
+            ctx,
+            source,
+            token: lexer::token_at(source.text.as_bytes(), 0),
+            previous_end: 0,
+            lines: LineCursor::new(source.first_line),
+            depth: 0,
+            entities: EntityState::default(),
+        };
+        if source.text.len() > MAX_SOURCE_BYTES {
+            return Err(parser.error_at(Mark(0), "the input is larger than the limit of 4 GiB"));
+        }
+        Ok(parser)
+    }
+
+    /// The context that parsed things are made in.
+    #[inline]
+    pub fn context(&self) -> &'c Context {
+        self.ctx
+    }
+
+    /// The kind of the next token.
+    #[inline]
+    pub fn peek(&self) -> TokenKind {
+        self.token.kind
+    }
+
+    /// The text of the next token.
+    #[inline]
+    pub fn token_text(&self) -> &'a str {
+        &self.source.text[self.token.start..self.token.end]
+    }
+
+    /// Consumes the next token.
+    pub fn advance(&mut self) {
+        self.previous_end = self.token.end;
+        self.token = lexer::token_at(self.source.text.as_bytes(), self.token.end);
+    }
+
+    /// Continues at a byte offset, which may be inside the current token.
+    #[inline]
+    pub(super) fn seek(&mut self, offset: usize) {
+        self.token.end = offset;
+        self.advance();
+    }
+
+    /// Whether the next token is `literal`.
+    #[inline]
+    pub fn at(&self, literal: &str) -> bool {
+        self.token.end - self.token.start == literal.len()
+            && self.source.text.as_bytes()[self.token.start..]
+                .iter()
+                .zip(literal.bytes())
+                .all(|(a, b)| *a == b)
+    }
+
+    /// Consumes the next token if it is `literal`.
+    #[inline]
+    pub fn eat(&mut self, literal: &str) -> bool {
+        let found = self.at(literal);
+        if found {
+            self.advance();
+        }
+        found
+    }
+
+    /// Consumes `literal`, which must be next.
+    #[inline]
+    pub fn expect(&mut self, literal: &str) -> Result {
+        if self.eat(literal) { Ok(()) } else { Err(self.expected_literal(literal)) }
+    }
+
+    /// Consumes the next token if it is of this kind, and returns its text.
+    #[inline]
+    pub fn eat_token(&mut self, kind: TokenKind) -> Option<&'a str> {
+        (self.token.kind == kind).then(|| {
+            let text = self.token_text();
+            self.advance();
+            text
+        })
+    }
+
+    /// Checks that the whole text has been read.
+    pub fn expect_end(&self) -> Result {
+        if self.peek() == TokenKind::End {
+            Ok(())
+        } else {
+            Err(self.expected("the end of the input"))
+        }
+    }
+
+    /// The place of the next token.
+    #[inline]
+    pub fn mark(&self) -> Mark {
+        Mark(self.token.start as u32)
+    }
+
+    #[inline]
+    pub(super) fn line_and_column(&mut self, mark: Mark) -> (u32, u32) {
+        self.lines.seek(self.source.text.as_bytes(), mark.0 as usize)
+    }
+
+    /// The file, line and column of a mark.
+    pub fn position(&self, mark: Mark) -> Position {
+        let text = self.source.text.as_bytes();
+        let (line, column) = { self.lines }.seek(text, text.len().min(mark.0 as usize));
+        Position { file: self.source.name.into(), line, column }
+    }
+
+    /// An error at `mark`.
+    #[cold]
+    pub fn error_at(&self, mark: Mark, message: impl Display) -> Error {
+        Error::new(message).at(self.position(mark))
+    }
+
+    /// An error at the next token.
+    #[cold]
+    pub fn error(&self, message: impl Display) -> Error {
+        self.error_at(self.mark(), message)
+    }
+
+    /// The error for a next token that is not `what`.
+    #[cold]
+    pub fn expected(&self, what: impl Display) -> Error {
+        self.unexpected_token(&what)
+    }
+
+    #[cold]
+    fn expected_literal(&self, literal: &str) -> Error {
+        self.expected(format_args!("`{literal}`"))
+    }
+
+    fn unexpected_token(&self, what: &dyn Display) -> Error {
+        let text = self.source.text;
+        let token = self.token_text();
+        let found = match self.peek() {
+            TokenKind::Invalid => {
+                return self.error(lexer::explain_invalid(&text[self.token.start..]));
+            }
+            TokenKind::End => "the end of the input".into(),
+            _ if token.len() > 40 => format!("`{}...`", &token[..token.floor_char_boundary(36)]),
+            _ => format!("`{token}`"),
+        };
+        // Something missing from the end of a line is reported there, not on the next line.
+        let gap = text.get(self.previous_end..self.token.start).unwrap_or_default();
+        let on_later_line = self.previous_end > 0 && gap.contains('\n');
+        let mark = if on_later_line { Mark(self.previous_end as u32) } else { self.mark() };
+        self.error_at(mark, format_args!("expected {what}, found {found}"))
+    }
+
+    /// Places an error that has no position, such as that of `get_checked`, at `mark`.
+    #[inline]
+    pub fn locate<T>(&self, mark: Mark, result: Result<T>) -> Result<T> {
+        result.map_err(|error| self.place(mark, error))
+    }
+
+    #[cold]
+    fn place(&self, mark: Mark, error: Error) -> Error {
+        if error.position().is_some() { error } else { error.at(self.position(mark)) }
+    }
+
+    /// Runs one level of recursive syntax, within [`MAX_NESTING`] and without overflowing the stack.
+    /// Types, attributes and regions do this themselves.
+    #[inline]
+    pub fn nested<T: Send>(
+        &mut self,
+        level: impl FnOnce(&mut Self) -> Result<T> + Send,
+    ) -> Result<T> {
+        self.descend()?;
+        let result = crate::stack::recurse(|| level(self));
+        self.depth -= 1;
+        result
+    }
+
+    #[inline]
+    pub(super) fn descend(&mut self) -> Result {
+        if self.depth >= MAX_NESTING {
+            return Err(self.error(format_args!(
+                "this is nested deeper than the limit of {MAX_NESTING} levels"
+            )));
+        }
+        self.depth += 1;
+        Ok(())
+    }
+
+    /// Reads any [`Parameter`]: a number, a string, an enum, a type, an attribute.
+    #[inline]
+    pub fn parse<T: Parameter<'c>>(&mut self) -> Result<T> {
+        T::parse(self)
+    }
+
+    /// Reads a bare identifier.
+    pub fn keyword(&mut self) -> Result<&'a str> {
+        self.eat_token(TokenKind::BareId).ok_or_else(|| self.expected("a keyword"))
+    }
+
+    /// Reads a string as bytes.
+    #[inline]
+    pub fn bytes(&mut self) -> Result<Cow<'a, [u8]>> {
+        self.eat_token(TokenKind::String)
+            .map(lexer::unescape)
+            .ok_or_else(|| self.expected("a string"))
+    }
+
+    /// Reads a string that must be UTF-8.
+    pub fn string(&mut self) -> Result<Cow<'a, str>> {
+        let (mark, token) = (self.mark(), self.token_text());
+        match self.bytes()? {
+            Cow::Borrowed(_) => Ok(token[1..token.len() - 1].into()),
+            Cow::Owned(bytes) => String::from_utf8(bytes)
+                .map(Cow::Owned)
+                .map_err(|_| self.error_at(mark, "this string must be valid UTF-8")),
+        }
+    }
+
+    /// Reads a bare identifier or a string.
+    #[inline]
+    pub fn keyword_or_string(&mut self) -> Result<Cow<'a, [u8]>> {
+        match self.peek() {
+            TokenKind::String => self.bytes(),
+            TokenKind::BareId => Ok(self.keyword()?.as_bytes().into()),
+            _ => Err(self.expected("a name or a string")),
+        }
+    }
+
+    /// Reads `@name` or `@"name"`, and returns the name.
+    pub fn symbol_name(&mut self) -> Result<Cow<'a, [u8]>> {
+        let token = self
+            .eat_token(TokenKind::AtId)
+            .ok_or_else(|| self.expected("a symbol such as `@name`"))?;
+        let name = &token[1..];
+        Ok(if name.starts_with('"') { lexer::unescape(name) } else { name.as_bytes().into() })
+    }
+
+    /// Reads an integer with an optional minus sign. It must fit `T`.
+    #[inline]
+    pub fn integer<T: TryFrom<i128> + TryFrom<u128>>(&mut self) -> Result<T> {
+        let mark = self.mark();
+        let (negative, magnitude) = self.sign_and_magnitude()?;
+        let value = magnitude.and_then(|magnitude| match negative {
+            true => T::try_from(0i128.checked_sub_unsigned(magnitude)?).ok(),
+            false => T::try_from(magnitude).ok(),
+        });
+        let range = std::any::type_name::<T>();
+        value.ok_or_else(|| {
+            self.error_at(mark, format_args!("this integer does not fit in `{range}`"))
+        })
+    }
+
+    fn sign_and_magnitude(&mut self) -> Result<(bool, Option<u128>)> {
+        let negative = self.eat("-");
+        let digits =
+            self.eat_token(TokenKind::Integer).ok_or_else(|| self.expected("an integer"))?;
+        let magnitude = match digits.strip_prefix("0x") {
+            Some(hex) => u128::from_str_radix(hex, 16),
+            None => digits.parse(),
+        };
+        Ok((negative, magnitude.ok()))
+    }
+
+    /// One step through `key = value` pairs in any order: reads any comma, a key and `=`, and
+    /// returns the key's index. `seen` has an entry for each key, false at the start.
+    pub fn struct_key(&mut self, keys: &[&str], seen: &mut [bool]) -> Result<Option<usize>> {
+        let goes_on = match seen.contains(&true) {
+            true => seen.contains(&false) && self.eat(","),
+            false => self.peek() == TokenKind::BareId,
+        };
+        if !goes_on {
+            return Ok(None);
+        }
+        let Some(index) = keys.iter().position(|key| self.at(key)) else {
+            return Err(self.expected(format_args!("one of `{}`", keys.join("`, `"))));
+        };
+        if std::mem::replace(&mut seen[index], true) {
+            return Err(self.error(format_args!("`{}` is given twice", keys[index])));
+        }
+        self.advance();
+        self.expect("=").map(|()| Some(index))
+    }
+
+    /// Reads one or more items with commas between them.
+    #[inline]
+    pub fn comma_separated(&mut self, mut item: impl FnMut(&mut Self) -> Result) -> Result {
+        item(self)?;
+        while self.eat(",") {
+            item(self)?;
+        }
+        Ok(())
+    }
+
+    /// Reads `open`, any number of items with commas between them, and `close`.
+    #[inline]
+    pub fn delimited(
+        &mut self,
+        open: &str,
+        close: &str,
+        item: impl FnMut(&mut Self) -> Result,
+    ) -> Result {
+        self.expect(open)?;
+        if !self.at(close) {
+            self.comma_separated(item)?;
+        }
+        self.expect(close)
+    }
+
+    /// Like [`delimited`](Self::delimited), and collects the items.
+    pub fn list<T>(
+        &mut self,
+        open: &str,
+        close: &str,
+        mut item: impl FnMut(&mut Self) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        let mut items = Vec::new();
+        self.delimited(open, close, |parser| item(parser).map(|value| items.push(value)))?;
+        Ok(items)
+    }
+}

@@ -1,0 +1,175 @@
+//! The printer's buffer and small values.
+
+use super::entity_printer::EntityState;
+use super::{Parameter, is_bare_identifier};
+use crate::Context;
+use std::{fmt, io};
+
+/// How IR is written. The default is what `mlir-opt` writes without flags.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct PrintOptions {
+    /// Write every op in generic form.
+    pub generic: bool,
+    /// Write locations.
+    pub debug_info: bool,
+    /// Write no aliases, and number values within the printed op alone.
+    pub local_scope: bool,
+}
+
+/// Writes text, types and attributes. It implements [`fmt::Write`], and has an inherent
+/// `write_fmt` that cannot fail, so `write!(printer, ...)` needs no result handling.
+pub struct Printer<'a, 'c> {
+    ctx: &'c Context,
+    pub(super) options: PrintOptions,
+    /// Always UTF-8: bytes of strings are escaped.
+    pub(super) out: Vec<u8>,
+    /// Where the buffer is emptied to between ops, and how that has gone.
+    sink: Option<&'a mut (dyn io::Write + Send)>,
+    sink_result: io::Result<()>,
+    pub(super) indent: usize,
+    pub(super) entities: EntityState<'c>,
+}
+
+impl<'a, 'c> Printer<'a, 'c> {
+    pub(super) fn new(
+        ctx: &'c Context,
+        options: PrintOptions,
+        sink: Option<&'a mut (dyn io::Write + Send)>,
+    ) -> Self {
+        let entities = EntityState::default();
+        Self { ctx, options, out: Vec::new(), sink, sink_result: Ok(()), indent: 0, entities }
+    }
+
+    /// Empties the buffer into the sink, if there is one and the buffer holds `threshold` bytes.
+    #[inline]
+    pub(super) fn flush(&mut self, threshold: usize) {
+        if let Some(sink) = self.sink.as_mut().filter(|_| self.out.len() >= threshold) {
+            if self.sink_result.is_ok() {
+                self.sink_result = sink.write_all(&self.out);
+            }
+            self.out.clear();
+        }
+    }
+
+    pub(super) fn finish(mut self) -> io::Result<()> {
+        self.flush(0);
+        self.sink_result
+    }
+
+    /// The context of what is being printed.
+    #[inline]
+    pub fn context(&self) -> &'c Context {
+        self.ctx
+    }
+
+    /// How the IR is being written.
+    #[inline]
+    pub fn options(&self) -> PrintOptions {
+        self.options
+    }
+
+    /// Writes text as it is.
+    #[inline]
+    pub fn text(&mut self, text: &str) -> &mut Self {
+        self.out.extend_from_slice(text.as_bytes());
+        self
+    }
+
+    /// Writes any [`Parameter`]: a number, a string, an enum, a type, an attribute.
+    #[inline]
+    pub fn print(&mut self, value: impl Parameter<'c>) -> &mut Self {
+        value.print(self);
+        self
+    }
+
+    /// Writes an integer in decimal.
+    #[inline]
+    pub fn integer(&mut self, value: impl itoa::Integer) -> &mut Self {
+        self.text(itoa::Buffer::new().format(value))
+    }
+
+    /// Writes a string with quotes and escapes.
+    pub fn string(&mut self, text: impl AsRef<[u8]>) -> &mut Self {
+        self.escaped(text.as_ref());
+        self
+    }
+
+    fn escaped(&mut self, mut rest: &[u8]) {
+        let is_plain = |byte: &u8| matches!(byte, b' '..=b'~') && !matches!(byte, b'"' | b'\\');
+        self.out.push(b'"');
+        while let Some(special) = rest.iter().position(|byte| !is_plain(byte)) {
+            self.out.extend_from_slice(&rest[..special]);
+            let hex = |nibble: u8| b"0123456789ABCDEF"[usize::from(nibble)];
+            match rest[special] {
+                b'\\' => self.out.extend_from_slice(b"\\\\"),
+                byte => self.out.extend_from_slice(&[b'\\', hex(byte >> 4), hex(byte & 15)]),
+            }
+            rest = &rest[special + 1..];
+        }
+        self.out.extend_from_slice(rest);
+        self.out.push(b'"');
+    }
+
+    /// Writes a name bare if the lexer would read it back so, and as a string otherwise.
+    #[inline]
+    pub fn keyword_or_string(&mut self, name: impl AsRef<[u8]>) -> &mut Self {
+        match name.as_ref() {
+            name if is_bare_identifier(name) => self.out.extend_from_slice(name),
+            name => self.escaped(name),
+        }
+        self
+    }
+
+    /// Writes `@name`.
+    pub fn symbol_name(&mut self, name: impl AsRef<[u8]>) -> &mut Self {
+        self.text("@").keyword_or_string(name)
+    }
+
+    /// Writes items with `, ` between them.
+    #[inline]
+    pub fn comma_separated<T>(
+        &mut self,
+        items: impl IntoIterator<Item = T>,
+        mut print: impl FnMut(&mut Self, T),
+    ) -> &mut Self {
+        for (index, item) in items.into_iter().enumerate() {
+            if index > 0 {
+                self.text(", ");
+            }
+            print(self, item);
+        }
+        self
+    }
+
+    /// Starts a new line at the current indentation.
+    #[inline]
+    pub fn newline(&mut self) -> &mut Self {
+        self.out.push(b'\n');
+        self.out.resize(self.out.len() + self.indent, b' ');
+        self
+    }
+
+    /// What `write!` calls.
+    pub fn write_fmt(&mut self, arguments: fmt::Arguments<'_>) {
+        let _ = fmt::write(self, arguments);
+    }
+}
+
+impl fmt::Write for Printer<'_, '_> {
+    #[inline]
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        self.text(text);
+        Ok(())
+    }
+}
+
+/// `Display` through the printer, without aliases.
+pub(crate) fn display<'c>(
+    ctx: &'c Context,
+    value: &impl Parameter<'c>,
+    f: &mut fmt::Formatter<'_>,
+) -> fmt::Result {
+    let mut printer = Printer::new(ctx, PrintOptions::default(), None);
+    value.print(&mut printer);
+    f.pad(&String::from_utf8_lossy(&printer.out))
+}

@@ -1,0 +1,278 @@
+//! `dialect!`: the one place where entities are registered.
+
+use crate::errors::{Errors, suggestion};
+use crate::names::{self, docs_or};
+use crate::options::Runtime;
+use proc_macro2::{Ident, TokenStream};
+use quote::{ToTokens, quote_spanned};
+use syn::ext::IdentExt;
+use syn::parse::{ParseStream, Parser};
+use syn::punctuated::Punctuated;
+use syn::spanned::Spanned;
+use syn::{Attribute, Expr, LitStr, Path, Token, Visibility};
+
+const GROUP_KEYS: [&str; 4] = ["types", "attrs", "ops", "crate"];
+const DIALECT_KEYS: [&str; 6] =
+    ["groups", "interfaces", "depends_on", "materialize", "on_load", "unknown_ops"];
+
+/// An entry of a list, with any `cfg` on it.
+struct Member {
+    attrs: Vec<Attribute>,
+    path: Path,
+}
+
+struct Definition {
+    attrs: Vec<Attribute>,
+    vis: Visibility,
+    name: Ident,
+    /// Nothing for a group.
+    namespace: Option<LitStr>,
+    lists: Vec<(String, Vec<Member>)>,
+    values: Vec<(String, Expr)>,
+}
+
+pub fn expand(input: TokenStream) -> TokenStream {
+    let errors = Errors::default();
+    let definition =
+        errors.ok((|input: ParseStream<'_>| Definition::parse(&errors, input)).parse2(input));
+    let generated = definition.map(|definition| definition.expand(&errors));
+    errors.finish(generated.unwrap_or_default())
+}
+
+impl Definition {
+    fn parse(errors: &Errors, input: ParseStream<'_>) -> syn::Result<Self> {
+        let (attrs, vis) = (Attribute::parse_outer(input)?, input.parse()?);
+        let mut name: Ident = input.parse()?;
+        let namespace = if name == "group" && input.peek(syn::Ident) {
+            name = input.parse()?;
+            None
+        } else if input.peek(syn::token::Paren) {
+            let inner;
+            syn::parenthesized!(inner in input);
+            Some(inner.parse::<LitStr>()?)
+        } else {
+            let namespace = names::snake_case(&names::plain(&name));
+            errors.at(
+                name.span(),
+                format!("a dialect needs its namespace: `{name}(\"{namespace}\") {{ ... }}`"),
+            );
+            Some(LitStr::new(&namespace, name.span()))
+        };
+        if let Some(bad) = namespace
+            .as_ref()
+            .filter(|text| !names::is_keyword(&text.value()) || text.value().contains('.'))
+        {
+            errors.on(bad, "a namespace starts with a letter or `_`, and goes on with letters, digits, `_` and `$`");
+        }
+        let mut definition =
+            Self { attrs, vis, name, namespace, lists: Vec::new(), values: Vec::new() };
+        let body;
+        syn::braced!(body in input);
+        while !body.is_empty() {
+            definition.parse_entry(errors, &body)?;
+            if !body.is_empty() {
+                body.parse::<Token![,]>()?;
+            }
+        }
+        Ok(definition)
+    }
+
+    fn parse_entry(&mut self, errors: &Errors, body: ParseStream<'_>) -> syn::Result<()> {
+        let ident = Ident::parse_any(body)?;
+        body.parse::<Token![:]>()?;
+        let key = ident.to_string();
+        let known =
+            GROUP_KEYS.iter().chain(DIALECT_KEYS.iter().filter(|_| self.namespace.is_some()));
+        if !known.clone().any(|known| *known == key) {
+            errors.at(ident.span(), format!("unknown key `{key}`{}", suggestion(&key, known)));
+            return body.parse::<Expr>().map(drop);
+        }
+        if self
+            .lists
+            .iter()
+            .map(|list| &list.0)
+            .chain(self.values.iter().map(|value| &value.0))
+            .any(|seen| *seen == key)
+        {
+            errors.at(ident.span(), format!("`{key}` is given twice"));
+        }
+        if ["crate", "materialize", "on_load", "unknown_ops"].contains(&key.as_str()) {
+            self.values.push((key, body.parse()?));
+            return Ok(());
+        }
+        let items;
+        syn::bracketed!(items in body);
+        let member = |input: ParseStream<'_>| {
+            Ok(Member { attrs: Attribute::parse_outer(input)?, path: input.parse()? })
+        };
+        let mut members: Vec<Member> = Vec::new();
+        for mut member in Punctuated::<Member, Token![,]>::parse_terminated_with(&items, member)? {
+            if let Some(last) = member.path.segments.last_mut() {
+                last.arguments = syn::PathArguments::None;
+            }
+            let spelling = |member: &Member| {
+                member.path.segments.iter().map(|s| s.ident.to_string()).collect::<Vec<_>>()
+            };
+            let same_name = |other: &&Member| {
+                other.path.segments.last().map(|s| &s.ident)
+                    == member.path.segments.last().map(|s| &s.ident)
+            };
+            if member.attrs.is_empty()
+                && members
+                    .iter()
+                    .filter(same_name)
+                    .any(|other| spelling(other) == spelling(&member))
+            {
+                errors.on(
+                    &member.path,
+                    format!("`{}` is listed twice", spelling(&member).join("::")),
+                );
+            } else {
+                members.push(member);
+            }
+        }
+        self.lists.push((key, members));
+        Ok(())
+    }
+
+    fn value(&self, key: &str) -> Option<&Expr> {
+        self.values.iter().find(|value| value.0 == key).map(|value| &value.1)
+    }
+
+    /// `make` of each member of a list, at the member's place and under its `cfg`.
+    fn each(&self, key: &str, make: impl Fn(&Path) -> TokenStream) -> Vec<TokenStream> {
+        let members = self.lists.iter().filter(|list| list.0 == key).flat_map(|list| &list.1);
+        let conditional = |Member { attrs, path }: &Member| {
+            let made = make(path);
+            code!(#(#attrs)* #made)
+        };
+        members.map(conditional).collect()
+    }
+
+    fn expand(&self, errors: &Errors) -> TokenStream {
+        let Self { attrs, vis, name, .. } = self;
+        let runtime = Runtime::new(
+            self.value("crate").and_then(|path| errors.ok(syn::parse2(path.to_token_stream()))),
+        );
+        let (dialect, registration) = match &self.namespace {
+            Some(namespace) => (code!(#name), self.dialect_impls(errors, namespace)),
+            None => (quote_spanned!(name.span()=> <#name as __d::InDialect>::Dialect), code!()),
+        };
+        let membership = ["types", "attrs", "ops"].into_iter().flat_map(|key| {
+            self.each(key, |path| quote_spanned!(path.span()=> impl __d::InDialect for #path<'_> { type Dialect = #dialect; }))
+        });
+        let entity = |key, class: TokenStream| {
+            self.each(
+                key,
+                |path| quote_spanned!(path.span()=> __d::entity_def::<#path<'static>, #class>()),
+            )
+        };
+        let (types, attrs_) =
+            (entity("types", code!(__d::TypeClass)), entity("attrs", code!(__d::AttrClass)));
+        let ops = self
+            .each("ops", |path| quote_spanned!(path.span()=> <#path<'static> as __d::OpKind>::DEF));
+        let add_ops = (!ops.is_empty()).then(|| code!(dialect.add_ops(const { &[#(#ops),*] });));
+        let mnemonics = [
+            ("types", code!(EntityKind)),
+            ("attrs", code!(EntityKind)),
+            ("ops", code!(OpKind)),
+        ]
+        .map(|(key, kind)| {
+            let mnemonics = self.each(
+                key,
+                |path| quote_spanned!(path.span()=> <#path<'static> as __d::#kind>::MNEMONIC),
+            );
+            code!(&[#(#mnemonics),*])
+        });
+        let impls = runtime.scope(code! {
+            #(#membership)*
+
+            impl __d::DialectGroup for #name {
+                const MNEMONICS: [&'static [&'static __d::str]; 3] = [#(#mnemonics),*];
+
+                fn add_members(dialect: &mut __d::DialectBuilder) {
+                    dialect.add_types(const { &[#(#types),*] });
+                    dialect.add_attrs(const { &[#(#attrs_),*] });
+                    #add_ops
+                }
+            }
+
+            #registration
+        });
+        let others = attrs.iter().filter(|attr| !attr.path().is_ident("doc"));
+        let docs = match &self.namespace {
+            Some(namespace) => docs_or(attrs, &format!("The `{}` dialect.", namespace.value())),
+            None => docs_or(attrs, "A group of a dialect's entities."),
+        };
+        code! {
+            #docs
+            #(#others)*
+            #[derive(#runtime::Clone, #runtime::Copy, #runtime::Debug)]
+            #vis struct #name;
+
+            #impls
+        }
+    }
+
+    fn dialect_impls(&self, errors: &Errors, namespace: &LitStr) -> TokenStream {
+        let name = &self.name;
+        let doc = names::doc_text(&self.attrs);
+        let group = |path: &Path| quote_spanned!(path.span()=> <#path as __d::DialectGroup>);
+        let in_dialect = self
+            .each("groups", |path| code!(impl __d::InDialect for #path { type Dialect = #name; }));
+        let mnemonics =
+            self.each("groups", |path| group(path).into_iter().chain(code!(::MNEMONICS)).collect());
+        let mut steps = self.each("groups", |path| {
+            group(path).into_iter().chain(code!(::add_members(dialect);)).collect()
+        });
+        steps.extend(self.each("interfaces", |path| {
+            let implementation = crate::interface::implementation(code!(#name), path);
+            code!(dialect.add_interface(#implementation());)
+        }));
+        steps.extend(self.each("depends_on", |path| code!(dialect.depend_on::<#path>();)));
+        steps.extend(self.value("on_load").map(|hook| code!(dialect.on_load(#hook);)));
+        steps.extend(self.value("materialize").map(|hook| code!(dialect.set_materializer(#hook);)));
+        if let Some(policy) = self.value("unknown_ops") {
+            match policy.to_token_stream().to_string().as_str() {
+                "allowed" => steps.push(code!(dialect.allow_unknown_ops();)),
+                "unregistered" => steps.push(code!(dialect.mark_partial();)),
+                other => errors.on(
+                    policy,
+                    format!(
+                        "unknown policy `{other}`{}",
+                        suggestion(other, ["allowed", "unregistered"])
+                    ),
+                ),
+            }
+        }
+        let check = quote_spanned!(name.span()=> const _: () = __d::check_mnemonics::<{ __d::mnemonic_table_size(MNEMONICS) }>(MNEMONICS););
+        let all_mnemonics = Ident::new("MNEMONICS", name.span());
+        code! {
+            #(#in_dialect)*
+
+            const #all_mnemonics: &[[&[&__d::str]; 3]] = &[<#name as __d::DialectGroup>::MNEMONICS, #(#mnemonics),*];
+            #check
+
+            impl __d::Dialect for #name {
+                const NAME: &'static __d::str = #namespace;
+
+                fn initialize(dialect: &mut __d::DialectBuilder) {
+                    dialect.set_doc(#doc);
+                    <#name as __d::DialectGroup>::add_members(dialect);
+                    #(#steps)*
+                }
+            }
+
+            impl __d::Model for #name {
+                type Class = __d::DialectClass;
+                type At<'__c> = #name;
+
+                #[inline]
+                fn wrap<'__c>(_: <Self::Class as __d::Class>::Handle<'__c>) -> Self::At<'__c> { #name }
+
+                #[inline]
+                fn interfaces(ctx: &__d::Context) -> &__d::InterfaceList { ctx.load::<#name>().interfaces() }
+            }
+        }
+    }
+}

@@ -1,0 +1,177 @@
+use super::Class;
+use crate::errors::{Errors, suggestion};
+use crate::names;
+use crate::options::Options;
+use crate::storage::{Hooks, Role, StorageField};
+use crate::types;
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::ToTokens;
+use syn::{Attribute, Data, DeriveInput, Expr, Fields, Lifetime, LitStr, Path, Visibility};
+
+pub struct Entity {
+    pub class: Class,
+    pub attrs: Vec<Attribute>,
+    pub vis: Visibility,
+    pub name: Ident,
+    pub lifetime: Lifetime,
+    pub mnemonic: String,
+    pub format: Option<LitStr>,
+    pub has_own_syntax: Option<Span>,
+    pub verify: Option<Span>,
+    pub interfaces: Vec<Path>,
+    pub hooks: Hooks,
+    /// The name of `get` when the user writes the public constructors.
+    pub private_get: Option<Ident>,
+    /// The parameter that `get` takes the context from.
+    pub context_from: Option<Ident>,
+    /// Computes the attribute's own type, when no parameter is it.
+    pub derived_type: Option<Expr>,
+    pub storage: Vec<StorageField>,
+    /// One for each of `storage`.
+    pub fields: Vec<EntityField>,
+}
+
+pub struct EntityField {
+    pub name: Ident,
+    pub attrs: Vec<Attribute>,
+    /// An expression, which may use `ctx`.
+    pub default: Option<TokenStream>,
+    pub is_own_type: bool,
+}
+
+/// A field that is part of the key.
+#[derive(Clone, Copy)]
+pub struct Param<'e> {
+    pub field: &'e EntityField,
+    pub storage: &'e StorageField,
+}
+
+impl Entity {
+    pub fn parse(
+        errors: &Errors,
+        mut options: Options<'_>,
+        class: Class,
+        mut item: DeriveInput,
+    ) -> Self {
+        let suffix = class.pick("Type", "Attr");
+        let (storage, fields) = parse_fields(errors, class, &mut item);
+        let mut entity = Self {
+            class,
+            lifetime: types::context_lifetime(errors, &item.ident, &item.generics),
+            mnemonic: names::mnemonic(errors, options.value("mnemonic"), &item.ident, suffix),
+            format: options.value("format"),
+            has_own_syntax: options.flag("syntax"),
+            verify: options.flag("verify"),
+            interfaces: options.list("interfaces"),
+            hooks: Hooks::default(),
+            private_get: options.value("get"),
+            context_from: options.value("context"),
+            derived_type: if class == Class::Attribute { options.value("own_type") } else { None },
+            attrs: item.attrs,
+            vis: item.vis,
+            name: item.ident,
+            storage,
+            fields,
+        };
+        options.finish();
+        entity.check_syntax_options(errors);
+        entity.check_context_source(errors);
+        entity.check_own_type(errors);
+        reject_derives(errors, &mut entity.attrs);
+        entity
+    }
+
+    pub fn params(&self) -> impl Iterator<Item = Param<'_>> + Clone {
+        let all =
+            self.fields.iter().zip(&self.storage).map(|(field, storage)| Param { field, storage });
+        all.filter(|param| param.storage.is_key())
+    }
+
+    fn check_syntax_options(&mut self, errors: &Errors) {
+        if let (Some(span), Some(_)) =
+            (self.has_own_syntax, self.format.take_if(|_| self.has_own_syntax.is_some()))
+        {
+            errors.at(
+                span,
+                "`syntax` and `format` exclude one another: the syntax is hand-written or declared",
+            );
+        }
+    }
+
+    fn check_context_source(&mut self, errors: &Errors) {
+        let Some(source) = self.context_from.take() else { return };
+        let required = self.params().filter(|param| param.field.default.is_none());
+        let candidates: Vec<String> =
+            required.map(|param| names::plain(&param.field.name)).collect();
+        let name = names::plain(&source);
+        if candidates.contains(&name) {
+            self.context_from = Some(source);
+        } else {
+            let hint = suggestion(&name, &candidates);
+            errors.at(
+                source.span(),
+                format!("`{name}` is not a required parameter of `{}`{hint}", self.name),
+            );
+        }
+    }
+
+    fn check_own_type(&self, errors: &Errors) {
+        let marked = self.fields.iter().filter(|field| field.is_own_type);
+        for extra in marked.skip(usize::from(self.derived_type.is_none())) {
+            errors.at(
+                extra.name.span(),
+                "an attribute has one type of its own, and it is already given",
+            );
+        }
+    }
+}
+
+/// The handle's impls compare and hash by address, and deriving them again would collide.
+pub fn reject_derives(errors: &Errors, attrs: &mut Vec<Attribute>) {
+    for derive in attrs.extract_if(.., |attr| attr.path().is_ident("derive")) {
+        errors.on(derive, "remove this `derive`: the struct becomes a handle, which is `Copy`, `Eq`, `Hash` and `Debug`");
+    }
+}
+
+fn parse_fields(
+    errors: &Errors,
+    class: Class,
+    item: &mut DeriveInput,
+) -> (Vec<StorageField>, Vec<EntityField>) {
+    let Data::Struct(data) = &mut item.data else { return Default::default() };
+    if let Fields::Unnamed(fields) = &data.fields {
+        errors.on(
+            fields,
+            "parameters need names, which their accessors take: write `{ name: Type }`",
+        );
+        return Default::default();
+    }
+    let storage = StorageField::parse_all(errors, &mut data.fields);
+    let parse = |(field, storage): (&mut syn::Field, &StorageField)| {
+        let mut options = Options::take_from(errors, &mut field.attrs, "field");
+        let default = options.flag_or_value::<Expr>("default");
+        let own_type = if class == Class::Attribute { options.flag("own_type") } else { None };
+        options.finish();
+        let first_option = default.as_ref().map(|default| default.0).or(own_type);
+        if let (Some(span), Role::Skipped { .. } | Role::Mutable) = (first_option, &storage.role) {
+            errors.at(
+                span,
+                "this field is outside the key, so it is not a parameter and takes no such option",
+            );
+        }
+        let default = default.map(|(span, value)| match value {
+            Some(Expr::Closure(from_context)) => code!(__d::from_context(ctx, #from_context)),
+            Some(value) => value.into_token_stream(),
+            None => quote::quote_spanned!(span=> __d::Default::default()),
+        });
+        let absent = types::unwrap(&field.ty, "Option").map(|_| code!(__d::None));
+        Some(EntityField {
+            name: field.ident.clone()?,
+            attrs: field.attrs.clone(),
+            default: default.or(absent).filter(|_| storage.is_key()),
+            is_own_type: own_type.is_some() && storage.is_key(),
+        })
+    };
+    let fields = data.fields.iter_mut().zip(&storage).filter_map(parse).collect();
+    (storage, fields)
+}

@@ -1,0 +1,404 @@
+//! The parser and printer of a type's or attribute's format.
+//!
+//! Parameters have arbitrary Rust types, so unlike an op's format this one becomes code. Parsing
+//! fills one `Option` for each parameter, and defaults fill those left empty.
+
+use super::model::{Entity, Param};
+use crate::errors::{Errors, suggestion};
+use crate::format::{self, Element, Group, Spacing, Whitespace, custom_function};
+use crate::names::{local, plain};
+use crate::types;
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::quote_spanned;
+use syn::spanned::Spanned;
+
+/// The bodies of `parse(parser)` and `print(this, printer)`.
+pub struct Syntax {
+    pub format: Option<String>,
+    pub parse: TokenStream,
+    pub print: TokenStream,
+}
+
+pub fn expand(errors: &Errors, entity: &Entity) -> Syntax {
+    let Entity { name, lifetime, .. } = entity;
+    if let Some(span) = entity.has_own_syntax {
+        let syntax = quote_spanned!(span=> <#name<#lifetime> as __d::Syntax<#lifetime>>);
+        return Syntax {
+            format: None,
+            parse: code!(#syntax::parse(parser)),
+            print: code!(#syntax::print(this, printer)),
+        };
+    }
+    let (text, span) = match &entity.format {
+        Some(format) => (format.value(), format.span()),
+        None if entity.params().all(|param| param.field.is_own_type) => {
+            (String::new(), name.span())
+        }
+        None => ("`<` params `>`".into(), name.span()),
+    };
+    let before = errors.count();
+    let mut generator =
+        Generator { errors, span, entity, params: entity.params().collect(), bound: Vec::new() };
+    let elements = format::parse(&text).map_err(|message| errors.at(span, message));
+    let (parse, print) = elements.map(|elements| generator.whole(&elements)).unwrap_or_default();
+    if errors.count() > before {
+        return Syntax { format: None, parse: code!(::core::unreachable!()), print: code!() };
+    }
+    Syntax { format: Some(text), parse, print }
+}
+
+struct Generator<'g> {
+    errors: &'g Errors,
+    span: Span,
+    entity: &'g Entity,
+    params: Vec<Param<'g>>,
+    /// The parameters that the format has mentioned so far.
+    bound: Vec<usize>,
+}
+
+/// Parsing and printing statements.
+type Code = (TokenStream, TokenStream);
+
+fn space(wanted: bool) -> Option<TokenStream> {
+    wanted.then(|| code!(printer.text(" ");))
+}
+
+impl Generator<'_> {
+    fn error(&self, message: impl std::fmt::Display) {
+        self.errors.at(self.span, message);
+    }
+
+    fn whole(&mut self, elements: &[Element]) -> Code {
+        let before = self.errors.count();
+        let (parse, print) = self.sequence(elements, &mut Spacing::start(), false);
+        let mut finish = Vec::new();
+        for (index, param) in
+            self.params.iter().enumerate().filter(|(index, _)| !self.bound.contains(index))
+        {
+            let (name, slot, ty) =
+                (plain(&param.field.name), local("slot", index), &param.storage.ty);
+            if param.field.is_own_type {
+                finish.push(code! {
+                    let (mark, ty) = (parser.mark(), parser.own_type()?);
+                    #slot = __d::Some(parser.narrow(mark, ty, <#ty as __d::TypeConstraint>::describe)?);
+                });
+            } else if self.errors.count() == before {
+                self.error(format!("the format leaves out the parameter `{name}`: add `${name}`"));
+                break;
+            }
+        }
+        let slots = (0..self.params.len()).map(|index| {
+            let (slot, ty) = (local("slot", index), self.parsed_type(index));
+            code!(let mut #slot: __d::Option<#ty> = __d::None;)
+        });
+        let lookup = self.entity.lookup((0..self.params.len()).map(|index| self.parsed_key(index)));
+        let parse = code!(let ctx = parser.context(); #(#slots)* #parse #(#finish)* #lookup);
+        (parse, code!(let ctx = printer.context(); #print))
+    }
+
+    /// A slice is parsed into a `Vec`, so that nothing is kept unless the instance is new.
+    fn parsed_type(&self, index: usize) -> TokenStream {
+        let storage = self.params[index].storage;
+        match (types::item_of(&storage.ty).filter(|_| storage.is_own_adapter()), &storage.ty) {
+            (Some(item), _) => code!(__d::Vec<#item>),
+            (None, ty) => code!(#ty),
+        }
+    }
+
+    /// The key of what has been parsed into a slot.
+    fn parsed_key(&self, index: usize) -> TokenStream {
+        let (param, slot) = (self.params[index], local("slot", index));
+        let field = self.entity.as_field(param);
+        let is_list = types::item_of(&param.storage.ty).is_some() && param.storage.is_own_adapter();
+        let key = if is_list { code!(&value[..]) } else { code!(#field::key(value)) };
+        let missing = format!("the parameter `{}` is missing", plain(&param.field.name));
+        let absent = param.field.default.clone().unwrap_or_else(|| match is_list {
+            true => code!(&[][..]),
+            false => code!(return __d::Err(parser.error(#missing))),
+        });
+        code!(match &#slot { __d::Some(value) => #key, __d::None => #absent })
+    }
+
+    fn parameter(&self, index: usize, parsed: bool) -> TokenStream {
+        let (ty, lifetime) = (&self.params[index].storage.ty, &self.entity.lifetime);
+        let spelt = if parsed { self.parsed_type(index) } else { code!(#ty) };
+        quote_spanned!(ty.span()=> <#spelt as __d::Parameter<#lifetime>>)
+    }
+
+    /// Whether the printed instance has a value to show, if the parameter may be left out.
+    fn presence(&self, index: usize) -> Option<TokenStream> {
+        let param = self.params[index];
+        let (field, key) = (self.entity.as_field(param), self.entity.read(param, code!(this)));
+        param.field.default.as_ref().map(|default| code!(!#field::same(#key, #default)))
+    }
+
+    fn find(&self, name: &str) -> Option<usize> {
+        let names = self.params.iter().map(|param| plain(&param.field.name));
+        let found = names.clone().position(|known| known == name);
+        if found.is_none() {
+            let hint = suggestion(&format!("${name}"), names.map(|name| format!("${name}")));
+            self.error(format!("`${name}` is not a parameter of `{}`{hint}", self.entity.name));
+        }
+        found
+    }
+
+    fn bind(&mut self, name: &str) -> Option<usize> {
+        let index = self.find(name)?;
+        if self.bound.contains(&index) {
+            self.error(format!("the format mentions `${name}` twice"));
+        }
+        self.bound.push(index);
+        Some(index)
+    }
+
+    fn sequence(&mut self, elements: &[Element], spacing: &mut Spacing, required: bool) -> Code {
+        elements
+            .iter()
+            .map(|element| self.element(element, spacing, required).unwrap_or_default())
+            .unzip()
+    }
+
+    /// With `required`, a parameter that has a default is there all the same: its group decides.
+    fn element(
+        &mut self,
+        element: &Element,
+        spacing: &mut Spacing,
+        required: bool,
+    ) -> Option<Code> {
+        match element {
+            Element::Literal(literal) => {
+                let text = format!("{}{literal}", if spacing.literal(literal) { " " } else { "" });
+                Some((code!(parser.expect(#literal)?;), code!(printer.text(#text);)))
+            }
+            Element::Whitespace(whitespace) => {
+                spacing.whitespace(*whitespace);
+                let print = match whitespace {
+                    Whitespace::None => code!(),
+                    Whitespace::Space => code!(printer.text(" ");),
+                    Whitespace::Newline => code!(printer.newline();),
+                };
+                Some((code!(), print))
+            }
+            Element::Group(group) => self.group(group, spacing),
+            Element::Directive(name, arguments) if name == "params" || name == "struct" => {
+                let space = space(spacing.value());
+                let (parse, print) =
+                    if name == "params" { self.all_params() } else { self.keyed(arguments)? };
+                Some((parse, code!(#space #print)))
+            }
+            value => {
+                let space = space(spacing.value());
+                let (indices, (parse, print)) = self.value(value)?;
+                let presence =
+                    (indices.len() == 1 && !required && !matches!(value, Element::Custom(..)))
+                        .then(|| self.presence(indices[0]));
+                Some(match presence.flatten() {
+                    Some(present) => {
+                        let parameter = self.parameter(indices[0], true);
+                        (
+                            code!(if #parameter::is_next(parser) { #parse }),
+                            code!(if #present { #space #print }),
+                        )
+                    }
+                    None => (parse, code!(#space #print)),
+                })
+            }
+        }
+    }
+
+    /// `$name`, `qualified($name)` or `custom<...>(...)`: the parameters it binds, and its code.
+    fn value(&mut self, element: &Element) -> Option<(Vec<usize>, Code)> {
+        let (name, method) = match element {
+            Element::Variable(name) => (name, code!(print)),
+            Element::Directive(directive, arguments) if directive == "qualified" => {
+                match &arguments[..] {
+                    [Element::Variable(name)] => (name, code!(print_qualified)),
+                    _ => return self.fail("`qualified` takes one variable: `qualified($name)`"),
+                }
+            }
+            Element::Custom(name, arguments) => return self.custom(name, arguments),
+            Element::Directive(name, _) => {
+                let variables =
+                    self.params.iter().map(|param| format!("${}", plain(&param.field.name)));
+                let known = ["params", "struct", "qualified", "custom"]
+                    .map(String::from)
+                    .into_iter()
+                    .chain(variables);
+                let hint = suggestion(name, known);
+                return self.fail(&format!(
+                    "`{name}` is not a directive of a type's or attribute's format{hint}"
+                ));
+            }
+            _ => return self.fail("expected a variable, `qualified` or `custom` here"),
+        };
+        let index = self.bind(name)?;
+        Some((vec![index], self.plain_value(index, method)))
+    }
+
+    fn fail<T>(&self, message: &str) -> Option<T> {
+        self.error(message);
+        None
+    }
+
+    fn plain_value(&self, index: usize, method: TokenStream) -> Code {
+        let (slot, member) = (local("slot", index), &self.params[index].field.name);
+        let (parsed, stored) = (self.parameter(index, true), self.parameter(index, false));
+        (
+            code!(#slot = __d::Some(#parsed::parse(parser)?);),
+            code!(#stored::#method(&this.0.get().#member, printer);),
+        )
+    }
+
+    /// `parse_name(parser, refs...)` returns the bound values; `print_name(printer, all...)` writes them.
+    fn custom(&mut self, name: &str, arguments: &[Element]) -> Option<(Vec<usize>, Code)> {
+        let (mut bound, mut inputs, mut printed) = (Vec::new(), Vec::new(), Vec::new());
+        for argument in arguments {
+            let index = match argument {
+                Element::Variable(name) => self.bind(name).inspect(|&index| bound.push(index))?,
+                Element::Directive(directive, target) if directive == "ref" => {
+                    let [Element::Variable(name)] = &target[..] else {
+                        return self.fail("`ref` takes one variable");
+                    };
+                    let index = self.find(name)?;
+                    if !self.bound.contains(&index) || bound.contains(&index) {
+                        return self.fail(&format!(
+                            "`ref(${name})` comes before `${name}` has been parsed"
+                        ));
+                    }
+                    inputs.push(self.parsed_key(index));
+                    index
+                }
+                _ => return self.fail("the arguments of `custom` are variables and `ref($name)`"),
+            };
+            printed.push(self.entity.read(self.params[index], code!(this)));
+        }
+        let (parse, print) =
+            (custom_function("parse", name, self.span), custom_function("print", name, self.span));
+        let slots = bound.iter().map(|&index| local("slot", index));
+        let values: Vec<Ident> = bound.iter().map(|&index| local("value", index)).collect();
+        let parse = code! {{
+            let (#(#values),*) = #parse(parser, #(#inputs),*)?;
+            #(#slots = __d::Some(#values);)*
+        }};
+        Some((bound, (parse, code!(#print(printer, #(#printed),*);))))
+    }
+
+    fn unbound_params(&mut self) -> Vec<usize> {
+        let all = self.params.clone();
+        let listed = all.iter().filter(|param| !param.field.is_own_type);
+        listed.filter_map(|param| self.bind(&plain(&param.field.name))).collect()
+    }
+
+    /// `params`: every parameter, with commas. Trailing ones at their defaults are left out.
+    fn all_params(&mut self) -> Code {
+        let indices = self.unbound_params();
+        let (mut parse, mut print) = (code!(), code!());
+        // Whether this or a later parameter must be shown; `None` if one always is.
+        let mut needed = Some(code!(false));
+        for (position, &index) in indices.iter().enumerate().rev() {
+            let (parse_value, print_value) = self.plain_value(index, code!(print));
+            needed = needed.zip(self.presence(index)).map(|(later, own)| code!(#own || #later));
+            let parameter = self.parameter(index, true);
+            let (is_next, parse_comma, print_comma) = match position {
+                0 => (code!(#parameter::is_next(parser) || parser.at(",")), None, None),
+                _ => (
+                    code!(parser.at(",")),
+                    Some(code!(parser.expect(",")?;)),
+                    Some(code!(printer.text(", ");)),
+                ),
+            };
+            (parse, print) =
+                (code!(#parse_comma #parse_value #parse), code!(#print_comma #print_value #print));
+            if let Some(needed) = &needed {
+                (parse, print) = (code!(if #is_next { #parse }), code!(if #needed { #print }));
+            }
+        }
+        (parse, print)
+    }
+
+    /// `struct(...)`: `name = value` pairs in any order.
+    fn keyed(&mut self, arguments: &[Element]) -> Option<Code> {
+        let entries: Vec<(usize, Code)> = match arguments {
+            [Element::Directive(name, _)] if name == "params" => self
+                .unbound_params()
+                .into_iter()
+                .map(|index| (index, self.plain_value(index, code!(print))))
+                .collect(),
+            _ => {
+                let values: Vec<_> =
+                    arguments.iter().map(|argument| self.value(argument)).collect();
+                let single = |(indices, code): (Vec<usize>, Code)| match indices[..] {
+                    [index] => Some((index, code)),
+                    _ => self.fail("a `custom` directive in `struct` binds exactly one parameter"),
+                };
+                values.into_iter().map(|value| single(value?)).collect::<Option<_>>()?
+            }
+        };
+        let keys: Vec<String> =
+            entries.iter().map(|(index, _)| plain(&self.params[*index].field.name)).collect();
+        let (mut arms, mut prints) = (Vec::new(), Vec::new());
+        for (position, ((index, (parse, print)), key)) in entries.iter().zip(&keys).enumerate() {
+            arms.push(code!(#position => { #parse }));
+            let (present, text) =
+                (self.presence(*index).unwrap_or_else(|| code!(true)), format!("{key} = "));
+            prints.push(code!(if #present { printer.text(separator).text(#text); separator = ", "; #print }));
+        }
+        let count = keys.len();
+        let parse = code! {{
+            let mut seen = [false; #count];
+            while let __d::Some(key) = parser.struct_key(&[#(#keys),*], &mut seen)? {
+                match key { #(#arms)* _ => {} }
+            }
+        }};
+        Some((parse, code!({ let mut separator = ""; #(#prints)* })))
+    }
+
+    fn group(&mut self, group: &Group, spacing: &mut Spacing) -> Option<Code> {
+        let start = self.bound.len();
+        let mut other_spacing = *spacing;
+        let (parse_then, print_then) = self.sequence(&group.then, spacing, true);
+        let (parse_else, print_else) = self.sequence(&group.otherwise, &mut other_spacing, true);
+        let inside = self.bound[start..].to_vec();
+        let presence = |index: usize| {
+            let (param, name) = (self.params[index], plain(&self.params[index].field.name));
+            let key = self.entity.read(param, code!(this));
+            let nonempty = types::item_of(&param.storage.ty).map(|_| code!(!#key.is_empty()));
+            self.presence(index).or(nonempty).or_else(|| {
+                self.fail(&format!("`${name}` is in an optional group, so it needs to be an `Option`, a list, or have `#[field(default)]`"))
+            })
+        };
+        let named = |name: &str| {
+            inside.iter().copied().find(|&index| plain(&self.params[index].field.name) == name)
+        };
+        let anchored = if group.inverted { &group.otherwise } else { &group.then };
+        let deciding: Vec<usize> = match &*group.anchor {
+            Element::Directive(name, _) if name == "params" || name == "struct" => inside.clone(),
+            Element::Literal(_) | Element::Whitespace(_) => {
+                return self.fail("a literal cannot be a group's anchor");
+            }
+            // Any parameter of the branch that has a value brings it out, so that none is lost.
+            _ => anchored.iter().flat_map(Element::variables).filter_map(named).collect(),
+        };
+        let tests: Vec<_> = inside
+            .iter()
+            .map(|&index| presence(index).map(|test| (index, test)))
+            .collect::<Option<_>>()?;
+        let tests =
+            tests.into_iter().filter(|(index, _)| deciding.contains(index)).map(|(_, test)| test);
+        let inverted = group.inverted;
+        let is_next = match Element::first_parsed(&group.then)? {
+            Element::Literal(literal) => code!(parser.at(#literal)),
+            Element::Directive(name, _) if name == "struct" => {
+                code!(parser.peek() == __d::TokenKind::BareId)
+            }
+            _ => {
+                let parameter = self.parameter(*inside.first()?, true);
+                code!(#parameter::is_next(parser))
+            }
+        };
+        Some((
+            code!(if #is_next { #parse_then } else { #parse_else }),
+            code!(if (false #(|| #tests)*) != #inverted { #print_then } else { #print_else }),
+        ))
+    }
+}

@@ -1,0 +1,66 @@
+//! A narrower handle over another kind's storage: `#[attr_def(view = test)] struct A<'c>(B<'c>);`
+
+use super::model::reject_derives;
+use super::{Class, Handle};
+use crate::errors::Errors;
+use crate::options::{Options, Runtime};
+use crate::types;
+use proc_macro2::TokenStream;
+use syn::{Data, DeriveInput, Expr, Fields};
+
+pub fn expand(
+    errors: &Errors,
+    options: Options<'_>,
+    runtime: &Runtime,
+    class: Class,
+    mut item: DeriveInput,
+    test: Expr,
+) -> TokenStream {
+    options.finish();
+    reject_derives(errors, &mut item.attrs);
+    let name = &item.ident;
+    let before = errors.count();
+    let lifetime = types::context_lifetime(errors, name, &item.generics);
+    let base = match &item.data {
+        Data::Struct(syn::DataStruct { fields: Fields::Unnamed(fields), .. })
+            if fields.unnamed.len() == 1 =>
+        {
+            &fields.unnamed[0].ty
+        }
+        _ => {
+            errors.at(
+                name.span(),
+                format!("a view wraps its base and nothing else: `struct {name}<'c>(Base<'c>);`"),
+            );
+            return code!(#item);
+        }
+    };
+    if errors.count() > before {
+        return code!(#item);
+    }
+    let base = types::replace_lifetime(base, Some(&lifetime), "__c");
+    let handle = Handle {
+        class,
+        name,
+        upcast: code!(__d::From::from(handle.0)),
+        downcast: code!(__d::narrowed::<#base>(untyped.dyn_cast(), #test).map(Self)),
+        kind: code!(__d::None),
+        description: Handle::describe(name),
+    };
+    let handle = handle.expand();
+    let impls = runtime.scope(code! {
+        #handle
+
+        impl<'__c> __d::ops::Deref for #name<'__c> {
+            type Target = #base;
+            #[inline]
+            fn deref(&self) -> &#base { &self.0 }
+        }
+
+        impl<'__c> __d::From<#name<'__c>> for #base {
+            #[inline]
+            fn from(view: #name<'__c>) -> Self { view.0 }
+        }
+    });
+    code!(#item #impls)
+}

@@ -1,0 +1,69 @@
+//! MLIR's declarative assembly format: the grammar that types, attributes and ops share.
+
+mod parse;
+mod spacing;
+
+pub use parse::parse;
+pub use spacing::Spacing;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Element {
+    /// `` `keyword` `` or punctuation
+    Literal(String),
+    /// ``` `` ```, `` ` ` `` or `` `\n` ``
+    Whitespace(Whitespace),
+    /// `$name`
+    Variable(String),
+    /// `attr-dict` or `type($x)`
+    Directive(String, Vec<Element>),
+    /// `custom<Name>(...)`
+    Custom(String, Vec<Element>),
+    /// `(... $x^ ...)?` or `(...):(...)?`
+    Group(Group),
+    /// `oilist(`a` $a | `b` $b)`
+    Clauses(Vec<Vec<Element>>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Whitespace {
+    None,
+    Space,
+    Newline,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Group {
+    pub then: Vec<Element>,
+    pub otherwise: Vec<Element>,
+    /// The element marked `^`, whose presence picks the branch when printing.
+    pub anchor: Box<Element>,
+    /// Whether the anchor is in the second branch.
+    pub inverted: bool,
+}
+
+impl Element {
+    /// The variables that it binds, at any depth. Those under `ref` are only read.
+    pub fn variables(&self) -> Vec<&str> {
+        let children: Vec<&Element> = match self {
+            Self::Variable(name) => return vec![name],
+            Self::Literal(_) | Self::Whitespace(_) => Vec::new(),
+            Self::Directive(name, _) if name == "ref" => Vec::new(),
+            Self::Directive(_, arguments) | Self::Custom(_, arguments) => {
+                arguments.iter().collect()
+            }
+            Self::Group(group) => group.then.iter().chain(&group.otherwise).collect(),
+            Self::Clauses(clauses) => clauses.iter().flatten().collect(),
+        };
+        children.into_iter().flat_map(Self::variables).collect()
+    }
+
+    /// The first of `elements` that reads anything.
+    pub fn first_parsed(elements: &[Self]) -> Option<&Self> {
+        elements.iter().find(|element| !matches!(element, Self::Whitespace(_)))
+    }
+}
+
+/// The function that a `custom<Name>` directive calls: `parse_name` or `print_name`.
+pub fn custom_function(verb: &str, name: &str, span: proc_macro2::Span) -> syn::Ident {
+    syn::Ident::new(&format!("{verb}_{}", crate::names::snake_case(name)), span)
+}

@@ -1,0 +1,184 @@
+//! The one option grammar of all the macros: `flag`, `name = value` and `name(item, ...)`.
+
+use crate::errors::{Errors, suggestion};
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::ToTokens;
+use syn::ext::IdentExt;
+use syn::parse::discouraged::Speculative;
+use syn::parse::{Parse, ParseStream, Parser};
+use syn::punctuated::Punctuated;
+use syn::{Attribute, Meta, Token};
+
+enum Value {
+    Flag,
+    Assigned(TokenStream),
+    List(TokenStream),
+}
+
+/// Options are taken by name; [`finish`](Self::finish) reports those that nobody asked for.
+pub struct Options<'e> {
+    errors: &'e Errors,
+    given: Vec<(Ident, Value)>,
+    known: Vec<&'static str>,
+}
+
+impl<'e> Options<'e> {
+    pub fn new(errors: &'e Errors, tokens: TokenStream) -> Self {
+        let mut options = Self { errors, given: Vec::new(), known: Vec::new() };
+        options.add(tokens);
+        options
+    }
+
+    /// Removes every `#[name(...)]` from `attrs` and reads its options.
+    pub fn take_from(errors: &'e Errors, attrs: &mut Vec<Attribute>, name: &str) -> Self {
+        let mut options = Self::new(errors, TokenStream::new());
+        for attr in attrs.extract_if(.., |attr| attr.path().is_ident(name)) {
+            match attr.meta {
+                Meta::List(list) => options.add(list.tokens),
+                other => {
+                    errors.on(other, format!("expected options in parentheses: `#[{name}(...)]`"))
+                }
+            }
+        }
+        options
+    }
+
+    fn add(&mut self, tokens: TokenStream) {
+        let errors = self.errors;
+        let parse = |input: ParseStream<'_>| {
+            while !input.is_empty() {
+                let (name, value) = parse_option(input)?;
+                if self.given.iter().any(|(given, _)| *given == name) {
+                    errors.at(name.span(), format!("the option `{name}` is given twice"));
+                } else {
+                    self.given.push((name, value));
+                }
+                if !input.is_empty() {
+                    input.parse::<Token![,]>()?;
+                }
+            }
+            Ok(())
+        };
+        errors.ok(parse.parse2(tokens));
+    }
+
+    fn take(&mut self, name: &'static str) -> Option<(Ident, Value)> {
+        self.known.push(name);
+        let index = self.given.iter().position(|(given, _)| given == name)?;
+        Some(self.given.remove(index))
+    }
+
+    /// `name`
+    pub fn flag(&mut self, name: &'static str) -> Option<Span> {
+        let (ident, value) = self.take(name)?;
+        if !matches!(value, Value::Flag) {
+            self.errors.at(ident.span(), format!("`{name}` takes no value: write just `{name}`"));
+        }
+        Some(ident.span())
+    }
+
+    /// `name = value`
+    pub fn value<T: Parse>(&mut self, name: &'static str) -> Option<T> {
+        let (span, value) = self.flag_or_value(name)?;
+        if value.is_none() {
+            self.errors.at(span, format!("`{name}` needs a value: `{name} = ...`"));
+        }
+        value
+    }
+
+    /// `name` or `name = value`
+    pub fn flag_or_value<T: Parse>(&mut self, name: &'static str) -> Option<(Span, Option<T>)> {
+        match self.take(name)? {
+            (ident, Value::Flag) => Some((ident.span(), None)),
+            (ident, Value::Assigned(tokens)) => {
+                Some((ident.span(), Some(self.errors.ok(syn::parse2(tokens))?)))
+            }
+            (ident, Value::List(_)) => {
+                self.errors
+                    .at(ident.span(), format!("`{name}` takes no list: write `{name} = ...`"));
+                None
+            }
+        }
+    }
+
+    /// `name(item, ...)`
+    pub fn list<T: Parse>(&mut self, name: &'static str) -> Vec<T> {
+        match self.take(name) {
+            None => Vec::new(),
+            Some((_, Value::List(tokens))) => {
+                let items = Punctuated::<T, Token![,]>::parse_terminated.parse2(tokens);
+                self.errors.ok(items).into_iter().flatten().collect()
+            }
+            Some((ident, _)) => {
+                self.errors.at(ident.span(), format!("`{name}` takes a list: `{name}(...)`"));
+                Vec::new()
+            }
+        }
+    }
+
+    /// `crate = path`, for when the runtime crate is renamed or re-exported.
+    pub fn runtime(&mut self) -> Runtime {
+        Runtime::new(self.value("crate"))
+    }
+
+    pub fn finish(self) {
+        for (name, _) in &self.given {
+            let hint = suggestion(&name.to_string(), &self.known);
+            self.errors.at(name.span(), format!("unknown option `{name}`{hint}"));
+        }
+    }
+}
+
+fn parse_option(input: ParseStream<'_>) -> syn::Result<(Ident, Value)> {
+    let name = Ident::parse_any(input)
+        .map_err(|e| syn::Error::new(e.span(), "expected the name of an option"))?;
+    let value = if input.parse::<Option<Token![=]>>()?.is_some() {
+        Value::Assigned(parse_value(input)?)
+    } else if input.peek(syn::token::Paren) {
+        let items;
+        syn::parenthesized!(items in input);
+        Value::List(items.parse()?)
+    } else {
+        Value::Flag
+    };
+    Ok((name, value))
+}
+
+/// A type or an expression, either of which may hold commas.
+fn parse_value(input: ParseStream<'_>) -> syn::Result<TokenStream> {
+    let as_type = input.fork();
+    match as_type.parse::<syn::Type>() {
+        Ok(ty) if as_type.is_empty() || as_type.peek(Token![,]) => {
+            input.advance_to(&as_type);
+            Ok(ty.into_token_stream())
+        }
+        _ => input.parse::<syn::Expr>().map(ToTokens::into_token_stream),
+    }
+}
+
+/// The path of the runtime crate's hidden module. Generated code calls it `__d`.
+pub struct Runtime(TokenStream);
+
+impl Runtime {
+    pub fn new(path: Option<syn::Path>) -> Self {
+        let path = path.map_or_else(|| quote::quote!(::dialekt), ToTokens::into_token_stream);
+        Self(quote::quote!(#path::__private))
+    }
+
+    /// Puts `items` in an anonymous constant, where `__d` is in scope.
+    pub fn scope(&self, items: TokenStream) -> TokenStream {
+        code! {
+            #[allow(deprecated, non_snake_case, unused_qualifications, clippy::all, clippy::pedantic, clippy::nursery)]
+            const _: () = {
+                use #self as __d;
+                #items
+            };
+        }
+    }
+}
+
+impl ToTokens for Runtime {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        self.0.to_tokens(tokens);
+    }
+}
