@@ -172,18 +172,15 @@ impl Definition {
         let ops = self
             .each("ops", |path| quote_spanned!(path.span()=> <#path<'static> as __d::OpKind>::DEF));
         let add_ops = (!ops.is_empty()).then(|| code!(dialect.add_ops(const { &[#(#ops),*] });));
-        let mnemonics = [
-            ("types", code!(EntityKind)),
-            ("attrs", code!(EntityKind)),
-            ("ops", code!(OpKind)),
-        ]
-        .map(|(key, kind)| {
-            let mnemonics = self.each(
+        let mnemonics =
+            [("types", code!(EntityKind)), ("attrs", code!(EntityKind)), ("ops", code!(OpKind))]
+                .map(|(key, kind)| {
+                    let mnemonics = self.each(
                 key,
                 |path| quote_spanned!(path.span()=> <#path<'static> as __d::#kind>::MNEMONIC),
             );
-            code!(&[#(#mnemonics),*])
-        });
+                    code!(&[#(#mnemonics),*])
+                });
         let impls = runtime.scope(code! {
             #(#membership)*
 

@@ -56,6 +56,11 @@ impl<T: Default + Send + Sync + 'static> Storage for State<T> {
     fn shorten<'a, 'u: 'a>(instance: &'a Self::At<'u>) -> &'a Self::At<'a> {
         instance
     }
+
+    fn check_drop(uniquer: crate::storage::DropCheck<Self>) {
+        let _instance = uniquer.instance();
+        drop(uniquer);
+    }
 }
 
 impl Context {

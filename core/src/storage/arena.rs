@@ -90,8 +90,8 @@ impl<'u> Arena<'u> {
     /// Moves a value into the uniquer's memory, to be dropped with it if it needs that.
     ///
     /// # Safety
-    /// `self` comes from [`Memory::with_arena`], and `value` borrows only from the uniquer and may
-    /// be dropped on another thread.
+    /// `self` comes from [`Memory::with_arena`], and dropping `value` reads nothing borrowed and
+    /// may happen on another thread.
     #[inline]
     pub(super) unsafe fn keep<T>(&self, value: T) -> NonNull<T> {
         unsafe fn drop_erased<T>(value: NonNull<u8>) {
@@ -133,6 +133,9 @@ pub(super) struct Memory {
 
 impl Memory {
     /// Lends an arena that nobody else is using. It never waits, so constructors can nest.
+    ///
+    /// What is built may keep `uniquer`, so a constructor needs the alias in its kind: the owner
+    /// can move.
     #[inline]
     pub(super) fn with_arena<'u, R>(
         uniquer: &'u StorageUniquer,
@@ -166,7 +169,7 @@ impl Memory {
     /// Runs every destructor, newest first, and returns the first panic.
     ///
     /// # Safety
-    /// Nothing but the destructors uses the values afterwards, and they reach only older values.
+    /// Nothing uses the values afterwards.
     pub(super) unsafe fn run_destructors(&self) -> std::thread::Result<()> {
         let destructors = std::mem::take(&mut *self.destructors.lock());
         let mut outcome = Ok(());

@@ -88,12 +88,4 @@ impl Kinds {
             link = &kind.next_in_bucket;
         }
     }
-
-    /// Makes every later lookup of an instance miss.
-    pub(super) fn close(&self) {
-        for bucket in &self.0 {
-            let kinds = std::iter::successors(bucket.get(), |kind| kind.next_in_bucket.get());
-            kinds.flat_map(|kind| &kind.shards).for_each(Shard::close);
-        }
-    }
 }

@@ -26,15 +26,18 @@
 //!    lifetime, so all they can store is what an [`Arena`] gives them, or `'static` data.
 //! 2. **Instances are covariant in that lifetime.** Every typed read goes through
 //!    [`Storage::shorten`], so nothing short-lived can be written into an instance later.
-//! 3. **A destructor reaches only older instances.** They are dropped newest first, after the
-//!    tables and the [`Mutable`] cells have been closed.
+//! 3. **Destructors read nothing borrowed.** A kind that needs dropping gets no table until
+//!    [`Storage::check_drop`] has shown that, so instances can be dropped in any order.
 #![allow(unsafe_code)]
 
 mod arena;
+mod drop_check;
 mod field;
 mod handle;
 mod hasher;
 mod kind;
+#[cfg(all(test, dialekt_loom))]
+mod model_check;
 mod mutable;
 mod shard;
 mod sync;
@@ -43,10 +46,11 @@ mod uniquer;
 pub use arena::Arena;
 pub(crate) use arena::Substitutions;
 pub use dialekt_macros::{Field, Storage};
+pub use drop_check::{DropCheck, StandIn};
 pub use field::{Field, Owned};
 pub use handle::{Erased, Interned};
 pub use hasher::KeyHasher;
-pub use mutable::{Mutable, SetBodyError};
+pub use mutable::{Body, Mutable, SetBodyError};
 pub use uniquer::StorageUniquer;
 pub(crate) use uniquer::uniquer_wrapper;
 
@@ -62,7 +66,7 @@ pub type KindInfo = Box<dyn Any + Send + Sync>;
 #[diagnostic::on_unimplemented(note = "add `#[derive(Storage)]` to `{Self}`")]
 pub trait Storage: 'static {
     /// The stored struct, borrowing from a uniquer for `'u`.
-    type At<'u>: Send + Sync + 'u;
+    type At<'u>: Shareable + 'u;
     /// The borrowed key that identifies an instance.
     type KeyTy<'k>: Copy;
 
@@ -78,11 +82,36 @@ pub trait Storage: 'static {
     /// Returns its argument, which compiles only if the struct is covariant in its lifetime.
     fn shorten<'a, 'u: 'a>(instance: &'a Self::At<'u>) -> &'a Self::At<'a>;
 
+    /// Shows that dropping an instance reads nothing that it borrows, by dropping a stand-in for
+    /// the uniquer before one for the instance. A kind that needs dropping must have this body, or
+    /// else its first use panics:
+    ///
+    /// ```
+    /// # fn check_drop(uniquer: dialekt::storage::DropCheck<Name>) {
+    /// let _instance = uniquer.instance();
+    /// drop(uniquer);
+    /// # }
+    /// # #[derive(dialekt::storage::Storage)]
+    /// # struct Name(String);
+    /// ```
+    fn check_drop(_uniquer: DropCheck<Self>) {}
+
     /// Makes the data that [`Erased::kind_info`] returns, when a uniquer first meets this kind.
     fn kind_info(_uniquer: &StorageUniquer) -> Option<KindInfo> {
         None
     }
 }
+
+/// `Send + Sync`, under one name so that a mistake is reported once.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has a field that cannot be shared between threads",
+    label = "stored fields must be `Send` and `Sync`",
+    note = "use `Arc` for `Rc`, `OnceLock` for `OnceCell`, and an atomic or a `Mutex` for `Cell` or `RefCell`"
+)]
+pub trait Shareable: Send + Sync {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Send + Sync> Shareable for T {}
 
 /// Leads from a stored struct back to its kind, so that a handle to it can be a [`Field`].
 pub trait Stored {

@@ -38,11 +38,20 @@ pub enum SetBodyError {
     AlreadySet,
     /// The body holds a handle of another uniquer.
     ForeignHandle,
-    /// The uniquer is being dropped.
-    Closed,
 }
 
-impl<'u, T: Field<At<'u> = T> + Send + Sync> Mutable<'u, T> {
+/// What a [`Mutable`] can hold: a [`Field`] that is `Copy`, and so has no destructor.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be a mutable body",
+    label = "a body is a `Field` that is `Copy`",
+    note = "use `&'u str` for `String` and `&'u [T]` for `Vec<T>`, or intern the value and hold its handle"
+)]
+pub trait Body<'u>: Field<At<'u> = Self> + Copy + Send + Sync + 'u {}
+
+#[diagnostic::do_not_recommend]
+impl<'u, T: Field<At<'u> = T> + Copy + Send + Sync + 'u> Body<'u> for T {}
+
+impl<'u, T: Body<'u>> Mutable<'u, T> {
     /// A cell without a body.
     pub fn new(arena: &Arena<'u>) -> Self {
         Self {
@@ -53,14 +62,13 @@ impl<'u, T: Field<At<'u> = T> + Send + Sync> Mutable<'u, T> {
         }
     }
 
-    /// The body, if it is set. Destructors see none, since it may be gone before them.
+    /// The body, if it is set.
     #[inline]
     pub fn get(&self) -> Option<T::Key<'u>> {
         let body = self.body.load(Ordering::Acquire).cast::<T>();
-        // SAFETY: `set` published a `T` that lives until the uniquer closes.
-        (!self.uniquer.is_closed())
-            .then(|| unsafe { body.as_ref() })?
-            .map(|body: &'u T| T::key(body))
+        // SAFETY: `set` published a `T` in the uniquer's memory. `Field::store` made it and is
+        // generic over `'u`, so it is valid however much longer this `'u` is than the setter's.
+        unsafe { body.as_ref() }.map(|body: &'u T| T::key(body))
     }
 
     /// Reports each handle in the body.
@@ -76,17 +84,10 @@ impl<'u, T: Field<At<'u> = T> + Send + Sync> Mutable<'u, T> {
         if foreign {
             return Err(SetBodyError::ForeignHandle);
         }
-        if self.uniquer.is_closed() {
-            return Err(SetBodyError::Closed);
-        }
         if self.get().is_none() {
-            let new = Memory::with_arena(self.uniquer, |arena| {
-                // SAFETY: `store` is generic over `'u`, so the value borrows only from the uniquer
-                // and is valid however much longer another holder's `'u` is. `T` is `Send`.
-                unsafe { arena.keep::<T>(T::store(body, arena)) }
-            });
-            let (unset, new) = (ptr::null_mut(), new.as_ptr().cast());
-            if self.body.compare_exchange(unset, new, Ordering::Release, Ordering::Relaxed).is_ok()
+            let new = Memory::with_arena(self.uniquer, |arena| arena.alloc(T::store(body, arena)));
+            let (unset, new) = (ptr::null_mut(), ptr::from_ref(new).cast_mut().cast());
+            if self.body.compare_exchange(unset, new, Ordering::Release, Ordering::Acquire).is_ok()
             {
                 return Ok(());
             }
@@ -114,7 +115,6 @@ impl fmt::Display for SetBodyError {
         f.write_str(match self {
             Self::AlreadySet => "a different body has already been set",
             Self::ForeignHandle => "the body holds a handle that belongs to another context",
-            Self::Closed => "the context is being dropped",
         })
     }
 }

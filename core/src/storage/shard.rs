@@ -5,11 +5,11 @@
 
 use super::handle::{Erased, Header};
 use super::sync::{AtomicPtr, AtomicU64, Mutex, OnceLock, Ordering, OwnCacheLine};
-use std::ptr::{self, NonNull};
+use std::ptr::NonNull;
 
 const SLOTS: usize = 7;
 /// A table grows when its groups hold this many entries on average.
-const MAX_LOAD: usize = 5;
+pub(super) const MAX_LOAD: usize = 5;
 const EVERY_SLOT: u64 = 0x0001_0101_0101_0101;
 const OCCUPIED: u64 = EVERY_SLOT << 7;
 
@@ -111,11 +111,6 @@ impl Shard {
         let log_len = new.len().trailing_zeros() as usize;
         self.table.store(new.as_ptr().cast_mut().map_addr(|a| a | log_len), Ordering::Release);
         writer.tables.push(new);
-    }
-
-    /// Makes every later lookup miss.
-    pub(super) fn close(&self) {
-        self.table.store(ptr::null_mut(), Ordering::Relaxed);
     }
 }
 

@@ -2,7 +2,7 @@ use super::arena::Memory;
 use super::handle::{Header, Instance};
 use super::kind::{Kind, Kinds};
 use super::sync::{AtomicBool, Ordering};
-use super::{Arena, Erased, Interned, KeyHasher, KindInfo, Storage};
+use super::{Arena, DropCheck, Erased, Interned, KeyHasher, KindInfo, Storage};
 use std::any::{Any, TypeId};
 use std::convert::Infallible;
 use std::hash::Hasher;
@@ -21,7 +21,6 @@ struct Shared {
     kinds: Kinds,
     memory: Memory,
     threaded: AtomicBool,
-    closed: AtomicBool,
 }
 
 // SAFETY: instances, bodies and kind infos are `Send + Sync`; the rest is atomic or locked.
@@ -40,7 +39,6 @@ impl StorageUniquer {
             kinds: Kinds::new(),
             memory: Memory::default(),
             threaded: AtomicBool::new(true),
-            closed: AtomicBool::new(false),
         });
         Self { shared: NonNull::from(Box::leak(shared)) }
     }
@@ -88,15 +86,14 @@ impl StorageUniquer {
         key: S::KeyTy<'_>,
         verify: impl Fn(Erased<'u>) -> Result<(), E>,
     ) -> Result<Interned<'u, S::At<'u>>, E> {
-        let kind = self.kind(TypeId::of::<S>(), S::kind_info);
+        let kind = self.kind(TypeId::of::<S>(), admit::<S>);
         let hash = hash_key::<S>(key);
         // SAFETY: `kind` is that of `S`, so are its entries, and so is what `construct` makes.
         let typed = |entry: Erased<'u>| unsafe { entry.assume::<S>() };
         let construct = |arena: &Arena<'u>| {
             let header = Header { kind: NonNull::from(kind), hash: hash as u32 };
             let instance = Instance { header, value: S::construct(key, arena) };
-            // SAFETY: `construct` is generic over `'u`, so the value borrows only from the uniquer,
-            // and `Storage::At` is `Send`.
+            // SAFETY: `admit` has checked the drop of `S::At`, which is `Send`.
             unsafe { arena.keep(instance) }.cast()
         };
         let mut failure = None;
@@ -118,7 +115,6 @@ impl StorageUniquer {
         construct: &dyn Fn(&Arena<'u>) -> NonNull<Header>,
         accept: &mut dyn FnMut(Erased<'u>) -> bool,
     ) -> Option<Erased<'u>> {
-        assert!(!self.is_closed(), "a destructor cannot intern: its uniquer is being dropped");
         let shard = kind.shard(hash);
         let mut built = None;
         loop {
@@ -134,8 +130,10 @@ impl StorageUniquer {
             let new = match built {
                 Some(new) => new,
                 None => {
-                    // SAFETY: `construct` returns a finished instance in this uniquer's memory.
-                    let new = unsafe { Erased::new(Memory::with_arena(self, construct)) };
+                    let instance = Memory::with_arena(kind.uniquer(), construct);
+                    // SAFETY: it is finished, and in this uniquer's memory. `Storage::construct` is
+                    // generic over `'u`, so it borrows only from the uniquer.
+                    let new = unsafe { Erased::new(instance) };
                     *built.insert(accept(new).then_some(new)?)
                 }
             };
@@ -147,7 +145,7 @@ impl StorageUniquer {
 
     /// What [`Storage::kind_info`] made for `S`, if it is a `T`.
     pub fn kind_info<S: Storage, T: Any>(&self) -> Option<&T> {
-        self.kind(TypeId::of::<S>(), S::kind_info).info()
+        self.kind(TypeId::of::<S>(), admit::<S>).info()
     }
 
     fn kind(&self, id: TypeId, info: fn(&Self) -> Option<KindInfo>) -> &Kind {
@@ -189,16 +187,19 @@ impl StorageUniquer {
         &self.shared().memory
     }
 
-    /// Whether the uniquer is being dropped.
-    #[inline]
-    pub(super) fn is_closed(&self) -> bool {
-        self.shared().closed.load(Ordering::Relaxed)
-    }
-
     /// A second name for this uniquer, to be kept inside it and lent out by shared reference only.
     pub(super) fn alias(&self) -> ManuallyDrop<Self> {
         ManuallyDrop::new(Self { shared: self.shared })
     }
+}
+
+/// Runs before a kind gets its table.
+fn admit<S: Storage>(uniquer: &StorageUniquer) -> Option<KindInfo> {
+    if const { std::mem::needs_drop::<S::At<'static>>() } {
+        let name = std::any::type_name::<S>();
+        assert!(DropCheck::<S>::passes(), "`{name}` needs dropping: see `Storage::check_drop`");
+    }
+    S::kind_info(uniquer)
 }
 
 #[inline(always)]
@@ -216,12 +217,7 @@ impl Default for StorageUniquer {
 
 impl Drop for StorageUniquer {
     fn drop(&mut self) {
-        if self.destructor_count() > 0 {
-            self.shared().closed.store(true, Ordering::Relaxed);
-            self.shared().kinds.close();
-        }
-        // SAFETY: `&mut self` shows that no handle is left outside. With tables and mutable cells
-        // closed, a value reaches only what existed when it was made.
+        // SAFETY: `&mut self` shows that no handle is left outside, and destructors use none.
         let outcome = unsafe { self.memory().run_destructors() };
         // SAFETY: this is the owner, since aliases are never dropped.
         drop(unsafe { Box::from_raw(self.shared.as_ptr()) });

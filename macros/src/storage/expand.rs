@@ -1,10 +1,11 @@
-use super::{Hooks, Shape, StorageField};
+use super::{Hooks, Shape, StorageField, blame};
 use crate::types;
-use proc_macro2::TokenStream;
+use proc_macro2::{Group, Span, TokenStream, TokenTree};
+use quote::ToTokens;
 
 impl StorageField {
     /// A key made of these parts: one part stands alone, and any other number is a tuple.
-    pub fn key_of(parts: impl IntoIterator<Item = impl quote::ToTokens>) -> TokenStream {
+    pub fn key_of(parts: impl IntoIterator<Item = impl ToTokens>) -> TokenStream {
         let parts = parts.into_iter();
         code!((#(#parts),*))
     }
@@ -18,6 +19,31 @@ impl StorageField {
         };
         keys.iter().enumerate().map(|(index, field)| (*field, part(index))).collect()
     }
+}
+
+/// Calls a hook through a function that lets a closure's parameter types be inferred.
+fn call(hook: &Option<syn::Expr>, arguments: TokenStream) -> Option<TokenStream> {
+    hook.as_ref().map(|hook| code!(__d::apply_two(#arguments, #hook)))
+}
+
+/// Gives `&T` and `'_` the key's lifetime.
+fn name_elided(ty: TokenStream) -> TokenStream {
+    let is_punct = |token: &TokenTree, c| matches!(token, TokenTree::Punct(p) if p.as_char() == c);
+    let elided = syn::Lifetime::new("'_", Span::call_site());
+    let mut tokens = types::replace_lifetime(ty, Some(&elided), "__k").into_iter().peekable();
+    let mut named = TokenStream::new();
+    while let Some(token) = tokens.next() {
+        named.extend(match token {
+            TokenTree::Group(group) => {
+                Group::new(group.delimiter(), name_elided(group.stream())).into_token_stream()
+            }
+            _ if is_punct(&token, '&') && !tokens.peek().is_some_and(|t| is_punct(t, '\'')) => {
+                code!(&'__k)
+            }
+            _ => token.into(),
+        });
+    }
+    named
 }
 
 /// The `Storage` and `Stored` impls. `extra` goes into the former.
@@ -38,35 +64,34 @@ pub fn implement(
         };
 
     let key_type = match &hooks.key {
-        Some(key) => types::replace_lifetime(key, lifetime, "__k"),
+        Some(key) => name_elided(types::replace_lifetime(key, lifetime, "__k")),
         None => StorageField::key_of(each_part(&|field, _, _| code!(#field::Key<'__k>))),
     };
-    let hash = hooks.hash.as_ref().map(|hash| code!((#hash)(key, hasher))).unwrap_or_else(|| {
+    let hash = call(&hooks.hash, code!(key, hasher)).unwrap_or_else(|| {
         let steps = each_part(&|field, _, part| code!(#field::hash(#part, hasher);));
         code!(#(#steps)*)
     });
-    let matches = hooks.eq.as_ref().map(|eq| code!((#eq)(instance, key))).unwrap_or_else(|| {
+    let matches = call(&hooks.eq, code!(instance, key)).unwrap_or_else(|| {
         let tests = each_part(
             &|field, member, part| code!(#field::same(#field::key(&instance.#member), #part)),
         );
         code!(true #(&& #tests)*)
     });
-    let construct =
-        hooks.construct.as_ref().map(|make| code!((#make)(key, arena))).unwrap_or_else(|| {
-            let name = shape.name();
-            let stored =
-                each_part(&|field, member, part| code!(#member: #field::store(#part, arena)));
-            let others = fields.iter().filter_map(|field| {
-                let (member, initial) = (&field.member, field.initial()?);
-                Some(code!(#member: #initial))
-            });
-            code!(#name { #(#stored,)* #(#others,)* })
+    let construct = call(&hooks.construct, code!(key, arena)).unwrap_or_else(|| {
+        let name = shape.name();
+        let stored = each_part(&|field, member, part| code!(#member: #field::store(#part, arena)));
+        let others = fields.iter().filter_map(|field| {
+            let (member, initial) = (&field.member, field.initial()?);
+            Some(code!(#member: #initial))
         });
+        code!(#name { #(#stored,)* #(#others,)* })
+    });
 
     let bounded: Vec<_> = fields.iter().filter(|_| hooks.key.is_none()).collect();
     let storage = shape.impl_header(code!(__d::Storage), "static", &bounded);
     let stored = shape.impl_header(code!(__d::Stored), "_", &bounded);
     let (at_u, kind) = (shape.at("__u"), shape.at("static"));
+    let (at_u, proofs) = (blame::threads(shape, fields, at_u), blame::proofs(shape, fields));
     code! {
         #[allow(unused_variables, unused_parens)]
         #storage {
@@ -88,10 +113,7 @@ pub fn implement(
                 #construct
             }
 
-            #[inline]
-            fn shorten<'__a, '__u: '__a>(instance: &'__a Self::At<'__u>) -> &'__a Self::At<'__a> {
-                instance
-            }
+            #proofs
 
             #extra
         }

@@ -1,5 +1,6 @@
 //! `#[derive(Storage)]` and `#[derive(Field)]`.
 
+mod blame;
 mod expand;
 mod field;
 mod model;

@@ -177,7 +177,10 @@ impl StorageField {
         match &self.role {
             Role::Key { .. } => None,
             Role::Skipped { initial } => Some(initial.clone()),
-            Role::Mutable => Some(code!(__d::Mutable::new(arena))),
+            Role::Mutable => {
+                let arena = code!(arena);
+                Some(quote_spanned!(self.ty.span()=> __d::Mutable::new(#arena)))
+            }
         }
     }
 }
