@@ -200,12 +200,6 @@ pub fn apply<T, R>(value: T, function: impl FnOnce(T) -> R) -> R {
     function(value)
 }
 
-/// Like [`apply`], with two arguments.
-#[inline(always)]
-pub fn apply_two<A, B, R>(first: A, second: B, function: impl FnOnce(A, B) -> R) -> R {
-    function(first, second)
-}
-
 /// Computes a default value from the context.
 #[inline(always)]
 pub fn from_context<'c, R>(ctx: &'c Context, default: impl FnOnce(&'c Context) -> R) -> R {

@@ -17,7 +17,8 @@ use std::sync::Arc;
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be part of a key",
     label = "not a key field",
-    note = "add `#[derive(Field)]` to your own type, mark the field `#[storage(owned)]` if it is `Clone + Eq + Hash`, or leave it out of the key with `#[storage(skip)]`"
+    note = "add `#[derive(Field)]` to your own type, mark the field `#[storage(owned)]` if it is `Clone + Eq + Hash`, or leave it out of the key with `#[storage(skip)]`",
+    note = "the items of a `&[T]` must be `Copy` too; those of a `Vec<T>` need not be"
 )]
 pub trait Field {
     /// The field as it is stored, borrowing from a uniquer for `'u`.
@@ -178,6 +179,7 @@ strings! {
 
 macro_rules! sequences {
     ($($ty:ty => $stored:ty $(where $item:ident: $bound:ident)?, |$items:ident, $arena:ident| $store:expr;)*) => {$(
+        #[diagnostic::do_not_recommend]
         impl<T: Field> Field for $ty $(where for<'u> $item::At<'u>: $bound)? {
             type At<'u> = $stored;
             type Key<'k> = &'k [T::At<'k>];

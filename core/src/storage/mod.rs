@@ -31,6 +31,8 @@
 #![allow(unsafe_code)]
 
 mod arena;
+#[doc(hidden)]
+pub mod checks;
 mod drop_check;
 mod field;
 mod handle;
@@ -66,7 +68,7 @@ pub type KindInfo = Box<dyn Any + Send + Sync>;
 #[diagnostic::on_unimplemented(note = "add `#[derive(Storage)]` to `{Self}`")]
 pub trait Storage: 'static {
     /// The stored struct, borrowing from a uniquer for `'u`.
-    type At<'u>: Shareable + 'u;
+    type At<'u>: Send + Sync + 'u;
     /// The borrowed key that identifies an instance.
     type KeyTy<'k>: Copy;
 
@@ -101,17 +103,6 @@ pub trait Storage: 'static {
         None
     }
 }
-
-/// `Send + Sync`, under one name so that a mistake is reported once.
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` has a field that cannot be shared between threads",
-    label = "stored fields must be `Send` and `Sync`",
-    note = "use `Arc` for `Rc`, `OnceLock` for `OnceCell`, and an atomic or a `Mutex` for `Cell` or `RefCell`"
-)]
-pub trait Shareable: Send + Sync {}
-
-#[diagnostic::do_not_recommend]
-impl<T: Send + Sync> Shareable for T {}
 
 /// Leads from a stored struct back to its kind, so that a handle to it can be a [`Field`].
 pub trait Stored {

@@ -1,7 +1,9 @@
-use super::{Hooks, Shape, StorageField, blame};
+use super::{Hooks, Shape, StorageField, checks};
 use crate::types;
+use checks::Gate;
 use proc_macro2::{Group, Span, TokenStream, TokenTree};
-use quote::ToTokens;
+use quote::{ToTokens, quote_spanned};
+use syn::spanned::Spanned;
 
 impl StorageField {
     /// A key made of these parts: one part stands alone, and any other number is a tuple.
@@ -23,7 +25,10 @@ impl StorageField {
 
 /// Calls a hook through a function that lets a closure's parameter types be inferred.
 fn call(hook: &Option<syn::Expr>, arguments: TokenStream) -> Option<TokenStream> {
-    hook.as_ref().map(|hook| code!(__d::apply_two(#arguments, #hook)))
+    hook.as_ref().map(|hook| {
+        let place = Span::mixed_site().located_at(hook.span());
+        quote_spanned!(place=> __d::checks::call_hook(#arguments, #hook))
+    })
 }
 
 /// Gives `&T` and `'_` the key's lifetime.
@@ -63,6 +68,9 @@ pub fn implement(
                 .collect()
         };
 
+    let bounded: Vec<_> = fields.iter().filter(|_| hooks.key.is_none()).collect();
+    let keys = Gate::keys(shape, &bounded);
+    let threads = Gate::threads(shape, fields, hooks.key.is_some());
     let key_type = match &hooks.key {
         Some(key) => name_elided(types::replace_lifetime(key, lifetime, "__k")),
         None => StorageField::key_of(each_part(&|field, _, _| code!(#field::Key<'__k>))),
@@ -87,12 +95,14 @@ pub fn implement(
         code!(#name { #(#stored,)* #(#others,)* })
     });
 
-    let bounded: Vec<_> = fields.iter().filter(|_| hooks.key.is_none()).collect();
     let storage = shape.impl_header(code!(__d::Storage), "static", &bounded);
     let stored = shape.impl_header(code!(__d::Stored), "_", &bounded);
-    let (at_u, kind) = (shape.at("__u"), shape.at("static"));
-    let (at_u, proofs) = (blame::threads(shape, fields, at_u), blame::proofs(shape, fields));
+    let (at_u, kind) = (threads.pass(shape.at("__u")), shape.at("static"));
+    let proofs = checks::proofs(shape, fields);
     code! {
+        #keys
+        #threads
+
         #[allow(unused_variables, unused_parens)]
         #storage {
             type At<'__u> = #at_u;

@@ -1,5 +1,6 @@
 //! `#[derive(Field)]`. A struct is treated as an enum with one variant.
 
+use super::checks::Gate;
 use super::{Shape, StorageField};
 use crate::errors::Errors;
 use crate::names::local;
@@ -31,15 +32,12 @@ pub fn expand(errors: &Errors, mut item: DeriveInput) -> TokenStream {
     let name = &item.ident;
     let variants: Vec<Variant> = match &mut item.data {
         Data::Struct(data) => {
-            vec![Variant {
-                path: code!(#name),
-                fields: StorageField::parse_all(errors, &mut data.fields),
-            }]
+            vec![Variant { path: code!(#name), fields: shape.fields(errors, &mut data.fields) }]
         }
         Data::Enum(data) => (data.variants.iter_mut())
             .map(|syn::Variant { ident, fields, .. }| Variant {
                 path: code!(#name::#ident),
-                fields: StorageField::parse_all(errors, fields),
+                fields: shape.fields(errors, fields),
             })
             .collect(),
         Data::Union(union) => {
@@ -58,7 +56,10 @@ pub fn expand(errors: &Errors, mut item: DeriveInput) -> TokenStream {
     let is_owning = |field: &&StorageField| !field.is_own_adapter() || owns_memory(&field.ty);
     let by_ref =
         by_ref.is_some() || item.generics.type_params().count() > 0 || all.iter().any(is_owning);
-    runtime.scope(implement(&shape, &variants, &all, by_ref))
+    // After a mistake, an impl without cases keeps the type's users from reporting it again.
+    let variants = if errors.count() == 0 { &variants[..] } else { &[] };
+    let all = if variants.is_empty() { &[] } else { &all[..] };
+    runtime.scope(implement(&shape, variants, all, by_ref))
 }
 
 fn owns_memory(ty: &syn::Type) -> bool {
@@ -104,12 +105,16 @@ fn implement(
 
     let header = shape.impl_header(code!(__d::Field), "_", all);
     let (at_u, at_k) = (shape.at("__u"), shape.at("__k"));
-    let (key_type, copy, borrow) = match by_ref {
-        true => (code!(&'__k #at_k), None, None),
-        false => (at_k, Some(code!(*)), Some(code!(&))),
+    let gate = Gate::keys(shape, all);
+    let (gate, key_type, copy, borrow) = match by_ref {
+        true => (gate, code!(&'__k #at_k), None, None),
+        false => (gate.and_copy(shape), at_k, Some(code!(*)), Some(code!(&))),
     };
+    let key_type = gate.pass(key_type);
     let unreachable = variants.is_empty().then(|| code!(_ => ::core::unreachable!(),));
     code! {
+        #gate
+
         #[allow(unused_variables, unreachable_patterns)]
         #header {
             type At<'__u> = #at_u;

@@ -1,6 +1,6 @@
 //! `#[derive(Storage)]` and `#[derive(Field)]`.
 
-mod blame;
+mod checks;
 mod expand;
 mod field;
 mod model;
@@ -25,7 +25,7 @@ pub fn derive_storage(input: TokenStream) -> TokenStream {
             errors.at(item.ident.span(), format!("only a struct can be `Storage`: {fix}"));
             return None;
         };
-        let fields = StorageField::parse_all(&errors, &mut data.fields);
+        let fields = shape.fields(&errors, &mut data.fields);
         Some(runtime.scope(implement(&shape, &fields, &hooks, TokenStream::new())))
     });
     errors.finish(generated.unwrap_or_default())

@@ -26,6 +26,45 @@ impl Shape {
         &self.name
     }
 
+    /// Reads the fields. Lifetimes after the first have been reported, and are taken for it.
+    pub fn fields(&self, errors: &Errors, fields: &mut Fields) -> Vec<StorageField> {
+        let mut lifetimes = self.generics.lifetimes().map(|param| &param.lifetime);
+        let first = lifetimes.next().map(|first| first.ident.to_string()).unwrap_or_default();
+        for extra in lifetimes {
+            for syn::Field { ty, .. } in fields.iter_mut() {
+                *ty = Type::Verbatim(types::replace_lifetime(&ty, Some(extra), &first));
+            }
+        }
+        let mut fields = StorageField::parse_all(errors, fields);
+        for field in fields.iter_mut().filter(|field| self.is_generic_in(field)) {
+            if let Role::Key { is_checked, .. } = &mut field.role {
+                *is_checked = false;
+            }
+        }
+        fields
+    }
+
+    /// Whether there are type or constant parameters.
+    pub fn is_generic(&self) -> bool {
+        self.parameters().next().is_some()
+    }
+
+    /// Whether the field depends on a type or constant parameter, or on `Self`.
+    pub fn is_generic_in(&self, field: &StorageField) -> bool {
+        let (ty, adapter) = (&field.ty, field.adapter(None));
+        let mut names = self.parameters().map(Ident::to_string).chain(["Self".to_owned()]);
+        names.any(|name| mentions(code!(#ty #adapter), &name))
+    }
+
+    pub fn is_borrowed_by(&self, ty: &Type) -> bool {
+        self.lifetime.as_ref().is_some_and(|lifetime| mentions(ty, &lifetime.to_string()))
+    }
+
+    fn parameters(&self) -> impl Iterator<Item = &Ident> {
+        let constants = self.generics.const_params().map(|param| &param.ident);
+        self.generics.type_params().map(|param| &param.ident).chain(constants)
+    }
+
     /// `Name<'lifetime, T>`
     pub fn at(&self, lifetime: &str) -> TokenStream {
         let name = &self.name;
@@ -52,19 +91,22 @@ impl Shape {
         generics.params = generics.params.into_iter().filter(|param| !is_lifetime(param)).collect();
         let bounds = self.generics.type_params().map(|param| {
             let name = &param.ident;
-            let mentions = |field: &&&StorageField| {
-                let spelling = field.ty.to_token_stream().to_string();
-                spelling.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| name == word)
-            };
-            let in_key = fields.iter().filter(mentions).any(|field| field.is_own_adapter());
+            let mut own_adapters = fields.iter().filter(|field| field.is_own_adapter());
+            let in_key = own_adapters.any(|field| mentions(&field.ty, &name.to_string()));
             let field_bound = in_key.then(|| code!(+ for<'__a> __d::Field<At<'__a> = #name>));
-            code!(#name: __d::Send + __d::Sync + 'static #field_bound,)
+            code!(#name: __d::checks::Shareable + 'static #field_bound,)
         });
         let declared = self.generics.where_clause.iter().flat_map(|clause| &clause.predicates);
         let (parameters, ty) = (generics.split_for_impl().0, self.at(lifetime));
         let header = code!(impl #parameters #trait_path for #ty where #(#bounds)* #(#declared,)*);
         types::replace_lifetime(header, self.lifetime.as_ref(), "static")
     }
+}
+
+/// Whether an identifier or lifetime occurs in the tokens.
+fn mentions(tokens: impl ToTokens, name: &str) -> bool {
+    let spelling = tokens.into_token_stream().to_string();
+    spelling.split(|c: char| !c.is_alphanumeric() && !"_'".contains(c)).any(|word| word == name)
 }
 
 /// The user's replacements for generated parts.
@@ -102,6 +144,8 @@ pub enum Role {
     /// Part of the key, through this implementer of `Field`, or else its own type.
     Key {
         adapter: Option<TokenStream>,
+        /// Whether a constant can check it, which it cannot if it is generic.
+        is_checked: bool,
     },
     /// Outside the key, starting at this value.
     Skipped {
@@ -131,7 +175,7 @@ impl StorageField {
     fn parse(errors: &Errors, field: &mut syn::Field, member: Member) -> Self {
         let mut options = Options::take_from(errors, &mut field.attrs, "storage");
         let skip = options.flag_or_value::<Expr>("skip");
-        let owned = options.flag("owned");
+        let mut owned = options.flag("owned");
         let with = options.value::<Type>("with");
         options.finish();
         let ty = field.ty.clone();
@@ -139,17 +183,28 @@ impl StorageField {
         if let Some(second) = given.into_iter().flatten().nth(1) {
             errors.at(second, "`skip`, `owned` and `with` exclude one another");
         }
+        if let Type::Reference(syn::TypeReference { lifetime: Some(lifetime), .. }) =
+            types::bare(&ty)
+            && lifetime.ident == "static"
+            && given.iter().all(Option::is_none)
+        {
+            let fix = "use the struct's lifetime, or keep the reference with `#[storage(owned)]`";
+            errors.on(
+                lifetime,
+                format!("a key is copied into the uniquer, and is not `'static`: {fix}"),
+            );
+            owned = Some(lifetime.span());
+        }
+        let key = |adapter| Role::Key { adapter, is_checked: true };
         let role = match (skip, with) {
             (Some((_, Some(initial))), _) => Role::Skipped { initial: initial.into_token_stream() },
             (Some(_), _) => {
                 Role::Skipped { initial: quote_spanned!(ty.span()=> __d::Default::default()) }
             }
-            (_, Some(adapter)) => Role::Key { adapter: Some(adapter.into_token_stream()) },
-            _ if owned.is_some() => {
-                Role::Key { adapter: Some(quote_spanned!(ty.span()=> __d::Owned<#ty>)) }
-            }
+            (_, Some(adapter)) => key(Some(adapter.into_token_stream())),
+            _ if owned.is_some() => key(Some(quote_spanned!(ty.span()=> __d::Owned<#ty>))),
             _ if types::name_of(&ty) == "Mutable" => Role::Mutable,
-            _ => Role::Key { adapter: None },
+            _ => key(None),
         };
         Self { member, ty, role }
     }
@@ -159,17 +214,26 @@ impl StorageField {
     }
 
     pub fn is_own_adapter(&self) -> bool {
-        matches!(self.role, Role::Key { adapter: None } | Role::Mutable)
+        matches!(self.role, Role::Key { adapter: None, .. } | Role::Mutable)
     }
 
-    /// `<Ty as Field>`, at the field's place so that an unmet bound points there.
-    pub fn as_field(&self, lifetime: Option<&Lifetime>) -> TokenStream {
+    /// The type whose `Field` impl handles the field.
+    pub fn adapter(&self, lifetime: Option<&Lifetime>) -> TokenStream {
         let adapter = match &self.role {
-            Role::Key { adapter: Some(adapter) } => adapter.clone(),
+            Role::Key { adapter: Some(adapter), .. } => adapter.clone(),
             _ => self.ty.to_token_stream(),
         };
-        let adapter = types::replace_lifetime(adapter, lifetime, "static");
-        quote_spanned!(self.ty.span()=> <#adapter as __d::Field>)
+        types::replace_lifetime(adapter, lifetime, "static")
+    }
+
+    /// `<Ty as Field>`. An unmet bound is reported by the `Gate` of the keys if that checks the
+    /// field, and otherwise here, at the field's place.
+    pub fn as_field(&self, lifetime: Option<&Lifetime>) -> TokenStream {
+        let adapter = self.adapter(lifetime);
+        match self.role {
+            Role::Key { is_checked: true, .. } => code!(<__Key<#adapter> as __d::Field>),
+            _ => quote_spanned!(self.ty.span()=> <#adapter as __d::Field>),
+        }
     }
 
     /// The value of a field outside the key, given `arena`.

@@ -5,6 +5,7 @@ pub(super) mod primitives;
 use super::shard::MAX_LOAD;
 use super::{Arena, Field, KeyHasher, Mutable, SetBodyError, Storage, StorageUniquer};
 use loom::cell::UnsafeCell;
+use loom::thread::JoinHandle;
 use std::sync::Arc;
 
 /// Plain memory: loom reports a read that is not ordered after its creation.
@@ -51,6 +52,11 @@ fn get(uniquer: &StorageUniquer, key: u32) -> usize {
     item.erase().address()
 }
 
+/// loom's default stacks are too small for an unoptimised build.
+fn spawn<R: Send + 'static>(work: impl FnOnce() -> R + Send + 'static) -> JoinHandle<R> {
+    loom::thread::Builder::new().stack_size(1 << 16).spawn(work).unwrap()
+}
+
 /// Runs `left` and `right` at once on a uniquer that `prepare` has filled, then `check`.
 fn race<L: Send + 'static, R: 'static>(
     prepare: fn(&StorageUniquer),
@@ -61,16 +67,17 @@ fn race<L: Send + 'static, R: 'static>(
     let mut model = loom::model::Builder::new();
     model.max_branches = 10_000;
     model.preemption_bound.get_or_insert(3);
-    model.check(move || {
+    let run = move || {
         let uniquer = Arc::new(StorageUniquer::new());
         // With one shard, all keys meet in one table.
         uniquer.set_threading(false);
         prepare(&uniquer);
         let shared = Arc::clone(&uniquer);
-        let other = loom::thread::spawn(move || left(&shared));
+        let other = spawn(move || left(&shared));
         let right = right(&uniquer);
         check(&uniquer, other.join().unwrap(), right);
-    });
+    };
+    model.check(move || spawn(run).join().unwrap());
 }
 
 fn add_one(uniquer: &StorageUniquer) {

@@ -1,0 +1,9 @@
+use dialekt::storage::Storage;
+
+#[derive(Storage)]
+struct Pair<'a, 'b> {
+    first: &'a str,
+    second: &'b str,
+}
+
+fn main() {}
