@@ -3,6 +3,7 @@
 // The builtin dialect uses the macros, whose code names this crate.
 extern crate self as dialekt;
 
+pub mod builtin;
 pub mod context;
 pub mod diagnostic;
 pub mod number;

@@ -11,6 +11,8 @@ use std::any::TypeId;
 pub struct EntityDef {
     /// Whether it is a type, and not an attribute.
     pub is_type: bool,
+    /// The name of its dialect.
+    pub dialect: &'static str,
     /// Its name within its dialect.
     pub mnemonic: &'static str,
     /// Its doc comment.
@@ -33,6 +35,14 @@ pub struct EntityDef {
     pub rebuild: for<'c> fn(Erased<'c>, &Arena<'_>) -> Result<Erased<'c>>,
     /// An attribute's own type.
     pub own_type: Option<for<'c> fn(Erased<'c>) -> Type<'c>>,
+}
+
+impl EntityDef {
+    /// Whether it belongs to the builtin dialect, whose hooks read and write the mnemonic too.
+    #[inline]
+    pub fn is_builtin(&self) -> bool {
+        self.dialect == "builtin"
+    }
 }
 
 /// A parameter of a type or attribute, for documentation.
@@ -62,7 +72,6 @@ pub trait EntityKind {
 /// A kind's [`EntityDef`] with what one context adds to it.
 pub(crate) struct EntityInfo {
     pub(crate) def: &'static EntityDef,
-    pub(crate) dialect: &'static str,
     pub(crate) interfaces: InterfaceList,
 }
 
@@ -93,7 +102,7 @@ impl<'c> Descriptor<'c> {
     /// The name of the dialect.
     #[inline]
     pub fn dialect_name(self) -> &'c str {
-        EntityInfo::of(self.0).dialect
+        self.def().dialect
     }
 
     /// The dialect.

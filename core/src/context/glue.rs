@@ -20,7 +20,7 @@ pub fn entity_info<D: Dialect>(
 ) -> Option<KindInfo> {
     Context::wrap(uniquer).load::<D>();
     let interfaces = InterfaceList::declared(def.interfaces);
-    Some(Box::new(EntityInfo { def, dialect: D::NAME, interfaces }))
+    Some(Box::new(EntityInfo { def, interfaces }))
 }
 
 /// The interfaces of a kind that may have no instance yet.

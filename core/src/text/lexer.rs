@@ -200,3 +200,37 @@ pub(super) fn unescape(token: &str) -> std::borrow::Cow<'_, [u8]> {
         escape = next;
     }
 }
+
+/// The end of the bracket that opens at `start`, or the place and nature of a fault. Only brackets,
+/// strings and arrows mean anything inside.
+pub(super) fn bracket_end(text: &[u8], start: usize) -> Result<usize, (usize, &'static str)> {
+    let (mut open, mut offset) = (smallvec::SmallVec::<[u8; 32]>::new(), start);
+    while let Some(&byte) = text.get(offset) {
+        offset += 1;
+        match byte {
+            b'<' => open.push(b'>'),
+            b'(' => open.push(b')'),
+            b'[' => open.push(b']'),
+            b'{' => open.push(b'}'),
+            b'-' if text.get(offset) == Some(&b'>') => offset += 1,
+            b'>' | b')' | b']' | b'}' if open.pop() != Some(byte) => {
+                return Err((offset - 1, "this bracket does not match the one that is open"));
+            }
+            b'"' => match string(text, offset - 1, offset, TokenKind::String) {
+                Token { kind: TokenKind::String, end, .. } => offset = end,
+                invalid => return Err((invalid.start, "this string is not closed, or has an unknown escape")),
+            },
+            0 => return Err((offset - 1, "unexpected zero byte")),
+            _ => {}
+        }
+        if open.is_empty() {
+            return Ok(offset);
+        }
+    }
+    Err((start, "this bracket is never closed"))
+}
+
+/// Whether the text is `<`, anything whose brackets pair up, and `>`.
+pub(crate) fn is_one_bracket(text: &str) -> bool {
+    text.starts_with('<') && bracket_end(text.as_bytes(), 0) == Ok(text.len())
+}

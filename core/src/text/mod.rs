@@ -2,15 +2,19 @@
 
 mod entity_parser;
 mod entity_printer;
+mod hex;
 mod lexer;
 mod parameter;
 mod parser;
 mod printer;
 mod source;
 
+pub use entity_parser::MAX_ALIAS_EXPANSION;
+pub use entity_printer::{AliasNames, AnyAliasNames, MAX_PRINTED_PARTS};
+pub(crate) use lexer::is_one_bracket;
 pub use lexer::{TokenKind, is_bare_identifier};
 pub use parameter::{Parameter, Syntax};
 pub use parser::{MAX_NESTING, Mark, Parser};
-pub(crate) use printer::display;
+pub(crate) use printer::{display, display_with};
 pub use printer::{PrintOptions, Printer};
 pub use source::Source;

@@ -1,6 +1,7 @@
 //! The syntax of the values that formats mention.
 
 use super::{Parser, Printer, TokenKind};
+use crate::number::FloatFormat;
 use crate::{Attribute, Result, Type};
 
 /// Hand-written syntax of a type or attribute declared with `syntax`: what follows the mnemonic.
@@ -90,6 +91,20 @@ parameter! {
     |p| p.string().map(|text| p.context().uniquer().get::<Text>(&text).get().0),
     |text, p| p.string(text),
     |p| p.peek() == TokenKind::String
+}
+
+parameter! {
+    f32:
+    |p| p.float(FloatFormat::F32).map(|value| f32::from_bits(value.bits() as u32)),
+    |value, p| p.float((*value).into()),
+    |p| p.at_number()
+}
+
+parameter! {
+    f64:
+    |p| p.float(FloatFormat::F64).map(|value| f64::from_bits(value.bits() as u64)),
+    |value, p| p.float((*value).into()),
+    |p| p.at_number()
 }
 
 parameter!(Type<'c>: |p| p.ty(), |ty, p| p.ty(*ty), |p| p.at_type());

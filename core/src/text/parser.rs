@@ -210,12 +210,20 @@ impl<'a, 'c> Parser<'a, 'c> {
 
     #[inline]
     pub(super) fn descend(&mut self) -> Result {
-        if self.depth >= MAX_NESTING {
+        self.reach(self.depth + 1)?;
+        self.depth += 1;
+        Ok(())
+    }
+
+    /// Notes that what is being read goes down to this level.
+    #[inline]
+    pub(super) fn reach(&mut self, depth: usize) -> Result {
+        if depth > MAX_NESTING {
             return Err(self.error(format_args!(
                 "this is nested deeper than the limit of {MAX_NESTING} levels"
             )));
         }
-        self.depth += 1;
+        self.entities.deepest = self.entities.deepest.max(depth);
         Ok(())
     }
 

@@ -43,11 +43,24 @@ impl<'a, 'c> Printer<'a, 'c> {
     /// Empties the buffer into the sink, if there is one and the buffer holds `threshold` bytes.
     #[inline]
     pub(super) fn flush(&mut self, threshold: usize) {
-        if let Some(sink) = self.sink.as_mut().filter(|_| self.out.len() >= threshold) {
+        if self.out.len() < threshold || self.entities.may_rewrite_output() {
+            return;
+        }
+        if self.is_collecting() {
+            self.out.clear();
+        } else if let Some(sink) = &mut self.sink {
             if self.sink_result.is_ok() {
                 self.sink_result = sink.write_all(&self.out);
             }
             self.out.clear();
+        }
+    }
+
+    /// Makes the whole print fail.
+    #[cold]
+    pub(super) fn fail(&mut self, reason: String) {
+        if self.sink_result.is_ok() {
+            self.sink_result = Err(io::Error::other(reason));
         }
     }
 
@@ -169,7 +182,15 @@ pub(crate) fn display<'c>(
     value: &impl Parameter<'c>,
     f: &mut fmt::Formatter<'_>,
 ) -> fmt::Result {
+    display_with(ctx, f, |printer| value.print(printer))
+}
+
+pub(crate) fn display_with<'c>(
+    ctx: &'c Context,
+    f: &mut fmt::Formatter<'_>,
+    print: impl FnOnce(&mut Printer<'_, 'c>),
+) -> fmt::Result {
     let mut printer = Printer::new(ctx, PrintOptions::default(), None);
-    value.print(&mut printer);
+    print(&mut printer);
     f.pad(&String::from_utf8_lossy(&printer.out))
 }

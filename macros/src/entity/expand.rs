@@ -32,7 +32,7 @@ pub fn expand(errors: &Errors, runtime: &Runtime, entity: &Entity) -> TokenStrea
     };
     let parts = [
         storage_impls(errors, entity),
-        handle.expand(),
+        handle.expand_except(entity.manual),
         methods(entity),
         descriptor(errors, entity),
     ];
@@ -54,6 +54,11 @@ pub fn expand(errors: &Errors, runtime: &Runtime, entity: &Entity) -> TokenStrea
 impl Entity {
     pub fn storage_name(&self) -> Ident {
         Ident::new(&format!("__{}Storage", plain(&self.name)), proc_macro2::Span::call_site())
+    }
+
+    fn dialect(&self) -> TokenStream {
+        let name = &self.name;
+        quote_spanned!(name.span()=> <#name<'static> as __d::InDialect>::Dialect)
     }
 
     /// The checked lookup of the instance with these keys, given `ctx`.
@@ -125,7 +130,7 @@ fn storage_impls(errors: &Errors, entity: &Entity) -> TokenStream {
         role: Role::Skipped { initial: code!(__d::PhantomData) },
     };
     let fields: Vec<StorageField> = entity.storage.iter().cloned().chain([marker]).collect();
-    let dialect = quote_spanned!(name.span()=> <#name<'static> as __d::InDialect>::Dialect);
+    let dialect = entity.dialect();
     let kind_info = code! {
         fn kind_info(uniquer: &__d::StorageUniquer) -> __d::Option<__d::KindInfo> {
             __d::entity_info::<#dialect>(uniquer, &DEF)
@@ -205,12 +210,13 @@ fn methods(entity: &Entity) -> TokenStream {
 
     for (field, storage) in entity.fields.iter().zip(&entity.storage) {
         let (member, ty) = (&field.name, &storage.ty);
+        let vis = (!field.is_private).then_some(vis);
         let accessor = names::accessor(member, is_taken);
         let docs = docs_or(&field.attrs, &format!("The `{}` parameter.", plain(member)));
         let (returned, value) = match (&storage.role, types::argument(ty)) {
             (Role::Key { .. }, _) => {
                 let param = Param { field, storage };
-                if entity.private_get.is_none() && !has_field(&prefixed("with_", member)) {
+                if entity.private_get.is_none() && !field.is_private && !has_field(&prefixed("with_", member)) {
                     items.push(wither(entity, param));
                 }
                 (entity.key_type(param, &code!(#lifetime)), entity.read(param, code!(self)))
@@ -317,7 +323,7 @@ fn optional(value: Option<TokenStream>) -> TokenStream {
 
 fn descriptor(errors: &Errors, entity: &Entity) -> TokenStream {
     let Entity { name, mnemonic, lifetime, .. } = entity;
-    let is_type = entity.class == Class::Type;
+    let (is_type, dialect) = (entity.class == Class::Type, entity.dialect());
     let doc = names::doc_text(&entity.attrs);
     let parameters = entity.params().map(|Param { field, storage }| {
         let (name, ty, doc) =
@@ -365,6 +371,7 @@ fn descriptor(errors: &Errors, entity: &Entity) -> TokenStream {
             fn print<#lifetime>(this: #name<#lifetime>, printer: &mut __d::Printer<'_, #lifetime>) { #print }
             __d::EntityDef {
                 is_type: #is_type,
+                dialect: <#dialect as __d::Dialect>::NAME,
                 mnemonic: #mnemonic,
                 doc: #doc,
                 format: #format,

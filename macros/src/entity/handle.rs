@@ -1,6 +1,8 @@
 //! The impls that every typed handle has: concrete kinds, views and interface handles.
 
 use super::Class;
+use crate::errors::Errors;
+use crate::options::Options;
 use proc_macro2::{Ident, TokenStream};
 
 /// The expressions may use the lifetime `'__c`.
@@ -17,8 +19,36 @@ pub struct Handle<'h> {
     pub description: String,
 }
 
+/// The `manual(...)` option: the traits that the user implements.
+#[derive(Clone, Copy, Default)]
+pub struct Manual {
+    parameter: bool,
+    property: bool,
+}
+
+impl Manual {
+    pub fn parse(errors: &Errors, options: &mut Options<'_>, class: Class) -> Self {
+        let mut manual = Self::default();
+        for path in options.list::<syn::Path>("manual") {
+            if path.is_ident("Parameter") {
+                manual.parameter = true;
+            } else if path.is_ident("Property") && class == Class::Attribute {
+                manual.property = true;
+            } else {
+                let traits = class.pick("`Parameter`", "`Parameter` and `Property`");
+                errors.on(path, format!("only {traits} can be implemented by hand"));
+            }
+        }
+        manual
+    }
+}
+
 impl Handle<'_> {
     pub fn expand(&self) -> TokenStream {
+        self.expand_except(Manual::default())
+    }
+
+    pub fn expand_except(&self, manual: Manual) -> TokenStream {
         let Self { class, name, upcast, downcast, kind, description } = self;
         let untyped = class.untyped();
         let this = code!(#name<'__c>);
@@ -33,7 +63,7 @@ impl Handle<'_> {
         );
         let kind_const = (*class == Class::Type)
             .then(|| code!(const KIND: __d::Option<&'static __d::EntityDef> = #kind;));
-        let property = (*class == Class::Attribute).then(|| {
+        let property = (*class == Class::Attribute && !manual.property).then(|| {
             code! {
                 impl<'__c> __d::Property<'__c> for #this {
                     #[inline]
@@ -47,6 +77,22 @@ impl Handle<'_> {
             |value: TokenStream| code!(<#untyped<'_> as __d::From<#name<'_>>>::from(#value));
         let (own, other) = (any_of(code!(*self)), any_of(code!(*other)));
         let erased = any_of(code!(handle));
+        let parameter = (!manual.parameter).then(|| code! {
+            impl<'__c> __d::Parameter<'__c> for #this {
+                #[inline]
+                fn parse(parser: &mut __d::Parser<'_, '__c>) -> __d::Result<Self> {
+                    let mark = parser.mark();
+                    let untyped = parser.#stripped(#kind)?;
+                    parser.narrow(mark, untyped, <Self as __d::#constraint>::describe)
+                }
+                #[inline]
+                fn print(&self, printer: &mut __d::Printer<'_, '__c>) { printer.#stripped(#own, #kind); }
+                #[inline]
+                fn is_next(parser: &__d::Parser<'_, '__c>) -> __d::bool { parser.#at_stripped(#kind) }
+                #[inline]
+                fn print_qualified(&self, printer: &mut __d::Printer<'_, '__c>) { printer.#stripped(#own, __d::None); }
+            }
+        });
         code! {
             impl<'__c> __d::From<#this> for #any {
                 #[inline]
@@ -118,21 +164,7 @@ impl Handle<'_> {
                 fn describe() -> __d::String { __d::From::from(#description) }
             }
 
-            impl<'__c> __d::Parameter<'__c> for #this {
-                #[inline]
-                fn parse(parser: &mut __d::Parser<'_, '__c>) -> __d::Result<Self> {
-                    let mark = parser.mark();
-                    let untyped = parser.#stripped(#kind)?;
-                    parser.narrow(mark, untyped, <Self as __d::#constraint>::describe)
-                }
-                #[inline]
-                fn print(&self, printer: &mut __d::Printer<'_, '__c>) { printer.#stripped(#own, #kind); }
-                #[inline]
-                fn is_next(parser: &__d::Parser<'_, '__c>) -> __d::bool { parser.#at_stripped(#kind) }
-                #[inline]
-                fn print_qualified(&self, printer: &mut __d::Printer<'_, '__c>) { printer.#stripped(#own, __d::None); }
-            }
-
+            #parameter
             #property
         }
     }

@@ -1,4 +1,5 @@
 use super::Class;
+use super::handle::Manual;
 use crate::errors::{Errors, suggestion};
 use crate::names;
 use crate::options::Options;
@@ -20,6 +21,7 @@ pub struct Entity {
     pub verify: Option<Span>,
     pub interfaces: Vec<Path>,
     pub hooks: Hooks,
+    pub manual: Manual,
     /// The name of `get` when the user writes the public constructors.
     pub private_get: Option<Ident>,
     /// The parameter that `get` takes the context from.
@@ -37,6 +39,8 @@ pub struct EntityField {
     /// An expression, which may use `ctx`.
     pub default: Option<TokenStream>,
     pub is_own_type: bool,
+    /// Whether its accessor is for the defining module alone.
+    pub is_private: bool,
 }
 
 /// A field that is part of the key.
@@ -64,6 +68,7 @@ impl Entity {
             verify: options.flag("verify"),
             interfaces: options.list("interfaces"),
             hooks: Hooks::default(),
+            manual: Manual::parse(errors, &mut options, class),
             private_get: options.value("get"),
             context_from: options.value("context"),
             derived_type: if class == Class::Attribute { options.value("own_type") } else { None },
@@ -151,6 +156,7 @@ fn parse_fields(
         let mut options = Options::take_from(errors, &mut field.attrs, "field");
         let default = options.flag_or_value::<Expr>("default");
         let own_type = if class == Class::Attribute { options.flag("own_type") } else { None };
+        let is_private = options.flag("private").is_some();
         options.finish();
         let first_option = default.as_ref().map(|default| default.0).or(own_type);
         if let (Some(span), Role::Skipped { .. } | Role::Mutable) = (first_option, &storage.role) {
@@ -170,6 +176,7 @@ fn parse_fields(
             attrs: field.attrs.clone(),
             default: default.or(absent).filter(|_| storage.is_key()),
             is_own_type: own_type.is_some() && storage.is_key(),
+            is_private,
         })
     };
     let fields = data.fields.iter_mut().zip(&storage).filter_map(parse).collect();

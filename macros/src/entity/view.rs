@@ -1,5 +1,6 @@
 //! A narrower handle over another kind's storage: `#[attr_def(view = test)] struct A<'c>(B<'c>);`
 
+use super::handle::Manual;
 use super::model::reject_derives;
 use super::{Class, Handle};
 use crate::errors::Errors;
@@ -10,12 +11,13 @@ use syn::{Data, DeriveInput, Expr, Fields};
 
 pub fn expand(
     errors: &Errors,
-    options: Options<'_>,
+    mut options: Options<'_>,
     runtime: &Runtime,
     class: Class,
     mut item: DeriveInput,
     test: Expr,
 ) -> TokenStream {
+    let manual = Manual::parse(errors, &mut options, class);
     options.finish();
     reject_derives(errors, &mut item.attrs);
     let name = &item.ident;
@@ -38,6 +40,8 @@ pub fn expand(
     if errors.count() > before {
         return code!(#item);
     }
+    // Every handle converts to the untyped one already.
+    let is_typed = types::name_of(base) != class.pick("Type", "Attribute");
     let base = types::replace_lifetime(base, Some(&lifetime), "__c");
     let handle = Handle {
         class,
@@ -47,7 +51,13 @@ pub fn expand(
         kind: code!(__d::None),
         description: Handle::describe(name),
     };
-    let handle = handle.expand();
+    let handle = handle.expand_except(manual);
+    let to_base = is_typed.then(|| code! {
+        impl<'__c> __d::From<#name<'__c>> for #base {
+            #[inline]
+            fn from(view: #name<'__c>) -> Self { view.0 }
+        }
+    });
     let impls = runtime.scope(code! {
         #handle
 
@@ -57,10 +67,7 @@ pub fn expand(
             fn deref(&self) -> &#base { &self.0 }
         }
 
-        impl<'__c> __d::From<#name<'__c>> for #base {
-            #[inline]
-            fn from(view: #name<'__c>) -> Self { view.0 }
-        }
+        #to_base
     });
     code!(#item #impls)
 }

@@ -1,0 +1,239 @@
+//! Where things came from.
+
+use super::StringAttr;
+use crate::context::{AttrHandle, Verify};
+use crate::diagnostic::Position;
+use crate::{Attribute, Context, Result, attr_def, ensure};
+use hashbrown::HashSet;
+use std::any::TypeId;
+use std::fmt;
+
+/// No place in particular: `loc(unknown)`.
+#[attr_def(syntax)]
+pub struct UnknownLoc<'c>;
+
+/// A place or a range in a file: `loc("a.c":1:2)`, `loc("a.c":1:2 to 3:4)`.
+#[attr_def(syntax, context = file)]
+pub struct FileLoc<'c> {
+    /// The name of the file.
+    file: StringAttr<'c>,
+    /// The first line.
+    line: u32,
+    /// The first column.
+    column: u32,
+    /// The last line.
+    end_line: u32,
+    /// The last column.
+    end_column: u32,
+}
+
+impl FileLoc<'_> {
+    /// Whether it ends elsewhere than it starts.
+    pub fn is_range(self) -> bool {
+        (self.line(), self.column()) != (self.end_line(), self.end_column())
+    }
+}
+
+/// A name, with the place of what is named: `loc("x"("a.c":1:2))`.
+#[attr_def(syntax, context = name)]
+pub struct NameLoc<'c> {
+    /// The name.
+    name: StringAttr<'c>,
+    /// The place.
+    #[field(default = |ctx| UnknownLoc::get(ctx).into())]
+    child: LocationAttr<'c>,
+}
+
+/// A place, and the call that led there: `loc(callsite("f" at "main"))`.
+#[attr_def(syntax, context = callee)]
+pub struct CallSiteLoc<'c> {
+    /// The place in the function that was called.
+    callee: LocationAttr<'c>,
+    /// The place of the call.
+    caller: LocationAttr<'c>,
+}
+
+/// Several places at once: `loc(fused["a", "b"])`. [`Location::fused`] makes one.
+#[attr_def(syntax, verify, get = unique)]
+pub struct FusedLoc<'c> {
+    /// The places.
+    locations: &'c [LocationAttr<'c>],
+    /// Why they were fused.
+    metadata: Option<Attribute<'c>>,
+}
+
+impl Verify for FusedLoc<'_> {
+    fn verify(self) -> Result {
+        ensure!(!self.locations().is_empty(), "a fused location needs a place");
+        Ok(())
+    }
+}
+
+/// A handle into a front end's own data. It is written as its fallback.
+#[attr_def(syntax, context = fallback)]
+pub struct OpaqueLoc<'c> {
+    /// The handle: an index or an address.
+    handle: usize,
+    /// The Rust type that gives the handle its meaning.
+    kind: TypeId,
+    /// The place for those who do not know that type.
+    fallback: LocationAttr<'c>,
+}
+
+macro_rules! location_kinds {
+    ($($kind:ident),*) => {
+        fn is_location(attr: Attribute<'_>) -> bool {
+            $(attr.isa::<$kind>())||*
+        }
+
+        $(
+            impl<'c> From<$kind<'c>> for LocationAttr<'c> {
+                #[inline]
+                fn from(location: $kind<'c>) -> Self {
+                    Self(location.into())
+                }
+            }
+
+            impl<'c> From<$kind<'c>> for Location<'c> {
+                #[inline]
+                fn from(location: $kind<'c>) -> Self {
+                    LocationAttr::from(location).into()
+                }
+            }
+        )*
+    };
+}
+
+location_kinds!(FileLoc, UnknownLoc, NameLoc, CallSiteLoc, FusedLoc, OpaqueLoc);
+
+/// Any location attribute.
+#[attr_def(view = is_location)]
+pub struct LocationAttr<'c>(Attribute<'c>);
+
+/// The location of an op or an argument. A file, line and column are held inline, so that making
+/// one allocates nothing.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Location<'c> {
+    /// The name of a file, or a location attribute other than a single place in a file.
+    subject: Attribute<'c>,
+    line: u32,
+    column: u32,
+}
+
+impl<'c> Location<'c> {
+    /// No place in particular.
+    #[inline]
+    pub fn unknown(ctx: &'c Context) -> Self {
+        Self { subject: UnknownLoc::get(ctx).into(), line: 0, column: 0 }
+    }
+
+    /// A place in a file.
+    #[inline]
+    pub fn file(file: StringAttr<'c>, line: u32, column: u32) -> Self {
+        Self { subject: file.into(), line, column }
+    }
+
+    /// A name for the place `child`.
+    pub fn named(name: StringAttr<'c>, child: Self) -> Self {
+        NameLoc::get_with(name, child.to_attr()).into()
+    }
+
+    /// The place `callee`, reached through the call at `caller`.
+    pub fn call_site(callee: Self, caller: Self) -> Self {
+        CallSiteLoc::get(callee.to_attr(), caller.to_attr()).into()
+    }
+
+    /// Several places at once. Unknown and repeated places are dropped, those fused with the same
+    /// metadata are taken apart, and one place without metadata stays as it is.
+    pub fn fused(ctx: &'c Context, locations: &[Self], metadata: Option<Attribute<'c>>) -> Self {
+        let (mut parts, mut seen) = (Vec::new(), HashSet::new());
+        for location in locations.iter().filter(|location| !location.is_unknown()) {
+            let whole = [location.to_attr()];
+            let alike = whole[0].dyn_cast().filter(|fused: &FusedLoc| fused.metadata() == metadata);
+            let places = alike.map_or(&whole[..], |fused| fused.locations());
+            parts.extend(places.iter().filter(|&&place| seen.insert(place)));
+        }
+        if parts.is_empty() {
+            parts.push(LocationAttr::from(UnknownLoc::get(ctx)));
+        }
+        match parts[..] {
+            [only] if metadata.is_none() => only.into(),
+            _ => FusedLoc::unique_with(ctx, &parts, metadata).into(),
+        }
+    }
+
+    /// The context that it belongs to.
+    #[inline]
+    pub fn context(self) -> &'c Context {
+        self.subject.context()
+    }
+
+    /// Whether it is no place in particular.
+    #[inline]
+    pub fn is_unknown(self) -> bool {
+        self.subject.isa::<UnknownLoc>()
+    }
+
+    /// The file, line and column, if it is just that.
+    #[inline]
+    pub fn as_file(self) -> Option<(StringAttr<'c>, u32, u32)> {
+        self.subject.dyn_cast().map(|file| (file, self.line, self.column))
+    }
+
+    /// The location as an attribute.
+    pub fn to_attr(self) -> LocationAttr<'c> {
+        match self.as_file() {
+            Some((file, line, column)) => FileLoc::get(file, line, column, line, column).into(),
+            None => LocationAttr(self.subject),
+        }
+    }
+
+    /// The first place in a file that it holds, a callee's before its caller's.
+    pub fn position(self) -> Option<Position> {
+        let (file, line, column) = self.as_file().or_else(|| {
+            let first = first_in_file(LocationAttr(self.subject))?;
+            Some((first.file(), first.line(), first.column()))
+        })?;
+        Some(Position { file: String::from_utf8_lossy(file.bytes()).into(), line, column })
+    }
+}
+
+fn first_in_file(root: LocationAttr<'_>) -> Option<FileLoc<'_>> {
+    let (mut pending, mut seen) = (vec![root], HashSet::new());
+    while let Some(location) = pending.pop() {
+        if !seen.insert(location) {
+            continue;
+        } else if let Some(found) = location.dyn_cast() {
+            return Some(found);
+        } else if let Some(call) = location.dyn_cast::<CallSiteLoc>() {
+            pending.extend([call.caller(), call.callee()]);
+        } else if let Some(fused) = location.dyn_cast::<FusedLoc>() {
+            pending.extend(fused.locations().iter().rev());
+        }
+        pending.extend(location.dyn_cast().map(NameLoc::child));
+        pending.extend(location.dyn_cast().map(OpaqueLoc::fallback));
+    }
+    None
+}
+
+impl<'c> From<LocationAttr<'c>> for Location<'c> {
+    #[inline]
+    fn from(location: LocationAttr<'c>) -> Self {
+        match location.dyn_cast::<FileLoc>().filter(|place| !place.is_range()) {
+            Some(place) => Self::file(place.file(), place.line(), place.column()),
+            None => Self { subject: location.as_attr(), line: 0, column: 0 },
+        }
+    }
+}
+
+impl fmt::Display for Location<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(&self.to_attr(), f)
+    }
+}
+
+impl fmt::Debug for Location<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

@@ -1,0 +1,186 @@
+//! Integer and float constants.
+
+use super::{FloatType, IndexType, IntegerType};
+use crate::context::{TypeHandle, Verify, glue::valid};
+use crate::number::{ApInt, Float};
+use crate::{Context, Error, Result, Type, attr_def, ensure};
+
+/// An integer of any width, or an index: `42 : i32`.
+#[attr_def(syntax, verify, get = unique, context = ty)]
+pub struct IntegerAttr<'c> {
+    /// An integer type or `index`.
+    #[field(own_type)]
+    ty: Type<'c>,
+    /// The signed value in as few words as hold it, so that a wide type costs nothing.
+    #[field(private)]
+    words: &'c [u64],
+}
+
+fn width_of(ty: Type<'_>) -> Result<u32> {
+    let unfit = || Error::new(format_args!("an integer cannot have the type `{ty}`"));
+    ty.int_or_index_width().ok_or_else(unfit)
+}
+
+impl<'c> IntegerAttr<'c> {
+    /// `value`, sign-extended or truncated to the type's width.
+    ///
+    /// # Panics
+    /// If the type is not an integer type or `index`.
+    #[inline]
+    #[track_caller]
+    pub fn get(ty: impl Into<Type<'c>>, value: i64) -> Self {
+        let ty = ty.into();
+        let unused = 64u32.saturating_sub(valid(width_of(ty), "IntegerAttr"));
+        let value = if unused == 64 { 0 } else { value << unused >> unused };
+        Self::unique(ty, &[value as u64])
+    }
+
+    /// The `index` of this value.
+    #[inline]
+    pub fn index(ctx: &'c Context, value: i64) -> Self {
+        Self::unique(IndexType::get(ctx), &[value as u64])
+    }
+
+    /// The constant of these bits.
+    ///
+    /// # Panics
+    /// If the type is not an integer type or `index` of the value's width.
+    #[inline]
+    #[track_caller]
+    pub fn from_ap_int(ty: impl Into<Type<'c>>, value: &ApInt) -> Self {
+        valid(Self::from_ap_int_checked(ty.into(), value), "IntegerAttr")
+    }
+
+    /// The constant of these bits, or why the type does not suit them.
+    #[inline]
+    pub fn from_ap_int_checked(ty: Type<'c>, value: &ApInt) -> Result<Self> {
+        ensure!(width_of(ty)? == value.width(), "`{ty}` does not have {} bits", value.width());
+        if let Some(small) = value.to_i64() {
+            return Self::unique_checked(ty, &[small as u64]);
+        }
+        let count = value.significant_bits().div_ceil(64);
+        let mut words = value.words()[..count as usize].to_vec();
+        let unused = (count * 64).saturating_sub(value.width());
+        if let Some(top) = words.last_mut() {
+            *top = ((*top as i64) << unused >> unused) as u64;
+        }
+        Self::unique_checked(ty, &words)
+    }
+
+    /// The number of bits.
+    #[inline]
+    pub fn width(self) -> u32 {
+        self.ty().int_or_index_width().unwrap_or_default()
+    }
+
+    /// The bits.
+    #[inline]
+    pub fn value(self) -> ApInt {
+        let width = self.width();
+        match self.words() {
+            &[word] => ApInt::from_i64(width, word as i64),
+            words => ApInt::from_words(width.min(words.len() as u32 * 64), words).sext(width),
+        }
+    }
+
+    /// The value, if it fits. It is read as signed unless the type is unsigned.
+    #[inline]
+    pub fn as_i64(self) -> Option<i64> {
+        match *self.words() {
+            [word] if word as i64 >= 0 || !self.ty().is_unsigned_integer() => Some(word as i64),
+            [_] => self.as_u64()?.try_into().ok(),
+            _ => None,
+        }
+    }
+
+    /// The bits read as unsigned, if they fit.
+    #[inline]
+    pub fn as_u64(self) -> Option<u64> {
+        self.value().to_u64()
+    }
+
+    /// Whether it is zero.
+    #[inline]
+    pub fn is_zero(self) -> bool {
+        self.words() == [0]
+    }
+
+    /// Whether it is below zero. It is read as signed unless the type is unsigned.
+    pub fn is_negative(self) -> bool {
+        self.words().last().is_some_and(|&top| (top as i64) < 0) && !self.ty().is_unsigned_integer()
+    }
+}
+
+impl Verify for IntegerAttr<'_> {
+    fn verify(self) -> Result {
+        let (ty, words) = (self.ty(), self.words());
+        let top = words[words.len() - 1] as i64;
+        let needed = words.len() as u32 * 64 + 1 - (top ^ (top >> 63)).leading_zeros();
+        ensure!(width_of(ty)? >= needed || self.is_zero(), "the integer does not fit in `{ty}`");
+        Ok(())
+    }
+}
+
+/// An `i1` constant: `true` or `false`.
+#[attr_def(view = |integer| integer.ty().is_signless_integer(1))]
+pub struct BoolAttr<'c>(IntegerAttr<'c>);
+
+impl<'c> BoolAttr<'c> {
+    /// `true` or `false`.
+    #[inline]
+    pub fn get(ctx: &'c Context, value: bool) -> Self {
+        Self(IntegerAttr::get(IntegerType::get(ctx, 1), value.into()))
+    }
+
+    /// Which of the two it is.
+    #[inline]
+    pub fn value(self) -> bool {
+        !self.0.is_zero()
+    }
+}
+
+/// A float of any format, kept bit for bit: `1.5 : f32`.
+#[attr_def(syntax, verify, get = unique, context = ty)]
+pub struct FloatAttr<'c> {
+    /// The type.
+    #[field(own_type)]
+    ty: FloatType<'c>,
+    #[field(private)]
+    bits: [u64; 2],
+}
+
+impl<'c> FloatAttr<'c> {
+    /// The constant of this value, which may be an `f32` or an `f64`, in the value's format.
+    #[inline]
+    pub fn get(ctx: &'c Context, value: impl Into<Float>) -> Self {
+        let value = value.into();
+        let bits = [value.bits() as u64, (value.bits() >> 64) as u64];
+        Self::unique(FloatType::get(ctx, value.format()), bits)
+    }
+
+    /// The value of the type that is nearest to `value`, if there is one: see [`Float::convert`].
+    pub fn from_f64(ty: FloatType<'c>, value: f64) -> Option<Self> {
+        Float::from_f64(ty.format(), value).map(|value| Self::get(ty.context(), value))
+    }
+
+    /// The value.
+    #[inline]
+    pub fn value(self) -> Float {
+        let [low, high] = self.bits().map(u128::from);
+        Float::from_bits(self.ty().format(), high << 64 | low)
+    }
+
+    /// The nearest `f64`.
+    #[inline]
+    pub fn as_f64(self) -> f64 {
+        self.value().to_f64()
+    }
+}
+
+impl Verify for FloatAttr<'_> {
+    fn verify(self) -> Result {
+        let [low, high] = self.bits().map(u128::from);
+        ensure!(self.value().bits() == high << 64 | low, "the bits are no `{}`", self.ty());
+        Ok(())
+    }
+}

@@ -1,0 +1,141 @@
+//! What a file has besides ops: alias definitions and the resource section.
+
+use crate::Result;
+use crate::builtin::{Blob, ExternalGroup, ExternalValue, Resource};
+use crate::context::Entity;
+use crate::text::entity_printer::is_always_aliased;
+use crate::text::{Mark, Parser, TokenKind};
+
+/// How many bytes of text an alias may stand for, beyond 16 times the size of its file. What is
+/// printed as an alias again, such as a location, does not count.
+pub const MAX_ALIAS_EXPANSION: u64 = 64 << 20;
+
+#[derive(Clone, Copy)]
+pub(super) struct Alias<'c> {
+    pub(super) entity: Entity<'c>,
+    mark: Mark,
+    /// How many levels it nests.
+    depth: u32,
+    /// The size of its text with the aliases inside written out.
+    size: u64,
+}
+
+impl<'c> Parser<'_, 'c> {
+    /// Reads an alias definition or a resource section, if one is next.
+    pub(in crate::text) fn top_level_definition(&mut self) -> Result<bool> {
+        match self.peek() {
+            TokenKind::HashId | TokenKind::BangId => self.alias_definition().map(|()| true),
+            _ if self.at("{-#") => self.resource_section().map(|()| true),
+            _ => Ok(false),
+        }
+    }
+
+    fn alias_definition(&mut self) -> Result {
+        let (name, mark, is_type) = (self.token_text(), self.mark(), self.peek() == TokenKind::BangId);
+        if let Some(earlier) = self.entities.aliases.get(name) {
+            let error = self.error(format_args!("the alias `{name}` is defined twice"));
+            return Err(error.note(self.position(earlier.mark), "it is first defined here"));
+        } else if name.contains('.') {
+            return Err(self.error("the name of an alias has no `.`: such names belong to dialects"));
+        }
+        self.advance();
+        self.expect("=")?;
+        (self.entities.deepest, self.entities.expansion) = (self.depth, 0);
+        let entity = if is_type { self.ty()?.into() } else { self.attr()?.into() };
+        let size = self.entities.expansion.saturating_add((self.previous_end - mark.0 as usize) as u64);
+        if size > MAX_ALIAS_EXPANSION + 16 * self.source.text.len() as u64 {
+            let limit = MAX_ALIAS_EXPANSION >> 20;
+            let message = format_args!("`{name}` stands for more text than the limit of {limit} MiB");
+            return Err(self.error_at(mark, message));
+        }
+        let depth = (self.entities.deepest - self.depth) as u32;
+        // Only what has grown is worth asking about.
+        let size = if size > 1024 && is_always_aliased(entity) { name.len() as u64 } else { size };
+        self.entities.aliases.insert(name, Alias { entity, mark, depth, size });
+        Ok(())
+    }
+
+    pub(super) fn use_alias(&mut self) -> Result<Entity<'c>> {
+        let name = self.token_text();
+        let Some(&alias) = self.entities.aliases.get(name) else {
+            return Err(self.error(format_args!("the alias `{name}` is not defined")));
+        };
+        self.reach(self.depth + alias.depth as usize)?;
+        self.entities.expansion = self.entities.expansion.saturating_add(alias.size);
+        self.advance();
+        Ok(alias.entity)
+    }
+
+    /// Reads the name of a resource. The file may give its contents before or after.
+    pub fn resource(&mut self) -> Result<Resource<'c>> {
+        let (ctx, name) = (self.context(), self.keyword_or_string()?);
+        let shared = self.entities.shares_resources.then(|| Resource::find(ctx, &name)).flatten();
+        let known = self.entities.resources.entry(name.to_vec());
+        Ok(*known.or_insert_with(|| shared.unwrap_or_else(|| Resource::declare(ctx, name))))
+    }
+
+    fn resource_section(&mut self) -> Result {
+        self.delimited("{-#", "#-}", |parser| {
+            let group = match parser.token_text() {
+                "dialect_resources" => Self::dialect_resources,
+                "external_resources" => Self::external_resources,
+                _ => return Err(parser.expected("`dialect_resources` or `external_resources`")),
+            };
+            parser.advance();
+            parser.expect(":")?;
+            parser.delimited("{", "}", group)
+        })?;
+        if !self.entities.external.is_empty() {
+            self.context().set_external_resources(self.entities.external.clone());
+        }
+        Ok(())
+    }
+
+    fn dialect_resources(&mut self) -> Result {
+        if !self.eat("builtin") {
+            return Err(self.expected("`builtin`, the one dialect with resources"));
+        }
+        self.expect(":")?;
+        self.delimited("{", "}", |parser| {
+            let resource = parser.resource()?;
+            parser.expect(":")?;
+            let (mark, (alignment, bytes)) = (parser.mark(), parser.blob()?);
+            parser.locate(mark, resource.set_blob(Blob { alignment, data: &bytes }))
+        })
+    }
+
+    fn external_resources(&mut self) -> Result {
+        let name = self.keyword()?;
+        self.expect(":")?;
+        let entries = self.list("{", "}", |parser| {
+            let key = parser.keyword_or_string()?.into_owned();
+            parser.expect(":")?;
+            let value = match parser.peek() {
+                _ if parser.token_text().starts_with("\"0x") => {
+                    parser.blob().map(|(alignment, bytes)| ExternalValue::Blob(alignment, bytes))?
+                }
+                TokenKind::String => ExternalValue::String(parser.bytes()?.into_owned()),
+                _ => ExternalValue::Bool(parser.parse()?),
+            };
+            Ok((key, value))
+        })?;
+        let groups = &mut self.entities.external;
+        match groups.iter_mut().find(|group| group.name == name) {
+            Some(group) => group.entries.extend(entries),
+            None => groups.push(ExternalGroup { name: name.into(), entries }),
+        }
+        Ok(())
+    }
+
+    /// Reads hexadecimal bytes, of which the first four are an alignment.
+    fn blob(&mut self) -> Result<(u32, Vec<u8>)> {
+        let (mark, mut bytes) = (self.mark(), self.hex_string()?);
+        let alignment = bytes.first_chunk().map(|&first| u32::from_le_bytes(first));
+        let Some(alignment) = alignment.filter(|it| it.is_power_of_two() || *it == 0) else {
+            let rule = "a blob starts with its alignment, a power of two in four little-endian bytes";
+            return Err(self.error_at(mark, rule));
+        };
+        bytes.drain(..4);
+        Ok((alignment.max(1), bytes))
+    }
+}

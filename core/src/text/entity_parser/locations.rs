@@ -1,0 +1,117 @@
+//! Locations.
+
+use crate::builtin::{FileLoc, Location, LocationAttr, StringAttr};
+use crate::text::{Mark, Parser, TokenKind};
+use crate::{Attribute, Result};
+
+/// The `loc(...)` after an op or an argument.
+pub(in crate::text) enum TrailingLocation<'a, 'c> {
+    Absent,
+    Known(Location<'c>),
+    /// An alias, with its `#`, that the file has yet to define.
+    Deferred(&'a str, Mark),
+}
+
+impl<'a, 'c> Parser<'a, 'c> {
+    /// Reads `loc(...)`.
+    pub fn location(&mut self) -> Result<Location<'c>> {
+        self.expect("loc")?;
+        self.expect("(")?;
+        let location = self.bare_location()?;
+        self.expect(")").map(|()| location)
+    }
+
+    #[inline]
+    pub(in crate::text) fn trailing_location(&mut self) -> Result<TrailingLocation<'a, 'c>> {
+        if !self.eat("loc") {
+            return Ok(TrailingLocation::Absent);
+        }
+        self.expect("(")?;
+        let (name, mark) = (self.token_text(), self.mark());
+        let is_alias = self.peek() == TokenKind::HashId && !name.contains('.');
+        let location = if is_alias && !self.entities.aliases.contains_key(name) {
+            self.advance();
+            TrailingLocation::Deferred(name, mark)
+        } else {
+            TrailingLocation::Known(self.bare_location()?)
+        };
+        self.expect(")").map(|()| location)
+    }
+
+    pub(in crate::text) fn resolve_location_alias(&self, name: &str, mark: Mark) -> Result<Location<'c>> {
+        let attr = self.entities.aliases.get(name).and_then(|alias| alias.entity.attr_as());
+        let undefined = || self.error_at(mark, format_args!("the location `{name}` is never defined"));
+        self.as_location(mark, attr.ok_or_else(undefined)?)
+    }
+
+    fn as_location(&self, mark: Mark, attr: Attribute<'c>) -> Result<Location<'c>> {
+        self.narrow::<_, LocationAttr>(mark, attr, || "a location".into()).map(Into::into)
+    }
+
+    fn bare_location(&mut self) -> Result<Location<'c>> {
+        if self.peek() == TokenKind::String {
+            self.file_or_name_location()
+        } else if self.peek() == TokenKind::HashId {
+            let (mark, attr) = (self.mark(), self.dialect_attr(None)?);
+            self.as_location(mark, attr)
+        } else if self.eat("unknown") {
+            Ok(Location::unknown(self.context()))
+        } else if self.eat("callsite") {
+            self.nested(Self::call_site_location)
+        } else if self.eat("fused") {
+            self.nested(Self::fused_location)
+        } else {
+            Err(self.expected("a location"))
+        }
+    }
+
+    fn file_or_name_location(&mut self) -> Result<Location<'c>> {
+        let (ctx, token, bytes) = (self.context(), self.token_text(), self.bytes()?);
+        let known = self.entities.last_file.filter(|(last, _)| *last == token);
+        let name = known.map_or_else(|| StringAttr::from_bytes(ctx, &bytes), |(_, name)| name);
+        if self.eat("(") {
+            let child = self.nested(Self::bare_location)?;
+            return self.expect(")").map(|()| Location::named(name, child));
+        } else if !self.eat(":") {
+            return Ok(Location::named(name, Location::unknown(ctx)));
+        }
+        self.entities.last_file = Some((token, name));
+        let line = self.line_or_column()?;
+        if !self.eat(":") {
+            return Ok(Location::file(name, line, 0));
+        }
+        let column = self.line_or_column()?;
+        if !self.eat("to") {
+            return Ok(Location::file(name, line, column));
+        }
+        let end_line = if self.at(":") { line } else { self.line_or_column()? };
+        self.expect(":")?;
+        Ok(FileLoc::get(name, line, column, end_line, self.line_or_column()?).into())
+    }
+
+    #[inline]
+    fn line_or_column(&mut self) -> Result<u32> {
+        if self.peek() != TokenKind::Integer {
+            return Err(self.expected("a line or column number"));
+        }
+        self.integer()
+    }
+
+    fn call_site_location(&mut self) -> Result<Location<'c>> {
+        self.expect("(")?;
+        let callee = self.bare_location()?;
+        self.expect("at")?;
+        let caller = self.bare_location()?;
+        self.expect(")").map(|()| Location::call_site(callee, caller))
+    }
+
+    fn fused_location(&mut self) -> Result<Location<'c>> {
+        let mut metadata = None;
+        if self.eat("<") {
+            metadata = Some(self.attr()?);
+            self.expect(">")?;
+        }
+        let locations = self.list("[", "]", Self::bare_location)?;
+        Ok(Location::fused(self.context(), &locations, metadata))
+    }
+}

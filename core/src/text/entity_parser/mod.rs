@@ -1,0 +1,93 @@
+//! Reads types and attributes.
+
+mod affine;
+mod attributes;
+mod definitions;
+mod dialects;
+mod elements;
+mod locations;
+mod numbers;
+mod types;
+
+pub use definitions::MAX_ALIAS_EXPANSION;
+#[allow(unused_imports)]
+pub(super) use locations::TrailingLocation;
+
+use super::{Mark, Parser, Source};
+use crate::builtin::{DistinctAttr, ExternalGroup, Resource, StringAttr};
+use crate::context::{Cast, EntityDef};
+use crate::storage::Erased;
+use crate::{Attribute, Context, Result, Type};
+use hashbrown::HashMap;
+
+#[derive(Default)]
+pub(super) struct EntityState<'a, 'c> {
+    /// By name, with the `#` or `!`.
+    aliases: HashMap<&'a str, definitions::Alias<'c>>,
+    /// The deepest level since the current alias definition began.
+    pub(super) deepest: usize,
+    /// The bytes that the aliases used since then stand for.
+    expansion: u64,
+    scalars: types::ScalarCache<'c>,
+    /// A buffer that short arrays share.
+    scratch: Vec<u8>,
+    attribute: dialects::OpenAttribute<'c>,
+    distinct: HashMap<u64, DistinctAttr<'c>>,
+    resources: HashMap<Vec<u8>, Resource<'c>>,
+    external: Vec<ExternalGroup>,
+    /// Whether a resource's name means the context's resource of that name, and not a new one.
+    shares_resources: bool,
+    /// The token and name of the last file in a location.
+    last_file: Option<(&'a str, StringAttr<'c>)>,
+}
+
+impl<'c> Parser<'_, 'c> {
+    /// Reads an instance of a kind through its hook.
+    fn run_hook(&mut self, def: &'static EntityDef, start: Mark) -> Result<Erased<'c>> {
+        let parsed = self.nested(|parser| (def.parse)(parser));
+        self.locate(start, parsed)
+    }
+
+    /// Casts what was read at `mark`, or reports that it is not `what()`.
+    pub fn narrow<U: Copy + std::fmt::Display, T: Cast<U>>(
+        &self,
+        mark: Mark,
+        untyped: U,
+        what: fn() -> String,
+    ) -> Result<T> {
+        let mismatch =
+            || self.error_at(mark, format_args!("expected {}, found `{untyped}`", what()));
+        T::cast_from(untyped).ok_or_else(mismatch)
+    }
+
+    /// Goes back to a token that has been passed.
+    fn rewind(&mut self, mark: Mark) {
+        self.seek(mark.0 as usize);
+    }
+
+    /// The byte that follows the next token directly.
+    fn byte_after_token(&self) -> Option<u8> {
+        self.source.text.as_bytes().get(self.token.end).copied()
+    }
+}
+
+fn parse_whole<'c, T: super::Parameter<'c>>(ctx: &'c Context, source: Source<'_>) -> Result<T> {
+    let mut parser = Parser::new(ctx, source)?;
+    parser.entities.shares_resources = true;
+    let parsed = parser.parse()?;
+    parser.expect_end().map(|()| parsed)
+}
+
+impl<'c> Type<'c> {
+    /// Reads text that is one type.
+    pub fn parse<'a>(ctx: &'c Context, text: impl Into<Source<'a>>) -> Result<Self> {
+        parse_whole(ctx, text.into())
+    }
+}
+
+impl<'c> Attribute<'c> {
+    /// Reads text that is one attribute.
+    pub fn parse<'a>(ctx: &'c Context, text: impl Into<Source<'a>>) -> Result<Self> {
+        parse_whole(ctx, text.into())
+    }
+}

@@ -1,0 +1,61 @@
+//! The `{-# ... #-}` section at the end of a file.
+
+use crate::builtin::{ExternalValue, Resource};
+use crate::text::Printer;
+
+impl<'c> Printer<'_, 'c> {
+    /// Writes the name of a resource, whose contents then follow the IR.
+    pub fn resource(&mut self, resource: Resource<'c>) -> &mut Self {
+        if !self.is_collecting() {
+            let turn = self.entities.resources.len();
+            self.entities.resources.entry(resource).or_insert(turn);
+        }
+        self.keyword_or_string(resource.name())
+    }
+
+    /// Writes the resources that have been mentioned and the external ones, if there are any, with
+    /// a line break before and after.
+    pub(in crate::text) fn resources(&mut self) {
+        let mut mentioned: Vec<_> = self.entities.resources.drain().collect();
+        mentioned.sort_unstable_by_key(|&(_, turn)| turn);
+        let blobs: Vec<_> = mentioned.iter().filter_map(|(it, _)| Some((it.name(), it.blob()?))).collect();
+        let mut external = self.context().external_resources();
+        external.retain(|group| !group.entries.is_empty());
+        if blobs.is_empty() && external.is_empty() {
+            return;
+        }
+        self.text("\n{-#\n");
+        if !blobs.is_empty() {
+            self.text("  dialect_resources: {\n");
+            self.resource_group("builtin", &blobs, |printer, blob| printer.blob(blob.alignment, blob.data));
+            self.text(if external.is_empty() { "\n  }" } else { "\n  },\n" });
+        }
+        for (index, group) in external.iter().enumerate() {
+            self.text(if index == 0 { "  external_resources: {\n" } else { ",\n" });
+            self.resource_group(&group.name, &group.entries, |printer, value| match value {
+                ExternalValue::Bool(value) => _ = printer.print(*value),
+                ExternalValue::String(text) => _ = printer.string(text),
+                ExternalValue::Blob(alignment, data) => printer.blob(*alignment, data),
+            });
+        }
+        self.text(if external.is_empty() { "\n#-}\n" } else { "\n  }\n#-}\n" });
+    }
+
+    fn resource_group<T>(
+        &mut self,
+        name: &str,
+        entries: &[(impl AsRef<[u8]>, T)],
+        mut print: impl FnMut(&mut Self, &T),
+    ) {
+        self.text("    ").text(name).text(": {\n");
+        for (index, (key, value)) in entries.iter().enumerate() {
+            self.text(if index == 0 { "      " } else { ",\n      " }).keyword_or_string(key).text(": ");
+            print(self, value);
+        }
+        self.text("\n    }");
+    }
+
+    fn blob(&mut self, alignment: u32, data: &[u8]) {
+        self.hex_string(&alignment.to_le_bytes(), data);
+    }
+}

@@ -1,0 +1,82 @@
+//! Keeps deep and heavily shared entities from exhausting the stack or the reader's patience.
+
+use crate::context::Entity;
+use crate::text::Printer;
+use hashbrown::HashMap;
+
+/// How many nested parts one type or attribute may repeat when it is written. Sharing can make that
+/// number astronomical for a small object. Past it, `Display` ends in `...` and printing IR fails.
+pub const MAX_PRINTED_PARTS: u64 = 1 << 24;
+
+/// An entity is measured only once it has shown this many parts.
+const MEASURED_FROM: u32 = 1 << 12;
+
+/// So few levels need no care for the stack.
+const SHALLOW: u32 = 8;
+
+#[derive(Default)]
+pub(super) struct Nesting<'c> {
+    depth: u32,
+    outermost: Option<Entity<'c>>,
+    parts: u32,
+    is_refused: bool,
+}
+
+impl<'c> Printer<'_, 'c> {
+    /// Runs `print`, which writes `entity`, one level further in.
+    #[inline]
+    pub(super) fn descend(&mut self, entity: Entity<'c>, print: impl FnOnce(&mut Self) + Send) {
+        let nesting = &mut self.entities.nesting;
+        if nesting.depth == 0 {
+            *nesting = Nesting { outermost: Some(entity), ..Nesting::default() };
+        }
+        nesting.parts = nesting.parts.saturating_add(1);
+        if nesting.parts >= MEASURED_FROM && self.is_too_large() {
+            return;
+        }
+        self.entities.nesting.depth += 1;
+        if self.entities.nesting.depth < SHALLOW {
+            print(self);
+        } else {
+            crate::stack::recurse(|| print(self));
+        }
+        self.entities.nesting.depth -= 1;
+    }
+
+    fn is_too_large(&mut self) -> bool {
+        // The dry run visits each part once.
+        let unmeasured = self.entities.nesting.outermost.take().filter(|_| !self.is_collecting());
+        if unmeasured.is_some_and(|root| self.repeated_parts(root) > MAX_PRINTED_PARTS) {
+            self.entities.nesting.is_refused = true;
+            self.text("...").fail(format!(
+                "a type or attribute repeats its parts more often than the limit of {MAX_PRINTED_PARTS}"
+            ));
+        }
+        self.entities.nesting.is_refused
+    }
+
+    /// How many more parts are written than are stored. A part inside itself counts once.
+    #[cold]
+    fn repeated_parts(&self, root: Entity<'c>) -> u64 {
+        let (mut sizes, mut pending) = (HashMap::<Entity, u64>::new(), vec![(root, false)]);
+        let mut stored = 0;
+        while let Some((entity, parts_are_done)) = pending.pop() {
+            if parts_are_done {
+                let mut size = 1u64;
+                entity.for_each_child(|part| {
+                    size = size.saturating_add(sizes.get(&part).copied().unwrap_or(1));
+                    stored += 1;
+                });
+                sizes.insert(entity, size);
+            } else if sizes.try_insert(entity, 1).is_ok() {
+                pending.push((entity, true));
+                entity.for_each_child(|part| {
+                    if !self.entities.aliases.has(part) {
+                        pending.push((part, false));
+                    }
+                });
+            }
+        }
+        sizes[&root].saturating_sub(stored)
+    }
+}
