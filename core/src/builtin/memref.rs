@@ -21,7 +21,10 @@ pub trait MemRefLayout<'c> {
     /// Checks that a memref of this shape can have the layout.
     fn verify_layout(self, shape: &[i64]) -> Result {
         let (dims, rank) = (self.affine_map().num_dims(), shape.len());
-        ensure!(dims as usize == rank, "the layout is for rank {dims}, but the memref has rank {rank}");
+        ensure!(
+            dims as usize == rank,
+            "the layout is for rank {dims}, but the memref has rank {rank}"
+        );
         Ok(())
     }
 }
@@ -61,7 +64,10 @@ impl<'c> MemRefLayout<'c> for StridedLayoutAttr<'c> {
 
     fn verify_layout(self, shape: &[i64]) -> Result {
         let (strides, rank) = (self.strides().len(), shape.len());
-        ensure!(strides == rank, "the layout is for rank {strides}, but the memref has rank {rank}");
+        ensure!(
+            strides == rank,
+            "the layout is for rank {strides}, but the memref has rank {rank}"
+        );
         Ok(())
     }
 }
@@ -118,7 +124,8 @@ impl<'c> MemRefType<'c> {
         layout: Option<Attribute<'c>>,
         memory_space: Option<Attribute<'c>>,
     ) -> Result<Self> {
-        let is_identity = |map: AffineMapAttr| map.is_identity() && map.results().len() == shape.len();
+        let is_identity =
+            |map: AffineMapAttr| map.is_identity() && map.results().len() == shape.len();
         let layout = layout.filter(|layout| !layout.dyn_cast().is_some_and(is_identity));
         Self::unique_with_checked(shape, element_type, layout, unless_default(memory_space))
     }

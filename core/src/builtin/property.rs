@@ -83,7 +83,9 @@ property!(
     "an `index` that is not negative",
     |attr| integer_of(attr, |ty| ty.is_index()).and_then(|index| usize::try_from(index).ok()),
     |value, ctx| IntegerAttr::index(ctx, value.try_into().expect("an index has 63 bits")),
-    { without_type!(|ctx| IndexType::get(ctx)); }
+    {
+        without_type!(|ctx| IndexType::get(ctx));
+    }
 );
 
 #[inline]
@@ -121,10 +123,18 @@ property!(
     "a UTF-8 string",
     |attr| attr.dyn_cast().and_then(StringAttr::as_str),
     |value, ctx| StringAttr::get(ctx, value),
-    { without_type!(|ctx| NoneType::get(ctx)); }
+    {
+        without_type!(|ctx| NoneType::get(ctx));
+    }
 );
 
-property!(Type<'c>, "a type", |attr| attr.dyn_cast().map(TypeAttr::value), |value, _| TypeAttr::get(value), {});
+property!(
+    Type<'c>,
+    "a type",
+    |attr| attr.dyn_cast().map(TypeAttr::value),
+    |value, _| TypeAttr::get(value),
+    {}
+);
 
 /// In an op's format, a colon after a string belongs to the op.
 impl<'c> Property<'c> for StringAttr<'c> {

@@ -136,7 +136,10 @@ impl Verify for VectorType<'_> {
         );
         ensure!(self.shape().iter().all(|&size| size > 0), "a vector's sizes must be positive");
         let (flags, rank) = (self.scalable_dims().len(), self.shape().len());
-        ensure!(flags == rank, "a vector of rank {rank} needs {rank} scalability flags, not {flags}");
+        ensure!(
+            flags == rank,
+            "a vector of rank {rank} needs {rank} scalability flags, not {flags}"
+        );
         Ok(())
     }
 }

@@ -1,7 +1,9 @@
 //! Constants that are mostly zero.
 
 use super::elements::static_len;
-use super::{DenseElementsAttr, DenseStringElementsAttr, Elements, ElementsAttr, Shaped, ShapedType};
+use super::{
+    DenseElementsAttr, DenseStringElementsAttr, Elements, ElementsAttr, Shaped, ShapedType,
+};
 use crate::context::{AttrHandle, Verify};
 use crate::{Attribute, Result, attr_def, bail, ensure};
 
@@ -25,7 +27,9 @@ impl Verify for SparseElementsAttr<'_> {
         ensure!(is_dense, "the values of sparse elements must be dense elements");
         let given = values.cast::<ElementsAttr>().shaped_type();
         ensure!(given.element_type() == ty.element_type(), "`{given}` cannot fill `{ty}`");
-        let &[count] = given.shape() else { bail!("the values of sparse elements are a flat list") };
+        let &[count] = given.shape() else {
+            bail!("the values of sparse elements are a flat list")
+        };
         let (shape, rank) = (ty.shape(), ty.shape().len() as i64);
         ensure!(
             indices.ty().shape() == [count, rank] || (rank == 1 && indices.ty().shape() == [count]),
@@ -35,7 +39,9 @@ impl Verify for SparseElementsAttr<'_> {
         let coordinates = indices.values::<i64>();
         let Some(coordinates) = coordinates else { bail!("sparse indices must be `i64`") };
         let distinct = if indices.is_splat() { shape.len() } else { usize::MAX };
-        for (at, (coordinate, size)) in coordinates.zip(shape.iter().cycle()).take(distinct).enumerate() {
+        for (at, (coordinate, size)) in
+            coordinates.zip(shape.iter().cycle()).take(distinct).enumerate()
+        {
             ensure!(
                 (0..*size).contains(&coordinate),
                 "sparse index #{} has the coordinate {coordinate}, which is outside `{ty}`",
@@ -61,9 +67,12 @@ impl<'c> SparseElementsAttr<'c> {
         let row = (0..self.num_values()).find(|_| next_row_matches())?;
         match self.values().dyn_cast::<DenseElementsAttr>() {
             Some(numbers) => numbers.attr_at(row),
-            None => {
-                self.values().cast::<DenseStringElementsAttr>().attrs().nth(row).map(AttrHandle::as_attr)
-            }
+            None => self
+                .values()
+                .cast::<DenseStringElementsAttr>()
+                .attrs()
+                .nth(row)
+                .map(AttrHandle::as_attr),
         }
     }
 }

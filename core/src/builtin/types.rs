@@ -90,7 +90,10 @@ pub struct ComplexType<'c> {
 impl Verify for ComplexType<'_> {
     fn verify(self) -> Result {
         let part = self.element_type();
-        ensure!(part.is_int_or_float(), "a complex number has integer or float parts, not `{part}`");
+        ensure!(
+            part.is_int_or_float(),
+            "a complex number has integer or float parts, not `{part}`"
+        );
         Ok(())
     }
 }

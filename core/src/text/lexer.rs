@@ -218,7 +218,12 @@ pub(super) fn bracket_end(text: &[u8], start: usize) -> Result<usize, (usize, &'
             }
             b'"' => match string(text, offset - 1, offset, TokenKind::String) {
                 Token { kind: TokenKind::String, end, .. } => offset = end,
-                invalid => return Err((invalid.start, "this string is not closed, or has an unknown escape")),
+                invalid => {
+                    return Err((
+                        invalid.start,
+                        "this string is not closed, or has an unknown escape",
+                    ));
+                }
             },
             0 => return Err((offset - 1, "unexpected zero byte")),
             _ => {}

@@ -15,6 +15,6 @@ pub(crate) use lexer::is_one_bracket;
 pub use lexer::{TokenKind, is_bare_identifier};
 pub use parameter::{Parameter, Syntax};
 pub use parser::{MAX_NESTING, Mark, Parser};
-pub(crate) use printer::{display, display_with};
 pub use printer::{PrintOptions, Printer};
+pub(crate) use printer::{display, display_with};
 pub use source::Source;

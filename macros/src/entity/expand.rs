@@ -105,7 +105,10 @@ fn spelt_key(ty: &Type, borrow: &TokenStream) -> Option<TokenStream> {
     let name = types::name_of(ty);
     let is_handle = ["Type", "Attr", "Attribute"].iter().any(|suffix| name.ends_with(suffix));
     if let Some(item) = types::item_of(ty) {
-        return Some(code!(&#borrow [#item]));
+        return Some(match types::bare(item) {
+            Type::Reference(syn::TypeReference { elem, .. }) => code!(&#borrow [&#borrow #elem]),
+            _ => code!(&#borrow [#item]),
+        });
     }
     match types::bare(ty) {
         Type::Reference(syn::TypeReference { elem, .. }) => Some(code!(&#borrow #elem)),
@@ -216,7 +219,10 @@ fn methods(entity: &Entity) -> TokenStream {
         let (returned, value) = match (&storage.role, types::argument(ty)) {
             (Role::Key { .. }, _) => {
                 let param = Param { field, storage };
-                if entity.private_get.is_none() && !field.is_private && !has_field(&prefixed("with_", member)) {
+                if entity.private_get.is_none()
+                    && !field.is_private
+                    && !has_field(&prefixed("with_", member))
+                {
                     items.push(wither(entity, param));
                 }
                 (entity.key_type(param, &code!(#lifetime)), entity.read(param, code!(self)))

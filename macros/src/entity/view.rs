@@ -52,10 +52,12 @@ pub fn expand(
         description: Handle::describe(name),
     };
     let handle = handle.expand_except(manual);
-    let to_base = is_typed.then(|| code! {
-        impl<'__c> __d::From<#name<'__c>> for #base {
-            #[inline]
-            fn from(view: #name<'__c>) -> Self { view.0 }
+    let to_base = is_typed.then(|| {
+        code! {
+            impl<'__c> __d::From<#name<'__c>> for #base {
+                #[inline]
+                fn from(view: #name<'__c>) -> Self { view.0 }
+            }
         }
     });
     let impls = runtime.scope(code! {

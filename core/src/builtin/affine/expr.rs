@@ -236,7 +236,11 @@ impl<'c> AffineExpr<'c> {
     pub(super) fn verify(self, num_dims: u32, num_symbols: u32) -> Result {
         let Facts { dims, symbols, is_affine, .. } = self.0.facts;
         ensure!(dims <= num_dims.into(), "`d{}` is used, with {num_dims} dimensions", dims - 1);
-        ensure!(symbols <= num_symbols.into(), "`s{}` is used, with {num_symbols} symbols", symbols - 1);
+        ensure!(
+            symbols <= num_symbols.into(),
+            "`s{}` is used, with {num_symbols} symbols",
+            symbols - 1
+        );
         ensure!(is_affine, "`{self}` is not affine: it multiplies or divides by a dimension");
         Ok(())
     }

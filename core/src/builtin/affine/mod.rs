@@ -31,7 +31,8 @@ impl<'c> AffineMapAttr<'c> {
     /// Whether it returns its dimensions in their order.
     pub fn is_identity(self) -> bool {
         let is_own = |(result, at): (&AffineExpr, u32)| result.kind() == AffineKind::Dim(at);
-        self.results().len() == self.num_dims() as usize && self.results().iter().zip(0..).all(is_own)
+        self.results().len() == self.num_dims() as usize
+            && self.results().iter().zip(0..).all(is_own)
     }
 
     /// Whether it returns each of its dimensions once, in any order.
@@ -59,14 +60,17 @@ impl<'c> AffineMapAttr<'c> {
         let symbols = ours.saturating_add(inner.num_symbols());
         let moved: Vec<_> = (ours..symbols).map(|at| AffineExpr::symbol(ctx, at)).collect();
         let dims: Vec<_> = inner.results().iter().map(|dim| dim.replace(&[], &moved)).collect();
-        let results: Vec<_> = self.results().iter().map(|result| result.replace(&dims, &[])).collect();
+        let results: Vec<_> =
+            self.results().iter().map(|result| result.replace(&dims, &[])).collect();
         Self::get_checked(ctx, inner.num_dims(), symbols, &results)
     }
 }
 
 impl Verify for AffineMapAttr<'_> {
     fn verify(self) -> Result {
-        self.results().iter().try_for_each(|result| result.verify(self.num_dims(), self.num_symbols()))
+        self.results()
+            .iter()
+            .try_for_each(|result| result.verify(self.num_dims(), self.num_symbols()))
     }
 }
 

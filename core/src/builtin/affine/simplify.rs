@@ -53,7 +53,9 @@ fn sum<'c>(left: Expr<'c>, right: Expr<'c>) -> Option<Expr<'c>> {
 
     // What is left of `x` after taking away `(x floordiv q) * q` is `x mod q`.
     let (factor, multiplier) = right.operands_of(Mul)?;
-    if let (Some(-1), Some((rounded, modulus))) = (multiplier.as_constant(), factor.operands_of(Mul)) {
+    if let (Some(-1), Some((rounded, modulus))) =
+        (multiplier.as_constant(), factor.operands_of(Mul))
+    {
         return (rounded.operands_of(FloorDiv)? == (left, modulus)).then(|| left % modulus);
     }
     let (dividend, divisor) = factor.operands_of(FloorDiv)?;

@@ -122,7 +122,9 @@ impl<'a, 'c> Parser<'a, 'c> {
             let right = self.affine_operand(variable)?;
             if !AffineExpr::stays_affine(op, left, right) {
                 let (side, op) = (if op == Mul { "one" } else { "the right" }, op.spelling());
-                let rule = format_args!("this is not affine: {side} side of `{op}` must have no dimension");
+                let rule = format_args!(
+                    "this is not affine: {side} side of `{op}` must have no dimension"
+                );
                 return Err(self.error_at(mark, rule));
             }
             left = AffineExpr::binary(op, left, right);

@@ -40,7 +40,8 @@ impl<'c> Parser<'_, 'c> {
             (TokenKind::AtId, _) => self.symbol_ref(),
             (_, "[") => self.nested(|parser| {
                 let mut values = SmallVec::<[Attribute; 8]>::new();
-                parser.delimited("[", "]", |parser| parser.attr().map(|value| values.push(value)))?;
+                parser
+                    .delimited("[", "]", |parser| parser.attr().map(|value| values.push(value)))?;
                 Ok(ArrayAttr::get(ctx, &values).into())
             }),
             (_, "{") => self.nested(|parser| {

@@ -31,21 +31,26 @@ impl<'c> Parser<'_, 'c> {
     }
 
     fn alias_definition(&mut self) -> Result {
-        let (name, mark, is_type) = (self.token_text(), self.mark(), self.peek() == TokenKind::BangId);
+        let (name, mark, is_type) =
+            (self.token_text(), self.mark(), self.peek() == TokenKind::BangId);
         if let Some(earlier) = self.entities.aliases.get(name) {
             let error = self.error(format_args!("the alias `{name}` is defined twice"));
             return Err(error.note(self.position(earlier.mark), "it is first defined here"));
         } else if name.contains('.') {
-            return Err(self.error("the name of an alias has no `.`: such names belong to dialects"));
+            return Err(
+                self.error("the name of an alias has no `.`: such names belong to dialects")
+            );
         }
         self.advance();
         self.expect("=")?;
         (self.entities.deepest, self.entities.expansion) = (self.depth, 0);
         let entity = if is_type { self.ty()?.into() } else { self.attr()?.into() };
-        let size = self.entities.expansion.saturating_add((self.previous_end - mark.0 as usize) as u64);
+        let size =
+            self.entities.expansion.saturating_add((self.previous_end - mark.0 as usize) as u64);
         if size > MAX_ALIAS_EXPANSION + 16 * self.source.text.len() as u64 {
             let limit = MAX_ALIAS_EXPANSION >> 20;
-            let message = format_args!("`{name}` stands for more text than the limit of {limit} MiB");
+            let message =
+                format_args!("`{name}` stands for more text than the limit of {limit} MiB");
             return Err(self.error_at(mark, message));
         }
         let depth = (self.entities.deepest - self.depth) as u32;
@@ -132,7 +137,8 @@ impl<'c> Parser<'_, 'c> {
         let (mark, mut bytes) = (self.mark(), self.hex_string()?);
         let alignment = bytes.first_chunk().map(|&first| u32::from_le_bytes(first));
         let Some(alignment) = alignment.filter(|it| it.is_power_of_two() || *it == 0) else {
-            let rule = "a blob starts with its alignment, a power of two in four little-endian bytes";
+            let rule =
+                "a blob starts with its alignment, a power of two in four little-endian bytes";
             return Err(self.error_at(mark, rule));
         };
         bytes.drain(..4);

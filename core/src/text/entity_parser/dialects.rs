@@ -25,7 +25,11 @@ enum Symbol<'a> {
     Opaque { dialect: &'a str, body: &'a str },
 }
 
-fn find_member(dialect: DialectRef<'_>, is_type: bool, mnemonic: &str) -> Option<&'static EntityDef> {
+fn find_member(
+    dialect: DialectRef<'_>,
+    is_type: bool,
+    mnemonic: &str,
+) -> Option<&'static EntityDef> {
     let members = if is_type { dialect.types() } else { dialect.attrs() };
     members.iter().copied().find(|def| def.mnemonic == mnemonic && !def.is_builtin())
 }
@@ -62,7 +66,8 @@ impl<'a, 'c> Parser<'a, 'c> {
             return Err(self.error_at(mark, format_args!("a builtin {noun} has no such prefix")));
         } else if !ctx.allows_unregistered_dialects() {
             let hint = "to keep it as text, pass `--allow-unregistered-dialect`";
-            let message = format_args!("the dialect `{dialect}` of this {noun} is not loaded: {hint}");
+            let message =
+                format_args!("the dialect `{dialect}` of this {noun} is not loaded: {hint}");
             return Err(self.error_at(mark, message));
         }
         let mut end = name_end;
@@ -84,9 +89,10 @@ impl<'a, 'c> Parser<'a, 'c> {
             return self.use_alias().map(|entity| assume_type(entity.erase()));
         }
         match self.dialect_symbol(true)? {
-            Symbol::Opaque { dialect, body } => {
-                self.locate(mark, OpaqueType::get_checked(self.context(), dialect, body).map(Into::into))
-            }
+            Symbol::Opaque { dialect, body } => self.locate(
+                mark,
+                OpaqueType::get_checked(self.context(), dialect, body).map(Into::into),
+            ),
             Symbol::Known { def, is_wrapped } => {
                 let ty = assume_type(self.run_hook(def, mark)?);
                 if is_wrapped { self.expect(">").map(|()| ty) } else { Ok(ty) }
@@ -94,7 +100,10 @@ impl<'a, 'c> Parser<'a, 'c> {
         }
     }
 
-    pub(super) fn dialect_attr(&mut self, expected_type: Option<Type<'c>>) -> Result<Attribute<'c>> {
+    pub(super) fn dialect_attr(
+        &mut self,
+        expected_type: Option<Type<'c>>,
+    ) -> Result<Attribute<'c>> {
         let mark = self.mark();
         let attr = if self.at_alias() {
             assume_attr(self.use_alias()?.erase())
@@ -113,7 +122,8 @@ impl<'a, 'c> Parser<'a, 'c> {
         };
         match expected_type.and_then(|expected| Some((expected, attr.own_type()?))) {
             Some((expected, own)) if expected != own => {
-                let message = format_args!("expected an attribute of type `{expected}`, not `{own}`");
+                let message =
+                    format_args!("expected an attribute of type `{expected}`, not `{own}`");
                 Err(self.error_at(mark, message))
             }
             _ => Ok(attr),
@@ -161,7 +171,11 @@ impl<'a, 'c> Parser<'a, 'c> {
     }
 
     /// The kind to read through its hook, unless the next token starts the full form.
-    fn stripped_kind(&self, kind: Option<&'static EntityDef>, full: TokenKind) -> Option<&'static EntityDef> {
+    fn stripped_kind(
+        &self,
+        kind: Option<&'static EntityDef>,
+        full: TokenKind,
+    ) -> Option<&'static EntityDef> {
         kind.filter(|def| !def.is_builtin() && self.peek() != full)
     }
 
@@ -176,7 +190,9 @@ impl<'a, 'c> Parser<'a, 'c> {
     /// Reads an attribute. One of kind `kind` may leave out its dialect and mnemonic.
     pub fn stripped_attr(&mut self, kind: Option<&'static EntityDef>) -> Result<Attribute<'c>> {
         match self.stripped_kind(kind, TokenKind::HashId).filter(|def| def.format != Some("")) {
-            Some(def) => self.run_attr_hook(def, self.mark(), OpenAttribute::default()).map(assume_attr),
+            Some(def) => {
+                self.run_attr_hook(def, self.mark(), OpenAttribute::default()).map(assume_attr)
+            }
             None => self.attr(),
         }
     }
@@ -211,7 +227,10 @@ impl<'a, 'c> Parser<'a, 'c> {
         let format = format.trim_start_matches("``").trim_start();
         match format.strip_prefix('`').and_then(|rest| rest.split_once('`')) {
             Some((literal, _)) if !literal.trim().is_empty() => self.at(literal),
-            _ => !format.is_empty() && (self.at("<") || self.peek() == TokenKind::BareId || self.at_attr()),
+            _ => {
+                !format.is_empty()
+                    && (self.at("<") || self.peek() == TokenKind::BareId || self.at_attr())
+            }
         }
     }
 

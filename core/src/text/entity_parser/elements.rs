@@ -21,7 +21,9 @@ enum Contents<'a> {
 impl Contents<'_> {
     fn into_attr(self, ty: ShapedType<'_>) -> Result<Attribute<'_>> {
         let data = match self {
-            Self::Strings(all) => return DenseStringElementsAttr::get_checked(ty, &all).map(Into::into),
+            Self::Strings(all) => {
+                return DenseStringElementsAttr::get_checked(ty, &all).map(Into::into);
+            }
             Self::Hex(packed) if ty.element_type().is_integer(1) => unpack_bits(&packed, ty)?,
             Self::Bytes(data) | Self::Hex(data) => data,
         };
@@ -85,7 +87,10 @@ impl<'a, 'c> Parser<'a, 'c> {
             }
             let (contents, shown) = parser.contents(ty.element_type(), true)?;
             if let Some(shown) = shown {
-                ensure!(shown == ty.shape(), "the elements have the shape {shown:?}, unlike `{ty}`");
+                ensure!(
+                    shown == ty.shape(),
+                    "the elements have the shape {shown:?}, unlike `{ty}`"
+                );
             }
             contents.into_attr(ty)
         })
@@ -99,7 +104,10 @@ impl<'a, 'c> Parser<'a, 'c> {
             let (rank, element) = (ty.shape().len() as i64, ty.element_type());
             let coordinate = Type::from(IntegerType::get(parser.context(), 64));
             let (indices, values) = if parser.at(">") {
-                (no_elements(tensor(&[0, rank], coordinate)?)?, no_elements(tensor(&[0], element)?)?)
+                (
+                    no_elements(tensor(&[0, rank], coordinate)?)?,
+                    no_elements(tensor(&[0], element)?)?,
+                )
             } else {
                 let (indices, shown) = parser.contents(coordinate, false)?;
                 let mut shape = shown.unwrap_or_else(|| vec![1, rank]);
@@ -183,10 +191,16 @@ impl<'a, 'c> Parser<'a, 'c> {
         self.expect(">")
     }
 
-    fn contents(&mut self, element: Type<'c>, allow_hex: bool) -> Result<(Contents<'a>, ShownShape)> {
-        let Some(ElementLayout { scalar, scalar_type, is_complex }) = ElementLayout::of(element) else {
+    fn contents(
+        &mut self,
+        element: Type<'c>,
+        allow_hex: bool,
+    ) -> Result<(Contents<'a>, ShownShape)> {
+        let Some(ElementLayout { scalar, scalar_type, is_complex }) = ElementLayout::of(element)
+        else {
             let mut strings = Vec::new();
-            let shape = self.nested_lists(|parser| parser.bytes().map(|text| strings.push(text)))?;
+            let shape =
+                self.nested_lists(|parser| parser.bytes().map(|text| strings.push(text)))?;
             return Ok((Contents::Strings(strings), shape));
         };
         if allow_hex && self.peek() == TokenKind::String {
@@ -210,7 +224,8 @@ impl<'a, 'c> Parser<'a, 'c> {
     pub(super) fn hex_string(&mut self) -> Result<Vec<u8>> {
         let digits = self.token_text().strip_prefix("\"0x").and_then(|text| text.strip_suffix('"'));
         let bytes = digits.and_then(|digits| hex::decode(digits.as_bytes()));
-        let bytes = bytes.ok_or_else(|| self.expected("a string of `0x` and pairs of hex digits"))?;
+        let bytes =
+            bytes.ok_or_else(|| self.expected("a string of `0x` and pairs of hex digits"))?;
         self.advance();
         Ok(bytes)
     }

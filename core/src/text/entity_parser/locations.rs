@@ -38,9 +38,14 @@ impl<'a, 'c> Parser<'a, 'c> {
         self.expect(")").map(|()| location)
     }
 
-    pub(in crate::text) fn resolve_location_alias(&self, name: &str, mark: Mark) -> Result<Location<'c>> {
+    pub(in crate::text) fn resolve_location_alias(
+        &self,
+        name: &str,
+        mark: Mark,
+    ) -> Result<Location<'c>> {
         let attr = self.entities.aliases.get(name).and_then(|alias| alias.entity.attr_as());
-        let undefined = || self.error_at(mark, format_args!("the location `{name}` is never defined"));
+        let undefined =
+            || self.error_at(mark, format_args!("the location `{name}` is never defined"));
         self.as_location(mark, attr.ok_or_else(undefined)?)
     }
 

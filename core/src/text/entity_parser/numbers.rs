@@ -109,7 +109,12 @@ impl<'a, 'c> Parser<'a, 'c> {
 
     /// Reads one number of a dense attribute, and appends its bytes. `scalar` is made from `ty`.
     #[inline]
-    pub(super) fn scalar_into(&mut self, scalar: Scalar, ty: Type<'c>, out: &mut Vec<u8>) -> Result {
+    pub(super) fn scalar_into(
+        &mut self,
+        scalar: Scalar,
+        ty: Type<'c>,
+        out: &mut Vec<u8>,
+    ) -> Result {
         match scalar {
             Scalar::Float(format) => write_float(self.float(format)?, out),
             Scalar::Integer(1, _) if !self.at_number() => out.push(self.parse::<bool>()?.into()),
@@ -119,7 +124,8 @@ impl<'a, 'c> Parser<'a, 'c> {
                 value.ok_or_else(|| self.unfit_integer(literal, ty))?.write_le_bytes(out);
                 if width > 512 && out.len() > MAX_WIDE_BYTES {
                     let limit = MAX_WIDE_BYTES >> 20;
-                    let message = format_args!("these `{ty}` elements exceed the limit of {limit} MiB");
+                    let message =
+                        format_args!("these `{ty}` elements exceed the limit of {limit} MiB");
                     return Err(self.error_at(literal.mark, message));
                 }
             }

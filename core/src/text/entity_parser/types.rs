@@ -255,7 +255,9 @@ impl<'c> Parser<'_, 'c> {
         let encoding = if has_encoding { Some(self.attr()?) } else { None };
         self.expect(">")?;
         match shape {
-            Some(shape) => RankedTensorType::get_with_checked(&shape, element, encoding).map(Into::into),
+            Some(shape) => {
+                RankedTensorType::get_with_checked(&shape, element, encoding).map(Into::into)
+            }
             None => UnrankedTensorType::get_checked(element).map(Into::into),
         }
     }
@@ -277,7 +279,9 @@ impl<'c> Parser<'_, 'c> {
         }
         self.expect(">")?;
         match shape {
-            Some(shape) => MemRefType::get_with_checked(&shape, element, layout, space).map(Into::into),
+            Some(shape) => {
+                MemRefType::get_with_checked(&shape, element, layout, space).map(Into::into)
+            }
             None => UnrankedMemRefType::get_checked(element, space).map(Into::into),
         }
     }

@@ -19,9 +19,12 @@ use Piece::*;
 
 /// What follows the left side of a sum. A negative term is written as a subtraction.
 fn addition<'c>(term: AffineExpr<'c>, then: &mut impl FnMut(&[Piece<'c>])) {
-    let scaled = term.operands_of(Mul).and_then(|(rest, factor)| Some((rest, factor.as_constant()?)));
+    let scaled =
+        term.operands_of(Mul).and_then(|(rest, factor)| Some((rest, factor.as_constant()?)));
     match (scaled, term.as_constant()) {
-        (Some((rest, -1)), _) if rest.operands_of(Add).is_some() => then(&[Text(" - "), Tight(rest)]),
+        (Some((rest, -1)), _) if rest.operands_of(Add).is_some() => {
+            then(&[Text(" - "), Tight(rest)])
+        }
         (Some((rest, -1)), _) => then(&[Text(" - "), Loose(rest)]),
         (Some((rest, factor @ ..0)), _) => {
             then(&[Text(" - "), Tight(rest), Text(" * "), Number(factor.wrapping_neg())]);
@@ -65,7 +68,13 @@ impl<'c> Printer<'_, 'c> {
                         next(&[Text("-"), Tight(left)]);
                     }
                     AffineKind::Binary(op, left, right) => {
-                        next(&[Tight(left), Text(" "), Text(op.spelling()), Text(" "), Tight(right)]);
+                        next(&[
+                            Tight(left),
+                            Text(" "),
+                            Text(op.spelling()),
+                            Text(" "),
+                            Tight(right),
+                        ]);
                     }
                 },
             }
@@ -76,7 +85,9 @@ impl<'c> Printer<'_, 'c> {
     fn affine_inputs(&mut self, dims: u32, symbols: u32) -> &mut Self {
         self.text("(").comma_separated(0..dims, |p, at| _ = p.text("d").integer(at)).text(")");
         if symbols > 0 {
-            self.text("[").comma_separated(0..symbols, |p, at| _ = p.text("s").integer(at)).text("]");
+            self.text("[")
+                .comma_separated(0..symbols, |p, at| _ = p.text("s").integer(at))
+                .text("]");
         }
         self
     }

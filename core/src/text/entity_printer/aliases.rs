@@ -1,10 +1,12 @@
 //! Which types and attributes get aliases, under what names and in what order.
 
 use super::{Prefix, TypeSuffix};
-use crate::builtin::{AffineMapAttr, DistinctAttr, IntegerSetAttr, LocationAttr, TupleType, UnitAttr};
+use crate::builtin::{
+    AffineMapAttr, DistinctAttr, IntegerSetAttr, LocationAttr, TupleType, UnitAttr,
+};
 use crate::context::Entity;
-use crate::text::Printer;
 use crate::interface;
+use crate::text::Printer;
 use hashbrown::{HashMap, HashSet};
 use std::borrow::Cow;
 
@@ -18,13 +20,16 @@ pub trait AliasNames<'c> {
 
 fn builtin_name(entity: Entity<'_>) -> Option<&'static str> {
     match entity {
-        Entity::Type(ty) => ty.dyn_cast().filter(|it: &TupleType| it.types().len() > 16).and(Some("tuple")),
+        Entity::Type(ty) => {
+            ty.dyn_cast().filter(|it: &TupleType| it.types().len() > 16).and(Some("tuple"))
+        }
         Entity::Attribute(attr) if attr.isa::<AffineMapAttr>() => Some("map"),
         Entity::Attribute(attr) if attr.isa::<IntegerSetAttr>() => Some("set"),
         Entity::Attribute(attr) if attr.isa::<LocationAttr>() => Some("loc"),
-        Entity::Attribute(attr) => {
-            attr.dyn_cast().filter(|it: &DistinctAttr| !it.referenced().isa::<UnitAttr>()).and(Some("distinct"))
-        }
+        Entity::Attribute(attr) => attr
+            .dyn_cast()
+            .filter(|it: &DistinctAttr| !it.referenced().isa::<UnitAttr>())
+            .and(Some("distinct")),
     }
 }
 
@@ -36,7 +41,8 @@ pub(in crate::text) fn is_always_aliased(entity: Entity<'_>) -> bool {
 
 /// A name that the lexer takes whole and that does not look like a dialect's.
 fn sanitized(name: &str) -> String {
-    let mut clean = String::from(if name.starts_with(|c: char| c.is_ascii_digit()) { "_" } else { "" });
+    let mut clean =
+        String::from(if name.starts_with(|c: char| c.is_ascii_digit()) { "_" } else { "" });
     for byte in name.bytes() {
         match byte {
             b'$' | b'_' | b'-' => clean.push(byte.into()),
@@ -105,7 +111,9 @@ impl<'c> Collector<'c> {
     }
 
     fn add_to_parent(&mut self, index: u32) {
-        let (Some(parent), depth) = (self.parent, self.visited[index as usize].depth) else { return };
+        let (Some(parent), depth) = (self.parent, self.visited[index as usize].depth) else {
+            return;
+        };
         let parent = &mut self.visited[parent as usize];
         if depth > 0 {
             parent.depth = parent.depth.max(depth + 1);
@@ -127,7 +135,8 @@ impl<'c> Collector<'c> {
             let gap = if stem.ends_with(|c: char| c.is_ascii_digit()) { "_" } else { "" };
             let count = counts.entry_ref(&*stem).or_default();
             let name = loop {
-                let name = if *count == 0 { stem.to_string() } else { format!("{stem}{gap}{count}") };
+                let name =
+                    if *count == 0 { stem.to_string() } else { format!("{stem}{gap}{count}") };
                 *count += 1;
                 if taken.insert(name.clone()) {
                     break name;
@@ -175,7 +184,8 @@ impl<'c> Printer<'_, 'c> {
         if self.options.local_scope {
             return;
         }
-        let dialects = self.context().dialects().into_iter().filter_map(|it| it.dyn_cast()).collect();
+        let dialects =
+            self.context().dialects().into_iter().filter_map(|it| it.dyn_cast()).collect();
         self.entities.collector = Some(Box::new(Collector { dialects, ..Collector::default() }));
         let kept = std::mem::take(&mut self.out);
         dry_run(self);

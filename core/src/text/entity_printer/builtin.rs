@@ -99,7 +99,11 @@ impl<'c> Printer<'_, 'c> {
     }
 
     /// Writes an entry of a dictionary: `name = value`, or the name alone for a unit.
-    pub fn named_attr(&mut self, name: impl AsRef<[u8]>, value: impl Into<Attribute<'c>>) -> &mut Self {
+    pub fn named_attr(
+        &mut self,
+        name: impl AsRef<[u8]>,
+        value: impl Into<Attribute<'c>>,
+    ) -> &mut Self {
         let value = value.into();
         self.keyword_or_string(name);
         if value.isa::<UnitAttr>() { self } else { self.text(" = ").attr(value) }
@@ -157,16 +161,21 @@ impl<'c> Printer<'_, 'c> {
 
     fn integer_attr(&mut self, integer: IntegerAttr<'c>) {
         match integer.as_i64() {
-            Some(value @ (0 | -1)) if integer.ty().is_signless_integer(1) => _ = self.print(value != 0),
+            Some(value @ (0 | -1)) if integer.ty().is_signless_integer(1) => {
+                _ = self.print(value != 0)
+            }
             Some(value) => _ = self.integer(value),
-            None if integer.ty().is_unsigned_integer() => integer.value().write_unsigned(&mut self.out),
+            None if integer.ty().is_unsigned_integer() => {
+                integer.value().write_unsigned(&mut self.out)
+            }
             None => integer.value().write_signed(&mut self.out),
         }
     }
 
     fn strided_layout(&mut self, layout: StridedLayoutAttr<'c>) {
         self.text("strided<[");
-        self.comma_separated(layout.strides(), |p, &stride| _ = p.integer_or_dynamic(stride)).text("]");
+        self.comma_separated(layout.strides(), |p, &stride| _ = p.integer_or_dynamic(stride))
+            .text("]");
         if layout.offset() != 0 {
             self.text(", offset: ").integer_or_dynamic(layout.offset());
         }

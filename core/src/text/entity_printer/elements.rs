@@ -21,7 +21,9 @@ impl<'c> Printer<'_, 'c> {
             Scalar::Integer(width, Signedness::Unsigned) => {
                 ApInt::from_le_bytes(width, bytes).write_unsigned(&mut self.out);
             }
-            Scalar::Integer(width, _) => ApInt::from_le_bytes(width, bytes).write_signed(&mut self.out),
+            Scalar::Integer(width, _) => {
+                ApInt::from_le_bytes(width, bytes).write_signed(&mut self.out)
+            }
         }
     }
 

@@ -82,15 +82,27 @@ impl<'c> Printer<'_, 'c> {
     /// Writes a type, without its dialect and mnemonic if it is of kind `kind`: `<3>`.
     pub fn stripped_type(&mut self, ty: Type<'c>, kind: Option<&'static EntityDef>) -> &mut Self {
         let is_kind = kind.is_some_and(|kind| std::ptr::eq(kind, ty.descriptor().def()));
-        self.entity(ty.into(), if is_kind { Prefix::Nothing } else { Prefix::Full }, TypeSuffix::Never)
+        self.entity(
+            ty.into(),
+            if is_kind { Prefix::Nothing } else { Prefix::Full },
+            TypeSuffix::Never,
+        )
     }
 
     /// Writes an attribute, without its dialect and mnemonic if it is of kind `kind`. One that has a
     /// type of its own is written in full, so that the type is not lost.
-    pub fn stripped_attr(&mut self, attr: Attribute<'c>, kind: Option<&'static EntityDef>) -> &mut Self {
+    pub fn stripped_attr(
+        &mut self,
+        attr: Attribute<'c>,
+        kind: Option<&'static EntityDef>,
+    ) -> &mut Self {
         let strips = kind.is_some_and(|kind| std::ptr::eq(kind, attr.descriptor().def()))
             && attr.own_type().is_none_or(|ty| ty.isa::<NoneType>());
-        self.entity(attr.into(), if strips { Prefix::Nothing } else { Prefix::Full }, TypeSuffix::Always)
+        self.entity(
+            attr.into(),
+            if strips { Prefix::Nothing } else { Prefix::Full },
+            TypeSuffix::Always,
+        )
     }
 
     /// Writes a type. One of dialect `D` starts with its bare mnemonic: `ptr<1>`.
@@ -105,7 +117,11 @@ impl<'c> Printer<'_, 'c> {
 
     fn entity_in(&mut self, dialect: &str, entity: Entity<'c>) -> &mut Self {
         let is_member = entity.descriptor().dialect_name() == dialect;
-        self.entity(entity, if is_member { Prefix::Mnemonic } else { Prefix::Full }, TypeSuffix::Always)
+        self.entity(
+            entity,
+            if is_member { Prefix::Mnemonic } else { Prefix::Full },
+            TypeSuffix::Always,
+        )
     }
 
     /// In the syntax of a recursive type or attribute: whether this one is inside itself, where
@@ -152,7 +168,9 @@ impl<'c> Printer<'_, 'c> {
         } else {
             attr.own_type().is_none_or(|ty| ty.isa::<NoneType>())
         };
-        if let Some(ty) = (!is_implied && suffix != TypeSuffix::Never).then(|| attr.own_type()).flatten() {
+        if let Some(ty) =
+            (!is_implied && suffix != TypeSuffix::Never).then(|| attr.own_type()).flatten()
+        {
             self.text(" : ").ty(ty);
         }
     }
@@ -182,5 +200,6 @@ impl<'c> Printer<'_, 'c> {
 fn bracket_after_name(body: &[u8]) -> Option<usize> {
     let in_name = |byte: &&u8| byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'_');
     let end = body.iter().take_while(in_name).count();
-    (body.first()?.is_ascii_alphabetic() && matches!(body[end..], [] | [b'<', .., b'>'])).then_some(end)
+    (body.first()?.is_ascii_alphabetic() && matches!(body[end..], [] | [b'<', .., b'>']))
+        .then_some(end)
 }

@@ -18,7 +18,8 @@ impl<'c> Printer<'_, 'c> {
     pub(in crate::text) fn resources(&mut self) {
         let mut mentioned: Vec<_> = self.entities.resources.drain().collect();
         mentioned.sort_unstable_by_key(|&(_, turn)| turn);
-        let blobs: Vec<_> = mentioned.iter().filter_map(|(it, _)| Some((it.name(), it.blob()?))).collect();
+        let blobs: Vec<_> =
+            mentioned.iter().filter_map(|(it, _)| Some((it.name(), it.blob()?))).collect();
         let mut external = self.context().external_resources();
         external.retain(|group| !group.entries.is_empty());
         if blobs.is_empty() && external.is_empty() {
@@ -27,7 +28,9 @@ impl<'c> Printer<'_, 'c> {
         self.text("\n{-#\n");
         if !blobs.is_empty() {
             self.text("  dialect_resources: {\n");
-            self.resource_group("builtin", &blobs, |printer, blob| printer.blob(blob.alignment, blob.data));
+            self.resource_group("builtin", &blobs, |printer, blob| {
+                printer.blob(blob.alignment, blob.data)
+            });
             self.text(if external.is_empty() { "\n  }" } else { "\n  },\n" });
         }
         for (index, group) in external.iter().enumerate() {
@@ -49,7 +52,9 @@ impl<'c> Printer<'_, 'c> {
     ) {
         self.text("    ").text(name).text(": {\n");
         for (index, (key, value)) in entries.iter().enumerate() {
-            self.text(if index == 0 { "      " } else { ",\n      " }).keyword_or_string(key).text(": ");
+            self.text(if index == 0 { "      " } else { ",\n      " })
+                .keyword_or_string(key)
+                .text(": ");
             print(self, value);
         }
         self.text("\n    }");
