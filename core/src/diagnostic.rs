@@ -178,8 +178,7 @@ macro_rules! bail {
 #[macro_export]
 macro_rules! ensure {
     ($condition:expr, $($message:tt)+) => {
-        let holds: bool = $condition;
-        if !holds {
+        if let false = $condition {
             $crate::bail!($($message)+);
         }
     };

@@ -6,7 +6,15 @@ extern crate self as dialekt;
 pub mod builtin;
 pub mod context;
 pub mod diagnostic;
+pub mod interfaces;
+pub mod ir;
 pub mod number;
+pub mod op;
+#[cfg(feature = "opt")]
+pub mod opt;
+pub mod pass;
+pub mod prelude;
+pub mod rewrite;
 mod stack;
 pub mod storage;
 pub mod text;
@@ -17,4 +25,4 @@ pub mod __private;
 
 pub use context::{Attribute, Context, Type};
 pub use diagnostic::{Error, Result};
-pub use dialekt_macros::{Model, attr_def, dialect, interface, type_def};
+pub use dialekt_macros::{Model, attr_def, dialect, interface, op, type_def};

@@ -3,11 +3,20 @@
 pub use crate::context::glue::*;
 pub use crate::context::*;
 pub use crate::diagnostic::{Error, Result};
+pub use crate::interfaces::EffectKind;
+pub use crate::ir::{Block, Builder, Ir, Op, OpCast, Region, Value, Values};
+pub use crate::op::format::*;
+pub use crate::op::glue::*;
+pub use crate::op::{
+    Arity, Fold, HasConstants, InferTypes, OpClass, OpDef, OpKind, PatternDef, PropertyField,
+    RegionField, Slot, SuccessorField, SyntaxDef, TraitDef, TypeRule, TypeSource, ValueField,
+    VerifyOp,
+};
 pub use crate::storage::*;
-pub use crate::text::{Parameter, Parser, Printer, Syntax, TokenKind};
+pub use crate::text::*;
 pub use crate::{
     __enum_value as enum_value, __flag_set as flag_set, __handle_field as handle_field,
-    __model_upcasts as model_upcasts,
+    __model_upcasts as model_upcasts, __op_handle as op_handle,
 };
 pub use core::any::TypeId;
 pub use core::clone::Clone;
@@ -22,6 +31,6 @@ pub use core::option::Option::{self, None, Some};
 pub use core::primitive::{bool, str, u32, u64, usize};
 pub use core::result::Result::{Err, Ok};
 pub use core::str::FromStr;
-pub use dialekt_macros::{attr_def, type_def};
+pub use dialekt_macros::{attr_def, op, type_def};
 pub use std::string::String;
 pub use std::vec::Vec;

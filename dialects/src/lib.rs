@@ -1,2 +1,20 @@
-//! Ready-made dialects.
+//! Ready-made MLIR dialects for [`dialekt`], each behind the cargo feature of its name.
+//!
+//! They use only the public API, so they also serve as examples.
 #![forbid(unsafe_code)]
+
+#[cfg(feature = "func")]
+pub mod func;
+
+/// Loads every dialect whose feature is on, so that the parser knows their names.
+#[allow(unused_variables)]
+pub fn load_all(ctx: &dialekt::Context) {
+    #[cfg(feature = "func")]
+    ctx.load::<func::Func>();
+}
+
+/// `dialekt-opt`: every dialect and pass whose feature is on. Add your own to it.
+#[cfg(feature = "opt")]
+pub fn tool() -> dialekt::opt::Opt {
+    dialekt::opt::Opt::new("dialekt-opt").setup(load_all)
+}

@@ -12,8 +12,8 @@ use syn::spanned::Spanned;
 use syn::{Attribute, Expr, LitStr, Path, Token, Visibility};
 
 const GROUP_KEYS: [&str; 4] = ["types", "attrs", "ops", "crate"];
-const DIALECT_KEYS: [&str; 6] =
-    ["groups", "interfaces", "depends_on", "materialize", "on_load", "unknown_ops"];
+const DIALECT_KEYS: [&str; 7] =
+    ["groups", "interfaces", "depends_on", "constants", "materialize", "on_load", "unknown_ops"];
 
 /// An entry of a list, with any `cfg` on it.
 struct Member {
@@ -228,7 +228,11 @@ impl Definition {
         }));
         steps.extend(self.each("depends_on", |path| code!(dialect.depend_on::<#path>();)));
         steps.extend(self.value("on_load").map(|hook| code!(dialect.on_load(#hook);)));
-        steps.extend(self.value("materialize").map(|hook| code!(dialect.set_materializer(#hook);)));
+        steps.extend(self.value("materialize").map(|hook| code!(dialect.add_materializer(#hook);)));
+        steps.extend(self.each("constants", |path| {
+            let def = quote_spanned!(path.span()=> <#path<'static> as __d::OpKind>::DEF);
+            code!(dialect.add_materializer(|builder, value, ty| __d::materialize_as(builder, #def, value, ty));)
+        }));
         if let Some(policy) = self.value("unknown_ops") {
             match policy.to_token_stream().to_string().as_str() {
                 "allowed" => steps.push(code!(dialect.allow_unknown_ops();)),

@@ -19,6 +19,7 @@ mod format;
 mod interface;
 mod model;
 mod names;
+mod op;
 mod options;
 mod storage;
 mod types;
@@ -47,6 +48,12 @@ pub fn type_def(options: TokenStream, item: TokenStream) -> TokenStream {
 #[proc_macro_attribute]
 pub fn attr_def(options: TokenStream, item: TokenStream) -> TokenStream {
     entity::expand(entity::Class::Attribute, options.into(), item.into()).into()
+}
+
+/// Defines an operation.
+#[proc_macro_attribute]
+pub fn op(options: TokenStream, item: TokenStream) -> TokenStream {
+    op::expand(options.into(), item.into()).into()
 }
 
 /// Makes a trait an interface.

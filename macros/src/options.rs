@@ -1,7 +1,7 @@
 //! The one option grammar of all the macros: `flag`, `name = value` and `name(item, ...)`.
 
 use crate::errors::{Errors, suggestion};
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::{Group, Ident, Span, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::ext::IdentExt;
 use syn::parse::discouraged::Speculative;
@@ -156,6 +156,15 @@ fn parse_value(input: ParseStream<'_>) -> syn::Result<TokenStream> {
     }
 }
 
+/// The expression of `default` or `default = value`. A closure gets `ctx`.
+pub fn default_value(option: Span, value: Option<syn::Expr>) -> TokenStream {
+    match value {
+        Some(syn::Expr::Closure(from_context)) => code!(__d::from_context(ctx, #from_context)),
+        Some(value) => value.into_token_stream(),
+        None => quote::quote_spanned!(option=> __d::Default::default()),
+    }
+}
+
 /// The path of the runtime crate's hidden module. Generated code calls it `__d`.
 pub struct Runtime(TokenStream);
 
@@ -163,6 +172,18 @@ impl Runtime {
     pub fn new(path: Option<syn::Path>) -> Self {
         let path = path.map_or_else(|| quote::quote!(::dialekt), ToTokens::into_token_stream);
         Self(quote::quote!(#path::__private))
+    }
+
+    /// The tokens with `__d` replaced by the path, for use outside a [`scope`](Self::scope).
+    pub fn spell_out(&self, tokens: TokenStream) -> TokenStream {
+        let spell = |token| match token {
+            TokenTree::Ident(name) if name == "__d" => self.0.clone(),
+            TokenTree::Group(group) => {
+                Group::new(group.delimiter(), self.spell_out(group.stream())).into_token_stream()
+            }
+            other => other.into(),
+        };
+        tokens.into_iter().map(spell).collect()
     }
 
     /// Puts `items` in an anonymous constant, where `__d` is in scope.

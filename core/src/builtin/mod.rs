@@ -20,6 +20,7 @@ mod elements;
 mod location;
 mod memref;
 mod numbers;
+mod ops;
 mod property;
 mod resource;
 pub(crate) mod scalar;
@@ -37,6 +38,7 @@ pub use elements::*;
 pub use location::*;
 pub use memref::*;
 pub use numbers::*;
+pub use ops::*;
 pub use resource::*;
 pub use scalar::Element;
 pub use shaped::*;
@@ -58,5 +60,6 @@ crate::dialect! {
             SymbolRefAttr, TypeAttr, UnitAttr,
             CallSiteLoc, FileLoc, FusedLoc, NameLoc, OpaqueLoc, UnknownLoc,
         ],
+        ops: [ModuleOp, UnrealizedConversionCastOp],
     }
 }

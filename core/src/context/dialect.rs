@@ -1,6 +1,7 @@
 //! Dialects: what `dialect!` implements, and how a context finds their members.
 
 use super::{Context, EntityDef, InterfaceImpl, InterfaceList};
+use crate::op::{Materializer, OpDef};
 use crate::storage::{Interned, Storage};
 use crate::{Result, ensure};
 use parking_lot::Mutex;
@@ -43,6 +44,8 @@ pub struct DialectBuilder {
     doc: &'static str,
     types: Vec<&'static EntityDef>,
     attrs: Vec<&'static EntityDef>,
+    ops: Vec<&'static OpDef>,
+    materializers: Vec<Materializer>,
     interfaces: InterfaceList,
     on_load: Vec<fn(&Context)>,
     allows_unknown: bool,
@@ -63,6 +66,16 @@ impl DialectBuilder {
     /// Registers attributes.
     pub fn add_attrs(&mut self, attrs: &[&'static EntityDef]) {
         self.attrs.extend(attrs);
+    }
+
+    /// Registers ops.
+    pub fn add_ops(&mut self, ops: &[&'static OpDef]) {
+        self.ops.extend(ops);
+    }
+
+    /// Registers a way to make the op for a folded constant. They are tried in order.
+    pub fn add_materializer(&mut self, materializer: Materializer) {
+        self.materializers.push(materializer);
     }
 
     /// Registers a dialect interface.
@@ -202,6 +215,15 @@ impl<'c> DialectRef<'c> {
     /// The dialect's attributes.
     pub fn attrs(self) -> &'c [&'static EntityDef] {
         &self.contents().attrs
+    }
+
+    /// The dialect's ops.
+    pub fn ops(self) -> &'c [&'static OpDef] {
+        &self.contents().ops
+    }
+
+    pub(crate) fn materializers(self) -> &'c [Materializer] {
+        &self.contents().materializers
     }
 
     /// The dialect's interfaces.

@@ -322,6 +322,7 @@ macro_rules! __model_upcasts {
     ($name:ident, <$c:lifetime> $entity:ty) => {
         $crate::__model_upcasts!($name, <$c> $entity, __d::Type<$c>);
         $crate::__model_upcasts!($name, <$c> $entity, __d::Attribute<$c>);
+        $crate::__model_upcasts!($name, <$c> $entity, __d::Op);
     };
     ($name:ident, <$c:lifetime> $entity:ty, $untyped:ty) => {
         impl<$c> __d::From<$name<$c>> for $untyped

@@ -65,19 +65,26 @@ pub struct InterfaceImpl {
     name: &'static str,
     table: &'static (dyn Any + Send + Sync),
     pub(crate) verify_entity: Option<fn(Erased<'_>) -> Result>,
+    pub(crate) verify_op: Option<crate::op::VerifyFn>,
 }
 
 impl InterfaceImpl {
     /// The table's type is the interface's identity.
     #[doc(hidden)]
     pub fn new<T: Any + Send + Sync>(name: &'static str, table: &'static T) -> Self {
-        Self { id: TypeId::of::<T>(), name, table, verify_entity: None }
+        Self { id: TypeId::of::<T>(), name, table, verify_entity: None, verify_op: None }
     }
 
     #[doc(hidden)]
     #[must_use]
     pub fn verifying_entity(self, verify: fn(Erased<'_>) -> Result) -> Self {
         Self { verify_entity: Some(verify), ..self }
+    }
+
+    #[doc(hidden)]
+    #[must_use]
+    pub fn verifying_op(self, verify: crate::op::VerifyFn) -> Self {
+        Self { verify_op: Some(verify), ..self }
     }
 
     /// The name of the interface's trait.

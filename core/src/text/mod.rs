@@ -4,15 +4,18 @@ mod entity_parser;
 mod entity_printer;
 mod hex;
 mod lexer;
+mod op;
 mod parameter;
 mod parser;
 mod printer;
 mod source;
 
 pub use entity_parser::MAX_ALIAS_EXPANSION;
+use entity_parser::TrailingLocation;
 pub use entity_printer::{AliasNames, AnyAliasNames, MAX_PRINTED_PARTS};
 pub(crate) use lexer::is_one_bracket;
 pub use lexer::{TokenKind, is_bare_identifier};
+pub use op::*;
 pub use parameter::{Parameter, Syntax};
 pub use parser::{MAX_NESTING, Mark, Parser};
 pub use printer::{PrintOptions, Printer};

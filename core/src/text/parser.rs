@@ -61,6 +61,11 @@ impl<'a, 'c> Parser<'a, 'c> {
         self.token.kind
     }
 
+    /// The kind of the token after the next.
+    pub fn peek_second(&self) -> TokenKind {
+        lexer::token_at(self.source.text.as_bytes(), self.token.end).kind
+    }
+
     /// The text of the next token.
     #[inline]
     pub fn token_text(&self) -> &'a str {

@@ -8,6 +8,7 @@ mod syntax;
 mod view;
 
 pub use handle::Handle;
+pub use model::reject_derives;
 
 use crate::errors::Errors;
 use crate::options::Options;

@@ -179,17 +179,16 @@ impl<'c> Aliases<'c> {
 const SHORT_LOOK: u32 = 48;
 
 impl<'c> Printer<'_, 'c> {
-    /// Finds the aliases of what `dry_run` prints. Its output is discarded.
-    pub(in crate::text) fn collect_aliases(&mut self, dry_run: impl FnOnce(&mut Self)) {
-        if self.options.local_scope {
-            return;
-        }
+    /// Starts a dry run, which finds the aliases of what it prints. Its output is discarded.
+    pub(in crate::text) fn begin_collecting(&mut self) {
         let dialects =
             self.context().dialects().into_iter().filter_map(|it| it.dyn_cast()).collect();
         self.entities.collector = Some(Box::new(Collector { dialects, ..Collector::default() }));
-        let kept = std::mem::take(&mut self.out);
-        dry_run(self);
-        self.out = kept;
+    }
+
+    /// Ends the dry run.
+    pub(in crate::text) fn end_collecting(&mut self) {
+        self.out.clear();
         if let Some(collector) = self.entities.collector.take() {
             self.entities.aliases = collector.finish();
         }

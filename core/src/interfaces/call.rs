@@ -1,0 +1,55 @@
+use crate::builtin::SymbolRefAttr;
+use crate::ir::{Ir, Op, Region, SymbolTables, Value, Values};
+use crate::{Type, interface};
+
+/// What a call calls.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Callee<'c> {
+    /// A symbol.
+    Symbol(SymbolRefAttr<'c>),
+    /// A value.
+    Value(Value),
+}
+
+/// An op that passes control to a [`Callable`] and gets it back.
+#[interface(op)]
+pub trait Call<'c> {
+    /// What it calls.
+    fn call_target(self, ir: &Ir<'c>) -> Callee<'c>;
+
+    /// The operands that become the callee's arguments.
+    fn call_arguments<'a>(self, ir: &'a Ir<'c>) -> Values<'a, 'c> {
+        Into::<Op>::into(self).operands(ir)
+    }
+
+    /// The op that it calls, if that is known.
+    fn resolve_callee(
+        self,
+        ir: &Ir<'c>,
+        symbols: &mut SymbolTables<'c>,
+    ) -> Option<AnyCallable<'c>> {
+        match self.call_target(ir) {
+            Callee::Symbol(reference) => symbols.lookup(ir, self, reference)?.dyn_cast(ir),
+            Callee::Value(value) => value.defined_by(ir),
+        }
+    }
+}
+
+/// An op that a [`Call`] can call. The defaults suit a [`FunctionLike`](super::FunctionLike).
+#[interface(op)]
+pub trait Callable<'c> {
+    /// The region that runs, unless it is defined elsewhere.
+    fn callable_region(self, ir: &Ir<'c>) -> Option<Region> {
+        Into::<Op>::into(self).regions(ir).first().copied().filter(|region| !region.is_empty(ir))
+    }
+
+    /// The types of its arguments.
+    fn argument_types(self, ir: &Ir<'c>) -> &'c [Type<'c>] {
+        super::function::declared_type(ir, self.into()).inputs()
+    }
+
+    /// The types of its results.
+    fn result_types(self, ir: &Ir<'c>) -> &'c [Type<'c>] {
+        super::function::declared_type(ir, self.into()).results()
+    }
+}

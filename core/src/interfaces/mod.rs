@@ -1,0 +1,19 @@
+//! The interfaces that the library's verifier, printer and passes ask for.
+
+mod asm;
+mod branch;
+mod call;
+mod effects;
+mod function;
+mod verify;
+
+pub use asm::{AnyAsmNames, AsmNames};
+pub use branch::{AnyBranch, Branch};
+pub use call::{AnyCall, AnyCallable, Call, Callable, Callee};
+pub use effects::{
+    AnyConditionallySpeculatable, AnyMemoryEffects, ConditionallySpeculatable, Effect, EffectKind,
+    MemoryEffects,
+};
+pub(crate) use function::{ARG_ATTRS, FUNCTION_TYPE, RES_ATTRS, attrs_array};
+pub use function::{AnyFunctionLike, FunctionLike};
+pub use verify::{AnySymbolUser, AnyVerifyAttributes, AttributeSite, SymbolUser, VerifyAttributes};

@@ -1,0 +1,312 @@
+//! Making ops, blocks and regions.
+
+use super::arenas::{
+    BlockData, Ends, Extra, Links, NONE, OpData, RegionData, Span, ValueData, linked,
+};
+use super::{Block, InsertPoint, Ir, Op, Region, Value};
+use crate::builtin::{DictionaryAttr, Location, NamedAttribute, StringAttr};
+use crate::context::Property;
+use crate::op::OpName;
+use crate::{Attribute, Result, Type, ensure};
+use smallvec::SmallVec;
+
+/// The parts of an op of any kind, before it is made. Typed code uses the generated `build`.
+#[derive(Clone, Debug)]
+pub struct OpState<'c> {
+    name: OpName<'c>,
+    /// The operands.
+    pub operands: SmallVec<[Value; 4]>,
+    /// The types of the results.
+    pub types: SmallVec<[Type<'c>; 2]>,
+    /// The regions, from [`Ir::new_region`].
+    pub regions: SmallVec<[Region; 2]>,
+    /// The successors.
+    pub successors: SmallVec<[Block; 2]>,
+    /// Inherent attributes by slot. Empty slots get their defaults.
+    pub(crate) properties: SmallVec<[Option<Attribute<'c>>; 4]>,
+    pub(crate) attributes: Vec<NamedAttribute<'c>>,
+}
+
+impl<'c> OpState<'c> {
+    /// An op with nothing but a name.
+    #[inline]
+    pub fn new(name: OpName<'c>) -> Self {
+        Self {
+            name,
+            operands: SmallVec::new(),
+            types: SmallVec::new(),
+            regions: SmallVec::new(),
+            successors: SmallVec::new(),
+            properties: smallvec::smallvec![None; name.default_properties().len()],
+            attributes: Vec::new(),
+        }
+    }
+
+    /// The name, operands, result types, successors and attributes of `op`, but not its regions.
+    pub fn like(ir: &Ir<'c>, op: Op) -> Self {
+        Self {
+            name: op.name(ir),
+            operands: op.operands(ir).collect(),
+            types: op.results(ir).types().collect(),
+            regions: SmallVec::new(),
+            successors: op.successors(ir).collect(),
+            properties: op.properties(ir).into(),
+            attributes: op.discardable_attrs(ir).into(),
+        }
+    }
+
+    /// The op's name.
+    #[inline]
+    pub fn name(&self) -> OpName<'c> {
+        self.name
+    }
+
+    /// Sets an inherent or discardable attribute, from a handle or a plain value.
+    pub fn set(&mut self, name: &str, value: impl Property<'c>) -> &mut Self {
+        self.set_attr(name, value.to_attr(self.name.context()))
+    }
+
+    fn set_attr(&mut self, name: &str, value: Attribute<'c>) -> &mut Self {
+        if let Some(slot) = self.name.property_slot(name.as_bytes()) {
+            self.properties[slot] = Some(value);
+        } else {
+            let name = StringAttr::get(self.name.context(), name);
+            self.attributes.retain(|entry| entry.name != name);
+            self.attributes.push(NamedAttribute { name, value });
+        }
+        self
+    }
+
+    /// An attribute that has been set, if it is a `T`.
+    pub fn get<T: Property<'c>>(&self, name: &str) -> Option<T> {
+        T::from_attr(match self.name.property_slot(name.as_bytes()) {
+            Some(slot) => self.properties[slot]?,
+            None => {
+                self.attributes.iter().find(|entry| entry.name.bytes() == name.as_bytes())?.value
+            }
+        })
+    }
+
+    /// Adds inherent and discardable attributes. Giving a name twice is an error.
+    pub fn add_attrs(
+        &mut self,
+        attributes: impl IntoIterator<Item = NamedAttribute<'c>>,
+    ) -> Result {
+        let twice = "occurs more than once in the attribute list";
+        for entry in attributes {
+            match self.name.property_slot(entry.name.bytes()) {
+                Some(slot) => {
+                    ensure!(
+                        self.properties[slot].replace(entry.value).is_none(),
+                        "attribute {} {twice}",
+                        entry.name
+                    );
+                }
+                None => self.attributes.push(entry),
+            }
+        }
+        self.attributes.sort_by_key(|entry| entry.name.bytes());
+        let repeated = self.attributes.windows(2).find(|pair| pair[0].name == pair[1].name);
+        repeated.map_or(Ok(()), |pair| {
+            Err(crate::Error::new(format_args!("attribute {} {twice}", pair[0].name)))
+        })
+    }
+
+    /// Says how many of the operands belong to each field, for an op with several variadic ones.
+    pub fn set_operand_segments(&mut self, sizes: &[usize]) -> &mut Self {
+        self.set_attr(
+            crate::op::OPERAND_SEGMENTS,
+            crate::op::segments_attr(self.name.context(), sizes.iter().copied()),
+        )
+    }
+
+    /// Says how many of the results belong to each field, for an op with several variadic ones.
+    pub fn set_result_segments(&mut self, sizes: &[usize]) -> &mut Self {
+        self.set_attr(
+            crate::op::RESULT_SEGMENTS,
+            crate::op::segments_attr(self.name.context(), sizes.iter().copied()),
+        )
+    }
+}
+
+/// An op's parts, borrowed.
+pub(crate) struct OpParts<'a, 'c> {
+    pub(crate) name: OpName<'c>,
+    pub(crate) location: Location<'c>,
+    pub(crate) operands: &'a [Value],
+    pub(crate) types: &'a [Type<'c>],
+    /// Missing and empty slots get their defaults.
+    pub(crate) properties: &'a [Option<Attribute<'c>>],
+    pub(crate) attributes: Option<DictionaryAttr<'c>>,
+    pub(crate) regions: &'a [Region],
+    pub(crate) successors: &'a [Block],
+}
+
+impl<'c> Ir<'c> {
+    /// Makes an op at `point`. Nothing is verified until [`verify`](Self::verify).
+    #[track_caller]
+    pub fn create(
+        &mut self,
+        state: &OpState<'c>,
+        location: Location<'c>,
+        point: InsertPoint,
+    ) -> Op {
+        let OpState { name, operands, types, regions, successors, properties, attributes } = state;
+        let attributes =
+            (!attributes.is_empty()).then(|| DictionaryAttr::get(self.ctx, attributes));
+        self.create_from(
+            &OpParts {
+                name: *name,
+                location,
+                operands,
+                types,
+                properties,
+                attributes,
+                regions,
+                successors,
+            },
+            point,
+        )
+    }
+
+    #[track_caller]
+    pub(crate) fn create_from(&mut self, parts: &OpParts<'_, 'c>, point: InsertPoint) -> Op {
+        let place = self.resolve(point);
+        self.check_parts(parts, place.map(|place| place.0));
+        let defaults = parts.name.default_properties();
+        let given = |slot: usize| parts.properties.get(slot).copied().flatten();
+        let properties =
+            self.properties.alloc(defaults.len(), |slot| given(slot).or(*defaults.get(slot)?));
+        let stamp = self.stamps.next(&self.ops, 1);
+        let index = self.ops.alloc_one(OpData {
+            stamp,
+            links: Links::DETACHED,
+            name: parts.name,
+            order: 0,
+            operands: Span::default(),
+            results: Span::default(),
+            properties: properties.start,
+            extra: NONE,
+            location: parts.location,
+        });
+        let (operands, results) =
+            (self.new_operands(index, parts.operands), self.new_results(index, parts.types));
+        (self.ops[index].operands, self.ops[index].results) = (operands, results);
+        if parts.attributes.is_some() || !parts.regions.is_empty() || !parts.successors.is_empty() {
+            parts.regions.iter().for_each(|region| self.regions[region.index].parent = index);
+            let successors = self.new_successors(index, parts.successors);
+            let extra =
+                Extra { attributes: parts.attributes, successors, regions: parts.regions.into() };
+            self.ops[index].extra = self.extras.alloc_one(extra);
+        }
+        let op = linked(self.op_at(index));
+        if let Some((block, next)) = place {
+            self.place(op, block, next);
+        }
+        op
+    }
+
+    #[inline]
+    #[track_caller]
+    fn check_parts(&self, parts: &OpParts<'_, 'c>, block: Option<Block>) {
+        self.check_own(parts.name.context(), "op name");
+        self.check_own(parts.location.context(), "location");
+        for ty in parts.types {
+            self.check_own(ty.context(), "type");
+        }
+        for attr in parts.properties.iter().flatten() {
+            self.check_own(attr.context(), "attribute");
+        }
+        self.check_live(parts.operands, parts.successors);
+        if !parts.regions.is_empty() {
+            self.check_regions(parts.regions, block);
+        }
+    }
+
+    #[track_caller]
+    fn check_regions(&self, regions: &[Region], block: Option<Block>) {
+        let mut indices: SmallVec<[u32; 4]> = regions.iter().map(|region| region.index).collect();
+        indices.sort_unstable();
+        assert!(
+            indices.windows(2).all(|pair| pair[0] != pair[1]),
+            "an op cannot hold a region twice"
+        );
+        let holder = block.and_then(|block| block.region(self));
+        for &region in regions {
+            assert!(region.parent(self).is_none(), "this region already belongs to an op");
+            let inside = !region.is_empty(self)
+                && holder.is_some_and(|holder| region.contains(self, holder));
+            assert!(!inside, "an op cannot be put into its own region");
+        }
+    }
+
+    #[inline]
+    fn new_results(&mut self, owner: u32, types: &[Type<'c>]) -> Span {
+        let stamp = self.stamps.next(&self.values, types.len());
+        self.values.alloc(types.len(), |position| ValueData {
+            stamp: stamp.filter(|_| position < types.len()),
+            ty: types[position.min(types.len() - 1)],
+            first_use: NONE,
+            owner,
+            position: position as u32,
+        })
+    }
+
+    /// Gives an op that has no results yet its results, once their types have been inferred.
+    #[track_caller]
+    pub(crate) fn add_results(&mut self, op: Op, types: &[Type<'c>]) {
+        assert!(op.results(self).is_empty(), "the op has its results already");
+        types.iter().for_each(|ty| self.check_own(ty.context(), "type"));
+        self.ops[op.index].results = self.new_results(op.index, types);
+    }
+
+    #[track_caller]
+    pub(super) fn new_value(&mut self, ty: Type<'c>, owner: u32, position: u32) -> Value {
+        self.check_own(ty.context(), "type");
+        let stamp = self.stamps.next(&self.values, 1);
+        let index =
+            self.values.alloc_one(ValueData { stamp, ty, first_use: NONE, owner, position });
+        linked(self.value_at(index))
+    }
+
+    /// A stand-in for a value that the parser has yet to see defined.
+    pub(crate) fn new_placeholder(&mut self, ty: Type<'c>) -> Value {
+        self.new_value(ty, NONE, 0)
+    }
+
+    /// Replaces a stand-in by the real value.
+    pub(crate) fn resolve_placeholder(&mut self, placeholder: Value, value: Value) {
+        self.replace_uses(placeholder, value);
+        self.free_value(placeholder.index);
+    }
+
+    /// A block in no region, with arguments of these types and locations.
+    #[track_caller]
+    pub fn new_block(
+        &mut self,
+        arguments: impl IntoIterator<Item = (Type<'c>, Location<'c>)>,
+    ) -> Block {
+        let stamp = self.stamps.next(&self.blocks, 1);
+        let data = BlockData {
+            stamp,
+            links: Links::DETACHED,
+            ops: Ends::EMPTY,
+            first_use: NONE,
+            arguments: Vec::new(),
+        };
+        let index = self.blocks.alloc_one(data);
+        let (block, arguments) = (linked(self.block_at(index)), arguments.into_iter());
+        self.blocks[index].arguments.reserve_exact(arguments.size_hint().0);
+        for (ty, location) in arguments {
+            self.add_argument(block, ty, location);
+        }
+        block
+    }
+
+    /// A region in no op, without blocks.
+    pub fn new_region(&mut self) -> Region {
+        let stamp = self.stamps.next(&self.regions, 1);
+        let index = self.regions.alloc_one(RegionData { stamp, parent: NONE, blocks: Ends::EMPTY });
+        linked(self.region_at(index))
+    }
+}

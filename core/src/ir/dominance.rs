@@ -1,0 +1,199 @@
+//! Dominance, from dominator trees that are built a region at a time, on demand.
+
+use super::{Block, Definition, Ir, Op, Region, Value};
+use hashbrown::HashMap;
+
+/// Answers dominance queries. It holds for as long as no block or branch changes.
+#[derive(Debug, Default)]
+pub struct Dominance {
+    /// The reachable blocks of the regions seen so far.
+    nodes: HashMap<Block, Node>,
+    /// Those blocks of each region in the pre-order of its dominator tree.
+    orders: HashMap<Region, Vec<Block>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Node {
+    parent: Option<Block>,
+    /// The block dominates those at `position..position + size` of its region's order.
+    position: u32,
+    size: u32,
+}
+
+impl Dominance {
+    /// Knows nothing yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The reachable blocks of `region`, each before all those that it dominates.
+    pub fn tree_order(&mut self, ir: &Ir<'_>, region: Region) -> &[Block] {
+        self.orders.entry(region).or_insert_with(|| build_tree(ir, region, &mut self.nodes))
+    }
+
+    fn node(&mut self, ir: &Ir<'_>, block: Block) -> Option<Node> {
+        self.nodes.get(&block).copied().or_else(|| {
+            self.tree_order(ir, block.region(ir)?);
+            self.nodes.get(&block).copied()
+        })
+    }
+
+    /// Whether a path leads to `block` from the entry of its region.
+    pub fn is_reachable(&mut self, ir: &Ir<'_>, block: Block) -> bool {
+        block.is_entry(ir) || self.node(ir, block).is_some()
+    }
+
+    /// The nearest other block that every path to `block` goes through.
+    pub fn immediate_dominator(&mut self, ir: &Ir<'_>, block: Block) -> Option<Block> {
+        self.node(ir, block)?.parent
+    }
+
+    /// Whether every path to `block` goes through `dominator`, which is in the same region.
+    /// Everything dominates an unreachable block.
+    pub(super) fn dominates_in_region(
+        &mut self,
+        ir: &Ir<'_>,
+        dominator: Block,
+        block: Block,
+    ) -> bool {
+        if dominator == block || dominator.is_entry(ir) {
+            return true;
+        }
+        let Some(node) = self.node(ir, block) else { return true };
+        self.node(ir, dominator)
+            .is_some_and(|top| node.position.wrapping_sub(top.position) < top.size)
+    }
+
+    /// Whether every path to `block` goes through `dominator`. The block may be nested deeper.
+    pub fn block_dominates(&mut self, ir: &Ir<'_>, dominator: Block, block: Block) -> bool {
+        let mut around = std::iter::successors(Some(block), |block| block.parent(ir)?.block(ir));
+        let level = around.find(|&block| {
+            block == dominator || block.region(ir).is_some_and(|r| Some(r) == dominator.region(ir))
+        });
+        level.is_some_and(|block| self.dominates_in_region(ir, dominator, block))
+    }
+
+    /// Whether `first` always runs before `op`, which may be nested deeper but not in `first`.
+    /// In a graph region, all ops count as doing so.
+    pub fn op_dominates(&mut self, ir: &Ir<'_>, first: Op, op: Op) -> bool {
+        let Some(block) = first.block(ir) else { return false };
+        match op.ancestors(ir).find(|op| op.block(ir) == Some(block)) {
+            Some(op) => {
+                first.is_before(ir, op)
+                    || block.region(ir).is_some_and(|region| region.is_graph(ir))
+            }
+            None => op.block(ir).is_some_and(|other| self.block_dominates(ir, block, other)),
+        }
+    }
+
+    /// Whether `op` can use `value`, isolation aside.
+    pub fn value_dominates(&mut self, ir: &Ir<'_>, value: Value, op: Op) -> bool {
+        match value.definition(ir) {
+            Definition::Result(first, _) => self.op_dominates(ir, first, op),
+            Definition::Argument(block, _) => {
+                op.block(ir).is_some_and(|other| self.block_dominates(ir, block, other))
+            }
+        }
+    }
+}
+
+/// The reachable blocks in depth-first pre-order, the number of each, and that of its parent.
+fn depth_first(ir: &Ir<'_>, region: Region) -> (Vec<Block>, HashMap<Block, u32>, Vec<u32>) {
+    let (mut blocks, mut numbers, mut parents) = (Vec::new(), HashMap::new(), Vec::new());
+    let mut pending: Vec<(Block, u32)> =
+        region.entry(ir).map(|entry| (entry, 0)).into_iter().collect();
+    while let Some((block, parent)) = pending.pop() {
+        let number = blocks.len() as u32;
+        if block.region(ir) == Some(region) && numbers.try_insert(block, number).is_ok() {
+            blocks.push(block);
+            parents.push(parent);
+            pending.extend(block.successors(ir).rev().map(|successor| (successor, number)));
+        }
+    }
+    (blocks, numbers, parents)
+}
+
+/// Lengauer and Tarjan's algorithm with path compression. Returns the blocks in the tree's pre-order.
+fn build_tree(ir: &Ir<'_>, region: Region, nodes: &mut HashMap<Block, Node>) -> Vec<Block> {
+    let (blocks, numbers, parents) = depth_first(ir, region);
+    let count = blocks.len();
+    let identity: Vec<u32> = (0..count as u32).collect();
+    let mut forest = Forest {
+        ancestor: identity.clone(),
+        best: identity.clone(),
+        semi: identity,
+        path: Vec::new(),
+    };
+    let mut dominators = vec![0u32; count];
+    // For each block, a linked list of those whose semidominator it is. Block 0 is in none.
+    let (mut bucket, mut next_in_bucket) = (vec![0u32; count], vec![0u32; count]);
+    for block in (1..count).rev() {
+        let from_terminators = blocks[block].uses(ir).filter(|edge| edge.op.next(ir).is_none());
+        for &predecessor in from_terminators.filter_map(|edge| numbers.get(&edge.op.block(ir)?)) {
+            let best = forest.lowest_on_path(predecessor);
+            forest.semi[block] = forest.semi[block].min(forest.semi[best]);
+        }
+        next_in_bucket[block] =
+            std::mem::replace(&mut bucket[forest.semi[block] as usize], block as u32);
+        let parent = parents[block];
+        forest.ancestor[block] = parent;
+        let mut waiting = std::mem::take(&mut bucket[parent as usize]);
+        while waiting != 0 {
+            let best = forest.lowest_on_path(waiting);
+            dominators[waiting as usize] =
+                if forest.semi[best] < parent { best as u32 } else { parent };
+            waiting = next_in_bucket[waiting as usize];
+        }
+    }
+    for block in 1..count {
+        if dominators[block] != forest.semi[block] {
+            dominators[block] = dominators[dominators[block] as usize];
+        }
+    }
+
+    let mut sizes = vec![1u32; count];
+    (1..count).rev().for_each(|block| sizes[dominators[block] as usize] += sizes[block]);
+    let (mut order, mut next_child) = (blocks.clone(), vec![1u32; count]);
+    nodes.reserve(count);
+    for block in 0..count {
+        let parent = (block > 0).then_some(dominators[block] as usize);
+        let position = parent.map_or(0, |parent| {
+            next_child[parent] += sizes[block];
+            next_child[parent] - sizes[block]
+        });
+        next_child[block] = position + 1;
+        order[position as usize] = blocks[block];
+        nodes.insert(
+            blocks[block],
+            Node { parent: parent.map(|parent| blocks[parent]), position, size: sizes[block] },
+        );
+    }
+    order
+}
+
+/// The part of the depth-first tree that has been processed. A root is its own ancestor.
+struct Forest {
+    ancestor: Vec<u32>,
+    best: Vec<u32>,
+    semi: Vec<u32>,
+    path: Vec<usize>,
+}
+
+impl Forest {
+    /// The block with the lowest semidominator between `start` and its root, the root aside.
+    fn lowest_on_path(&mut self, start: u32) -> usize {
+        let mut block = start as usize;
+        while self.ancestor[self.ancestor[block] as usize] != self.ancestor[block] {
+            self.path.push(block);
+            block = self.ancestor[block] as usize;
+        }
+        while let Some(block) = self.path.pop() {
+            let above = self.ancestor[block] as usize;
+            if self.semi[self.best[above] as usize] < self.semi[self.best[block] as usize] {
+                self.best[block] = self.best[above];
+            }
+            self.ancestor[block] = self.ancestor[above];
+        }
+        self.best[start as usize] as usize
+    }
+}

@@ -1,0 +1,320 @@
+//! Changing attributes, types and arguments, and erasing.
+
+use super::arenas::{ARGUMENT, Extra, NONE, Span, link};
+use super::{Block, Change, Definition, Ir, Op, Region, Value};
+use crate::builtin::{DictionaryAttr, Location, NamedAttribute, StringAttr};
+use crate::context::Property;
+use crate::{Attribute, Result, Type};
+
+impl<'c> Ir<'c> {
+    #[track_caller]
+    pub(super) fn extra_mut(&mut self, op: Op) -> &mut Extra<'c> {
+        if self.op_data(op).extra == NONE {
+            self.ops[op.index].extra = self.extras.alloc_one(Extra::default());
+        }
+        &mut self.extras[self.ops[op.index].extra]
+    }
+
+    /// Sets the inherent attribute in a slot. Emptying a slot that has a default restores that.
+    #[track_caller]
+    pub fn set_property(&mut self, op: Op, slot: usize, value: Option<Attribute<'c>>) {
+        value.iter().for_each(|value| self.check_own(value.context(), "attribute"));
+        let value = value.or(op.name(self).default_properties()[slot]);
+        if op.properties(self)[slot] != value {
+            self.properties[self.ops[op.index].properties + slot as u32] = value;
+            self.record(|_| Change::Modified(op));
+        }
+    }
+
+    /// Sets an inherent or discardable attribute, from a handle or a plain value.
+    #[track_caller]
+    pub fn set_attr(&mut self, op: impl Into<Op>, name: &str, value: impl Property<'c>) {
+        self.update_attr(op.into(), name, Some(value.to_attr(self.ctx)));
+    }
+
+    /// Removes an inherent or discardable attribute.
+    #[track_caller]
+    pub fn remove_attr(&mut self, op: impl Into<Op>, name: &str) {
+        self.update_attr(op.into(), name, None);
+    }
+
+    #[track_caller]
+    fn update_attr(&mut self, op: Op, name: &str, value: Option<Attribute<'c>>) {
+        if let Some(slot) = op.name(self).property_slot(name.as_bytes()) {
+            return self.set_property(op, slot, value);
+        }
+        value.iter().for_each(|value| self.check_own(value.context(), "attribute"));
+        let name = StringAttr::get(self.ctx, name);
+        let others = op.discardable_attrs(self).iter().copied().filter(|entry| entry.name != name);
+        let entries: Vec<_> =
+            others.chain(value.map(|value| NamedAttribute { name, value })).collect();
+        self.set_discardable_attrs(op, &entries);
+    }
+
+    /// Replaces all discardable attributes.
+    ///
+    /// # Panics
+    /// If a name is given twice, or is that of an inherent attribute.
+    #[track_caller]
+    pub fn set_discardable_attrs(&mut self, op: Op, entries: &[NamedAttribute<'c>]) {
+        let name = op.name(self);
+        if let Some(inherent) =
+            entries.iter().find(|entry| name.property_slot(entry.name.bytes()).is_some())
+        {
+            panic!("{} is an inherent attribute of `{name}`", inherent.name);
+        }
+        let attributes = (!entries.is_empty()).then(|| DictionaryAttr::get(self.ctx, entries));
+        if op.discardable_dictionary(self) != attributes {
+            self.extra_mut(op).attributes = attributes;
+            self.record(|_| Change::Modified(op));
+        }
+    }
+
+    /// Sets an op's location.
+    #[track_caller]
+    pub fn set_location(&mut self, op: impl Into<Op>, location: Location<'c>) {
+        self.check_own(location.context(), "location");
+        self.op_data_mut(op.into()).location = location;
+    }
+
+    /// Sets the location of a block argument, or of the op that defines a result.
+    #[track_caller]
+    pub fn set_value_location(&mut self, value: Value, location: Location<'c>) {
+        self.check_own(location.context(), "location");
+        match value.definition(self) {
+            Definition::Result(op, _) => self.set_location(op, location),
+            Definition::Argument(block, index) => {
+                self.blocks[block.index].arguments[index].1 = location
+            }
+        }
+    }
+
+    /// Sets a value's type.
+    #[track_caller]
+    pub fn set_type(&mut self, value: Value, ty: impl Into<Type<'c>>) {
+        let ty = ty.into();
+        self.check_own(ty.context(), "type");
+        if std::mem::replace(&mut self.value_data_mut(value).ty, ty) != ty && self.journal.is_some()
+        {
+            let owner = value.defining_op(self).or_else(|| value.block(self)?.parent(self));
+            let touched: Vec<Op> = value.users(self).chain(owner).collect();
+            touched.into_iter().for_each(|op| self.record(|_| Change::Modified(op)));
+        }
+    }
+
+    /// Adds an argument after the others.
+    #[track_caller]
+    pub fn add_argument(
+        &mut self,
+        block: Block,
+        ty: impl Into<Type<'c>>,
+        location: Location<'c>,
+    ) -> Value {
+        self.insert_argument(block, block.arguments(self).len(), ty.into(), location)
+    }
+
+    /// Adds an argument at `index`.
+    #[track_caller]
+    pub fn insert_argument(
+        &mut self,
+        block: Block,
+        index: usize,
+        ty: Type<'c>,
+        location: Location<'c>,
+    ) -> Value {
+        assert!(
+            index <= block.arguments(self).len(),
+            "the block has no place {index} for an argument"
+        );
+        self.check_own(location.context(), "location");
+        let value = self.new_value(ty, block.index, ARGUMENT);
+        self.blocks[block.index].arguments.insert(index, (value, location));
+        self.renumber_arguments(block, index);
+        value
+    }
+
+    /// Erases the arguments whose indices `select` picks.
+    ///
+    /// # Panics
+    /// If one of them is still used.
+    #[track_caller]
+    pub fn erase_arguments(&mut self, block: Block, mut select: impl FnMut(usize) -> bool) {
+        let erased: Vec<Value> = block
+            .arguments(self)
+            .enumerate()
+            .filter_map(|(index, value)| select(index).then_some(value))
+            .collect();
+        assert!(
+            erased.iter().all(|value| !value.has_uses(self)),
+            "a block argument that is still used cannot be erased"
+        );
+        if !erased.is_empty() {
+            erased.into_iter().for_each(|value| self.free_value(value.index));
+            self.blocks[block.index]
+                .arguments
+                .retain(|(value, _)| self.values[value.index].stamp.is_some());
+            self.renumber_arguments(block, 0);
+        }
+    }
+
+    fn renumber_arguments(&mut self, block: Block, from: usize) {
+        for (index, (value, _)) in self.blocks[block.index].arguments.iter().enumerate().skip(from)
+        {
+            self.values[value.index].position = index as u32 | ARGUMENT;
+        }
+        self.record_region_change(self.blocks[block.index].links.parent);
+    }
+
+    pub(super) fn free_value(&mut self, index: u32) {
+        self.values[index].stamp = None;
+        self.values.release_one(index);
+    }
+
+    /// Erases an op and all that it holds.
+    ///
+    /// # Panics
+    /// If a result is still used.
+    #[inline]
+    #[track_caller]
+    pub fn erase(&mut self, op: impl Into<Op>) {
+        if let Err(error) = self.try_erase(op.into()) {
+            panic!("{error}");
+        }
+    }
+
+    /// Erases an op and all that it holds, unless a result is still used.
+    #[track_caller]
+    pub fn try_erase(&mut self, op: Op) -> Result {
+        if op.has_uses(self)
+            && let Some(user) = op
+                .results(self)
+                .flat_map(|result| result.users(self))
+                .find(|&user| !op.contains(self, user))
+        {
+            let error = op.error(self, "cannot be erased: a result is still used");
+            return Err(error.note(
+                user.location(self).position(),
+                format_args!("used by '{}'", user.name(self)),
+            ));
+        }
+        if op.regions(self).is_empty() {
+            self.drop_operands(op.index);
+            self.drop_successors(op.index);
+            self.unlink_op(op.index);
+            self.free_op(op);
+        } else {
+            self.erase_all(&[op], &[]);
+        }
+        Ok(())
+    }
+
+    /// Replaces the uses of an op's results by `values`, and erases it.
+    #[track_caller]
+    pub fn replace_op(&mut self, op: impl Into<Op>, values: &[Value]) {
+        let op = op.into();
+        assert_eq!(
+            op.results(self).len(),
+            values.len(),
+            "each result of `{}` needs a replacement",
+            op.name(self)
+        );
+        for (index, &value) in values.iter().enumerate() {
+            self.replace_uses(op.result(self, index), value);
+        }
+        self.erase(op);
+    }
+
+    /// Erases a block and all that it holds.
+    ///
+    /// # Panics
+    /// If another block branches to it or uses its values.
+    #[track_caller]
+    pub fn erase_block(&mut self, block: Block) {
+        self.erase_all(&[], &[block]);
+    }
+
+    /// Erases every block of a region.
+    #[track_caller]
+    pub fn clear_region(&mut self, region: Region) {
+        self.erase_all(&[], &region.blocks(self).collect::<Vec<_>>());
+    }
+
+    /// Erases a region that belongs to no op.
+    #[track_caller]
+    pub fn erase_region(&mut self, region: Region) {
+        assert!(region.parent(self).is_none(), "a region that belongs to an op is erased with it");
+        self.clear_region(region);
+        self.free_region(region);
+    }
+
+    /// Erases ops and blocks that may use one another, in cycles too. None may hold another.
+    ///
+    /// # Panics
+    /// If anything else uses them.
+    #[track_caller]
+    pub fn erase_all(&mut self, ops: &[Op], blocks: &[Block]) {
+        let roots = ops.iter().copied().chain(blocks.iter().flat_map(|block| block.ops(self)));
+        let all_ops: Vec<Op> = roots.flat_map(|root| root.descendants(self)).collect();
+        let regions: Vec<Region> =
+            all_ops.iter().flat_map(|op| op.regions(self)).copied().collect();
+        let all_blocks: Vec<Block> = regions
+            .iter()
+            .flat_map(|region| region.blocks(self))
+            .chain(blocks.iter().copied())
+            .collect();
+        for op in &all_ops {
+            self.drop_operands(op.index);
+            self.drop_successors(op.index);
+        }
+        let is_used = |block: &Block| {
+            block.has_uses(self) || block.arguments(self).any(|value| value.has_uses(self))
+        };
+        assert!(
+            !all_blocks.iter().any(is_used),
+            "a block cannot be erased while it, or an argument of it, is still used"
+        );
+        if let Some(used) = all_ops.iter().find(|op| op.has_uses(self)) {
+            panic!("{}", used.error(self, "cannot be erased: a result is still used"));
+        }
+        ops.iter().for_each(|op| self.unlink_op(op.index));
+        for block in blocks {
+            self.record_region_change(self.blocks[block.index].links.parent);
+            self.unlink_block(block.index);
+        }
+        all_ops.into_iter().for_each(|op| self.free_op(op));
+        regions.into_iter().for_each(|region| self.free_region(region));
+        for block in all_blocks {
+            let data = self.block_data_mut(block);
+            data.stamp = None;
+            std::mem::take(&mut data.arguments)
+                .into_iter()
+                .for_each(|(value, _)| self.free_value(value.index));
+            self.blocks.release_one(block.index);
+        }
+    }
+
+    #[track_caller]
+    fn free_region(&mut self, region: Region) {
+        self.region_data_mut(region).stamp = None;
+        self.regions.release_one(region.index);
+    }
+
+    #[inline]
+    #[track_caller]
+    fn free_op(&mut self, op: Op) {
+        let data = self.op_data_mut(op);
+        data.stamp = None;
+        let properties =
+            Span { start: data.properties, len: data.name.default_properties().len() as u32 };
+        let (results, extra) = (data.results, data.extra);
+        results.range().for_each(|result| self.values[result].stamp = None);
+        self.values.release(results);
+        self.properties.release(properties);
+        if let Some(extra) = link(extra) {
+            self.extras[extra] = Extra::default();
+            self.extras.release_one(extra);
+        }
+        self.ops.release_one(op.index);
+        self.record(|_| Change::Erased(op));
+    }
+}

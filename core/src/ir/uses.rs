@@ -1,0 +1,189 @@
+//! Use lists: setting operands and successors, and replacing uses.
+
+use super::arenas::{NONE, Pool, Span, UseData, link, linked};
+use super::{Block, Change, Ir, Op, Use, Value};
+
+/// The slot and owner of each use in the list that starts at `first`.
+#[inline]
+pub(super) fn chain(pool: &Pool<UseData>, first: u32) -> impl Iterator<Item = (u32, u32)> + Clone {
+    std::iter::successors(link(first), |&slot| link(pool[slot].next))
+        .map(|slot| (slot, pool[slot].owner))
+}
+
+#[inline]
+fn push_front(pool: &mut Pool<UseData>, first: &mut u32, slot: u32, target: u32) {
+    let next = std::mem::replace(first, slot);
+    pool[slot] = UseData { target, owner: pool[slot].owner, previous: NONE, next };
+    if next != NONE {
+        pool[next].previous = slot;
+    }
+}
+
+#[inline]
+fn remove(pool: &mut Pool<UseData>, first: &mut u32, slot: u32) {
+    let UseData { previous, next, .. } = pool[slot];
+    *(if previous == NONE { first } else { &mut pool[previous].next }) = next;
+    if next != NONE {
+        pool[next].previous = previous;
+    }
+}
+
+fn unlinked(owner: u32) -> impl Fn(usize) -> UseData {
+    move |_| UseData { target: NONE, owner, previous: NONE, next: NONE }
+}
+
+impl Ir<'_> {
+    #[inline]
+    #[track_caller]
+    pub(super) fn new_operands(&mut self, owner: u32, values: &[Value]) -> Span {
+        let span = self.operands.alloc(values.len(), unlinked(owner));
+        span.range().zip(values).for_each(|(slot, value)| self.link_operand(slot, value.index));
+        span
+    }
+
+    #[inline]
+    fn link_operand(&mut self, slot: u32, value: u32) {
+        push_front(&mut self.operands, &mut self.values[value].first_use, slot, value);
+    }
+
+    #[inline]
+    fn unlink_operand(&mut self, slot: u32) {
+        let value = self.operands[slot].target;
+        remove(&mut self.operands, &mut self.values[value].first_use, slot);
+        self.record(|ir| Change::Released(linked(ir.value_at(value))));
+    }
+
+    #[inline]
+    pub(super) fn drop_operands(&mut self, op: u32) {
+        let span = std::mem::take(&mut self.ops[op].operands);
+        span.range().for_each(|slot| self.unlink_operand(slot));
+        self.operands.release(span);
+    }
+
+    pub(super) fn new_successors(&mut self, owner: u32, blocks: &[Block]) -> Span {
+        let span = self.successors.alloc(blocks.len(), unlinked(owner));
+        span.range().zip(blocks).for_each(|(slot, block)| self.link_successor(slot, block.index));
+        span
+    }
+
+    fn link_successor(&mut self, slot: u32, block: u32) {
+        push_front(&mut self.successors, &mut self.blocks[block].first_use, slot, block);
+    }
+
+    fn unlink_successor(&mut self, slot: u32) {
+        let block = self.successors[slot].target;
+        remove(&mut self.successors, &mut self.blocks[block].first_use, slot);
+    }
+
+    #[inline]
+    pub(super) fn drop_successors(&mut self, op: u32) {
+        if let Some(extra) = link(self.ops[op].extra) {
+            let span = std::mem::take(&mut self.extras[extra].successors);
+            span.range().for_each(|slot| self.unlink_successor(slot));
+            self.successors.release(span);
+        }
+    }
+
+    /// Checks every id before anything is changed, so that a panic leaves the IR whole.
+    #[inline]
+    #[track_caller]
+    pub(super) fn check_live(&self, values: &[Value], blocks: &[Block]) {
+        for &value in values {
+            self.value_data(value);
+        }
+        for &block in blocks {
+            self.block_data(block);
+        }
+    }
+
+    /// Sets one operand.
+    #[inline]
+    #[track_caller]
+    pub fn set_operand(&mut self, op: Op, index: usize, value: Value) {
+        self.check_live(&[value], &[]);
+        if op.operand(self, index) != value {
+            let slot = self.ops[op.index].operands.start + index as u32;
+            self.unlink_operand(slot);
+            self.link_operand(slot, value.index);
+            self.record(|_| Change::Modified(op));
+        }
+    }
+
+    /// Sets all operands. The generated setters also keep an op's segment sizes right.
+    #[track_caller]
+    pub fn set_operands(&mut self, op: Op, values: &[Value]) {
+        self.check_live(values, &[]);
+        if !op.operands(self).eq(values.iter().copied()) {
+            self.drop_operands(op.index);
+            self.ops[op.index].operands = self.new_operands(op.index, values);
+            self.record(|_| Change::Modified(op));
+        }
+    }
+
+    /// Sets one successor.
+    #[track_caller]
+    pub fn set_successor(&mut self, op: Op, index: usize, block: Block) {
+        self.check_live(&[], &[block]);
+        if op.successor(self, index) != block {
+            let slot = op.successor_span(self).start + index as u32;
+            self.unlink_successor(slot);
+            self.link_successor(slot, block.index);
+            self.record(|_| Change::Modified(op));
+        }
+    }
+
+    /// Sets all successors.
+    #[track_caller]
+    pub fn set_successors(&mut self, op: Op, blocks: &[Block]) {
+        self.check_live(&[], blocks);
+        if !op.successors(self).eq(blocks.iter().copied()) {
+            self.drop_successors(op.index);
+            let span = self.new_successors(op.index, blocks);
+            self.extra_mut(op).successors = span;
+            self.record(|_| Change::Modified(op));
+        }
+    }
+
+    /// Makes every use of `old` a use of `new`.
+    #[inline]
+    #[track_caller]
+    pub fn replace_uses(&mut self, old: Value, new: Value) {
+        self.replace_uses_if(old, new, |_, _| true);
+    }
+
+    /// Makes the uses of `old` that `select` picks uses of `new`.
+    #[inline]
+    #[track_caller]
+    pub fn replace_uses_if(
+        &mut self,
+        old: Value,
+        new: Value,
+        mut select: impl FnMut(&Self, Use) -> bool,
+    ) {
+        self.check_live(&[old, new], &[]);
+        let mut next = if old == new { NONE } else { self.values[old.index].first_use };
+        let mut released = false;
+        while let Some(slot) = link(next) {
+            next = self.operands[slot].next;
+            let owner = self.operands[slot].owner;
+            let op = linked(self.op_at(owner));
+            if select(self, Use { op, index: (slot - self.ops[owner].operands.start) as usize }) {
+                remove(&mut self.operands, &mut self.values[old.index].first_use, slot);
+                self.link_operand(slot, new.index);
+                self.record(|_| Change::Modified(op));
+                released = true;
+            }
+        }
+        if released {
+            self.record(|_| Change::Released(old));
+        }
+    }
+
+    /// Makes every branch to `old` a branch to `new`.
+    #[track_caller]
+    pub fn replace_block_uses(&mut self, old: Block, new: Block) {
+        for edge in old.uses(self).collect::<Vec<_>>() {
+            self.set_successor(edge.op, edge.index, new);
+        }
+    }
+}

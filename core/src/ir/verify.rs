@@ -1,0 +1,206 @@
+//! The verifier: structure, each op's own rules, dominance and isolation, in one walk.
+//!
+//! An op is checked after the ops around it and before those inside it. Its `verify_regions` runs
+//! after those inside it, and symbol uses are checked when the whole symbol table is sound.
+
+use super::arenas::{ARGUMENT, NONE, linked};
+use super::{Block, Dominance, Ir, Op, Region, SymbolTables, Value};
+use crate::interfaces::{AnySymbolUser, SymbolUser};
+use crate::op::traits::{
+    GraphRegions, HasSymbolTable, IsolatedFromAbove, NoTerminator, Terminator,
+};
+use crate::{Error, Result};
+
+impl Ir<'_> {
+    /// Checks an op and all that it holds, and returns the first fault.
+    pub fn verify(&self, op: impl Into<Op>) -> Result {
+        Verifier {
+            ir: self,
+            levels: Vec::new(),
+            dominance: Dominance::new(),
+            symbol_users: Vec::new(),
+        }
+        .run(op.into())
+    }
+}
+
+/// Where the walk is in one of the ops that it is inside.
+struct Level {
+    parent: Op,
+    region_index: usize,
+    region: Region,
+    block: Block,
+    /// The op being checked, or the one whose regions are.
+    current: Option<Op>,
+    is_graph: bool,
+    is_reachable: bool,
+}
+
+struct Verifier<'a, 'c> {
+    ir: &'a Ir<'c>,
+    levels: Vec<Level>,
+    dominance: Dominance,
+    symbol_users: Vec<AnySymbolUser<'c>>,
+}
+
+impl Verifier<'_, '_> {
+    fn run(mut self, root: Op) -> Result {
+        let ir = self.ir;
+        self.enter(root)?;
+        while let Some(level) = self.levels.last_mut() {
+            level.current = level.current.map_or(level.block.first_op(ir), |op| op.next(ir));
+            if let Some(op) = level.current {
+                self.check_operands(op)?;
+                self.enter(op)?;
+            } else if let Some(Level { parent, region_index, block, .. }) = self.levels.pop() {
+                match block.next(ir) {
+                    Some(next) => self.enter_block(parent, region_index, next)?,
+                    None => self.enter_regions(parent, region_index + 1)?,
+                }
+            }
+        }
+        // Looking a symbol up reads other ops, so all of them are checked first.
+        let mut tables = SymbolTables::new();
+        self.symbol_users.into_iter().try_for_each(|user| {
+            user.verify_symbol_uses(ir, &mut tables).map_err(|error| user.blame(ir, error))
+        })
+    }
+
+    #[inline]
+    fn enter(&mut self, op: Op) -> Result {
+        let ir = self.ir;
+        crate::op::verify_op(ir, op).map_err(|error| op.blame(ir, error))?;
+        if op.successors(ir).len() > 0 {
+            check_successors(ir, op)?;
+        }
+        // References are checked with the symbol table that they are in.
+        let is_in_table =
+            |_: &_| self.levels.iter().any(|level| level.parent.has_trait::<HasSymbolTable>(ir));
+        self.symbol_users.extend(op.dyn_cast::<AnySymbolUser<'_>>(ir).filter(is_in_table));
+        self.enter_regions(op, 0)
+    }
+
+    /// Goes into the first block of the regions from `first` on; with none left, the op is done.
+    #[inline]
+    fn enter_regions(&mut self, op: Op, first: usize) -> Result {
+        let ir = self.ir;
+        for (index, region) in op.regions(ir).iter().enumerate().skip(first) {
+            let Some(entry) = region.entry(ir) else { continue };
+            if entry.has_uses(ir) {
+                return Err(op.error(
+                    ir,
+                    format_args!("has a branch to the entry block of region #{index}"),
+                ));
+            }
+            if op.has_trait::<GraphRegions>(ir) && entry.next(ir).is_some() {
+                return Err(op.error(
+                    ir,
+                    format_args!("expects graph region #{index} to have 0 or 1 blocks"),
+                ));
+            }
+            return self.enter_block(op, index, entry);
+        }
+        crate::op::verify_regions(ir, op).map_err(|error| op.blame(ir, error))
+    }
+
+    fn enter_block(&mut self, parent: Op, region_index: usize, block: Block) -> Result {
+        let ir = self.ir;
+        let region = parent.region(ir, region_index);
+        let is_exempt =
+            region.single_block(ir).is_some() && parent.name(ir).might_have_trait::<NoTerminator>();
+        match block.last_op(ir) {
+            _ if is_exempt => {}
+            None => {
+                return Err(parent.error(ir, "has an empty block: expected at least a terminator"));
+            }
+            Some(last) if !last.name(ir).might_have_trait::<Terminator>() => {
+                return Err(last.error(ir, "ends a block but is no terminator"));
+            }
+            Some(_) => {}
+        }
+        let (is_graph, is_reachable) =
+            (region.is_graph(ir), self.dominance.is_reachable(ir, block));
+        self.levels.push(Level {
+            parent,
+            region_index,
+            region,
+            block,
+            current: None,
+            is_graph,
+            is_reachable,
+        });
+        Ok(())
+    }
+
+    #[inline]
+    fn check_operands(&mut self, op: Op) -> Result {
+        let ir = self.ir;
+        let user = &ir.ops[op.index];
+        for (index, operand) in ir.operands.run(user.operands).iter().enumerate() {
+            let value = &ir.values[operand.target];
+            let is_just_above = match value.position & ARGUMENT {
+                0 => ir.ops.get(value.owner).is_some_and(|definer| {
+                    definer.links.parent == user.links.parent && definer.order < user.order
+                }),
+                _ => value.owner == user.links.parent,
+            };
+            if !is_just_above {
+                if value.owner == NONE {
+                    return Err(op.error(ir, format_args!("operand #{index} is never defined")));
+                }
+                self.check_distant_operand(op, index, linked(ir.value_at(operand.target)))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn check_distant_operand(&mut self, op: Op, index: usize, value: Value) -> Result {
+        let ir = self.ir;
+        let (home, region) = (value.block(ir), value.region(ir));
+        let fault = |message: &str| -> Error {
+            let error = op.error(ir, format_args!("operand #{index} {message}"));
+            error.note(value.location(ir).position(), "operand defined here")
+        };
+        let is_checked = self.levels.last().is_some_and(|level| level.is_reachable);
+        for level in self.levels.iter().rev() {
+            if let (Some(home), true) = (home, region == Some(level.region)) {
+                let dominates = match (value.defining_op(ir), level.current) {
+                    (Some(definer), Some(user)) if home == level.block => {
+                        level.is_graph || definer.is_before(ir, user)
+                    }
+                    _ => self.dominance.dominates_in_region(ir, home, level.block),
+                };
+                return if dominates || !is_checked {
+                    Ok(())
+                } else {
+                    Err(fault("does not dominate this use"))
+                };
+            }
+            if level.parent.has_trait::<IsolatedFromAbove>(ir) {
+                if region.is_some_and(|region| level.region.contains(ir, region)) {
+                    break;
+                }
+                let isolated =
+                    format_args!("required by the isolation of '{}'", level.parent.name(ir));
+                let error = fault("uses a value defined outside the region");
+                return Err(error.note(level.parent.location(ir).position(), isolated));
+            }
+        }
+        // The value is from around the op that the walk started at, or is out of reach.
+        let root = self.levels[0].parent;
+        if !is_checked || self.dominance.value_dominates(ir, value, root) {
+            return Ok(());
+        }
+        Err(fault("does not dominate this use"))
+    }
+}
+
+fn check_successors(ir: &Ir<'_>, op: Op) -> Result {
+    if op.next(ir).is_some() {
+        return Err(op.error(ir, "has successors, so it must end its block"));
+    }
+    match op.successors(ir).position(|successor| successor.region(ir) != op.parent_region(ir)) {
+        Some(index) => Err(op.error(ir, format_args!("has successor #{index} in another region"))),
+        None => Ok(()),
+    }
+}

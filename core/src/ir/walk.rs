@@ -1,0 +1,172 @@
+//! Visiting nested ops. Nothing here recurses, so any depth is fine.
+
+use super::arenas::{NONE, link};
+use super::{Ir, Op, OpCast, Region};
+
+/// Whether an op is visited before or after those that it holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum WalkOrder {
+    /// Before them.
+    Pre,
+    /// After them.
+    Post,
+}
+
+/// How a walk goes on. A visitor that returns `()` always continues.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Walk {
+    /// Go on.
+    Continue,
+    /// Go on, but in pre-order leave out what this op holds.
+    Skip,
+    /// End the walk.
+    Stop,
+}
+
+impl From<()> for Walk {
+    #[inline]
+    fn from((): ()) -> Self {
+        Self::Continue
+    }
+}
+
+/// An op and all ops nested in it, in pre-order.
+#[derive(Clone)]
+pub struct Descendants<'a, 'c> {
+    ir: &'a Ir<'c>,
+    /// The op last returned, whose regions have yet to be entered.
+    unentered: u32,
+    next: u32,
+    is_root: bool,
+    /// Where to go on when a block ends: the first ops of other blocks, and the ops after parents.
+    resume: Vec<u32>,
+}
+
+impl Descendants<'_, '_> {
+    /// Leaves out what the op last returned holds.
+    #[inline]
+    pub fn skip_nested(&mut self) {
+        self.unentered = NONE;
+    }
+
+    fn enter(&mut self, extra: u32) {
+        let ir = self.ir;
+        self.resume.extend(link(std::mem::replace(&mut self.next, NONE)));
+        for region in ir.extras[extra].regions.iter().rev() {
+            let last = link(ir.regions[region.index].blocks.last);
+            let blocks =
+                std::iter::successors(last, |&block| link(ir.blocks[block].links.previous));
+            self.resume.extend(blocks.filter_map(|block| link(ir.blocks[block].ops.first)));
+        }
+    }
+}
+
+impl Iterator for Descendants<'_, '_> {
+    type Item = Op;
+
+    #[inline]
+    fn next(&mut self) -> Option<Op> {
+        if self.unentered != NONE {
+            self.enter(self.unentered);
+            self.unentered = NONE;
+        }
+        let index = link(self.next).or_else(|| self.resume.pop())?;
+        let data = &self.ir.ops[index];
+        self.next = if std::mem::take(&mut self.is_root) { NONE } else { data.links.next };
+        if self.ir.extras.get(data.extra).is_some_and(|extra| !extra.regions.is_empty()) {
+            self.unentered = data.extra;
+        }
+        self.ir.op_at(index)
+    }
+}
+
+impl Op {
+    /// Itself and all ops nested in it, in pre-order.
+    #[inline]
+    #[track_caller]
+    pub fn descendants<'a, 'c>(self, ir: &'a Ir<'c>) -> Descendants<'a, 'c> {
+        ir.op_data(self);
+        Descendants { ir, unentered: NONE, next: self.index, is_root: true, resume: Vec::new() }
+    }
+
+    /// Itself and all ops nested in it, in post-order.
+    #[track_caller]
+    pub fn post_order(self, ir: &Ir<'_>) -> Vec<Op> {
+        let (mut reversed, mut pending) = (Vec::new(), vec![self]);
+        while let Some(op) = pending.pop() {
+            reversed.push(op);
+            pending.extend(op.children(ir));
+        }
+        reversed.reverse();
+        reversed
+    }
+
+    /// The ops directly in its regions.
+    #[inline]
+    #[track_caller]
+    pub fn children<'a>(self, ir: &'a Ir<'_>) -> impl Iterator<Item = Op> + 'a {
+        self.regions(ir).iter().flat_map(|region| region.ops(ir))
+    }
+}
+
+impl Region {
+    /// All ops nested in it, in pre-order.
+    pub fn descendants<'a>(self, ir: &'a Ir<'_>) -> impl Iterator<Item = Op> + 'a {
+        self.ops(ir).flat_map(|op| op.descendants(ir))
+    }
+}
+
+impl<'c> Ir<'c> {
+    /// Visits the ops that are a `T` among `root` and all nested in it. Returns whether it got to the end.
+    #[inline]
+    #[track_caller]
+    pub fn walk<T: OpCast<'c>, W: Into<Walk>>(
+        &self,
+        root: impl Into<Op>,
+        order: WalkOrder,
+        mut visit: impl FnMut(T) -> W,
+    ) -> bool {
+        let mut step =
+            |op: Op| op.dyn_cast(self).map_or(Walk::Continue, |typed| visit(typed).into());
+        if order == WalkOrder::Post {
+            return root.into().post_order(self).into_iter().all(|op| step(op) != Walk::Stop);
+        }
+        let mut ops = root.into().descendants(self);
+        while let Some(op) = ops.next() {
+            match step(op) {
+                Walk::Continue => {}
+                Walk::Skip => ops.skip_nested(),
+                Walk::Stop => return false,
+            }
+        }
+        true
+    }
+
+    /// Like [`walk`](Self::walk), and the visitor may edit anything. Ops that it erases are not
+    /// visited. Nor are ops that it adds, except, in pre-order, to regions not yet entered.
+    #[track_caller]
+    pub fn walk_mut<T: OpCast<'c>, W: Into<Walk>>(
+        &mut self,
+        root: impl Into<Op>,
+        order: WalkOrder,
+        mut visit: impl FnMut(&mut Self, T) -> W,
+    ) -> bool {
+        let root = root.into();
+        self.op_data(root);
+        let mut pending = if order == WalkOrder::Pre { vec![root] } else { root.post_order(self) };
+        pending.reverse();
+        while let Some(op) = pending.pop() {
+            let typed = op.is_live(self).then(|| op.dyn_cast(self)).flatten();
+            match typed.map_or(Walk::Continue, |typed| visit(self, typed).into()) {
+                Walk::Stop => return false,
+                Walk::Continue if order == WalkOrder::Pre && op.is_live(self) => {
+                    let first_child = pending.len();
+                    pending.extend(op.children(self));
+                    pending[first_child..].reverse();
+                }
+                Walk::Continue | Walk::Skip => {}
+            }
+        }
+        true
+    }
+}

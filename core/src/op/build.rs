@@ -1,0 +1,269 @@
+//! The logic behind generated builders.
+
+use super::groups::segments_attr;
+use super::{Arity, OpDef, OpName, Slot, TypeRule, TypeSource};
+use crate::builtin::Location;
+use crate::ir::{Block, Builder, InsertPoint, Ir, Op, OpParts, OpState, Region, Value};
+use crate::{Attribute, Context, Error, Result, Type};
+use smallvec::SmallVec;
+
+pub(crate) type Types<'c> = SmallVec<[Type<'c>; 4]>;
+
+/// The arguments of a generated `build`, a list for each field.
+pub struct BuildArgs<'a, 'c> {
+    /// The operands.
+    pub operands: &'a [&'a [Value]],
+    /// The result types; empty where they are inferred.
+    pub results: &'a [&'a [Type<'c>]],
+    /// The inherent attributes, by slot.
+    pub properties: &'a mut [Option<Attribute<'c>>],
+    /// The successors.
+    pub successors: &'a [&'a [Block]],
+    /// How many regions there are.
+    pub regions: usize,
+}
+
+/// The types that `rule` gives its target, from those of its source. `count` is the number of
+/// values in the target, if that is known.
+#[inline]
+pub(crate) fn apply_rule<'c>(
+    ctx: &'c Context,
+    def: &OpDef,
+    rule: &TypeRule,
+    source: &[Type<'c>],
+    count: Option<usize>,
+) -> Result<Types<'c>> {
+    let (name, arity) = def.field(rule.target);
+    let slot = match rule.source {
+        TypeSource::Listed(slot, list, relation) => {
+            let source_name = def.field(slot).0;
+            let missing = || {
+                Error::new(format_args!(
+                    "the types of `{name}` are {relation} `{source_name}`, which has none"
+                ))
+            };
+            return source.first().and_then(|&ty| list(ty)).map(Types::from).ok_or_else(missing);
+        }
+        TypeSource::Fixed(build) => return Ok(smallvec::smallvec![build(ctx); count.unwrap_or(1)]),
+        TypeSource::Same(slot) | TypeSource::AllSame(slot) | TypeSource::Mapped(slot, ..) => slot,
+    };
+    let source_name = def.field(slot).0;
+    let derive = |ty: Option<&Type<'c>>| match (ty, rule.source) {
+        (Some(&ty), TypeSource::Mapped(_, map, relation)) => map(ty).ok_or_else(|| {
+            Error::new(format_args!(
+                "the type of `{name}` is {relation} `{source_name}`, and `{ty}` gives none"
+            ))
+        }),
+        (Some(&ty), _) => Ok(ty),
+        (None, _) => Err(Error::new(format_args!(
+            "the type of `{name}` follows from `{source_name}`, which has none"
+        ))),
+    };
+    match count.unwrap_or(if arity == Arity::One { 1 } else { source.len() }) {
+        _ if def.is_pairwise(rule) => source.iter().map(|ty| derive(Some(ty))).collect(),
+        0 => Ok(Types::new()),
+        count => Ok(smallvec::smallvec![derive(source.first())?; count]),
+    }
+}
+
+/// Runs the `infer` hook of an op that was made without results.
+pub(crate) fn finish_results(ir: &mut Ir<'_>, op: Op, def: &OpDef) -> Result {
+    if let Some(infer) = def.infer.filter(|_| op.results(ir).is_empty()) {
+        super::verify_properties(ir, op, def)?;
+        let types = infer(ir, op)?;
+        ir.add_results(op, &types);
+    }
+    Ok(())
+}
+
+#[inline]
+fn flatten<T: Copy, const N: usize>(groups: &[&[T]]) -> SmallVec<[T; N]> {
+    let mut flat = SmallVec::new();
+    groups.iter().copied().flatten().for_each(|&item| flat.push(item));
+    flat
+}
+
+#[inline]
+fn result_types<'c>(
+    ir: &Ir<'c>,
+    name: OpName<'c>,
+    def: &OpDef,
+    args: &mut BuildArgs<'_, 'c>,
+) -> Result<Types<'c>> {
+    let ctx = ir.context();
+    if let (
+        [
+            TypeRule {
+                source:
+                    TypeSource::Same(Slot::Operand(field)) | TypeSource::AllSame(Slot::Operand(field)),
+                ..
+            },
+        ],
+        [_],
+    ) = (def.build_rules, def.results)
+        && let [value] = args.operands[usize::from(*field)]
+    {
+        return Ok(smallvec::smallvec![value.ty(ir)]);
+    }
+    if def.build_rules.is_empty() && def.result_segments.is_none() {
+        return Ok(flatten(args.results));
+    }
+    let mut groups: SmallVec<[Types<'c>; 2]> =
+        args.results.iter().map(|&given| given.into()).collect();
+    for rule in def.build_rules {
+        let source: Types<'c> = match rule.source.slot() {
+            None => Types::new(),
+            Some(Slot::Operand(field)) => {
+                args.operands[usize::from(field)].iter().map(|value| value.ty(ir)).collect()
+            }
+            Some(Slot::Result(field)) => groups[usize::from(field)].clone(),
+            Some(Slot::Property(slot)) => {
+                let attr = args.properties[usize::from(slot)]
+                    .or(name.default_properties()[usize::from(slot)]);
+                attr.and_then(Attribute::own_type).into_iter().collect()
+            }
+        };
+        if let Slot::Result(field) = rule.target {
+            groups[usize::from(field)] = apply_rule(ctx, def, rule, &source, None)?;
+        }
+    }
+    if let Some(slot) = def.result_segments {
+        args.properties[usize::from(slot)] =
+            Some(segments_attr(ctx, groups.iter().map(SmallVec::len)));
+    }
+    Ok(groups.iter().flatten().copied().collect())
+}
+
+/// Makes a typed op at the builder's insertion point.
+///
+/// # Panics
+/// If a result type cannot be inferred from the arguments.
+#[track_caller]
+pub fn build_op<'c>(
+    builder: &mut Builder<'_, 'c>,
+    def: &'static OpDef,
+    mut args: BuildArgs<'_, 'c>,
+) -> Op {
+    let ctx = builder.context();
+    let name = OpName::of_def(ctx, def);
+    if let Some(slot) = def.operand_segments {
+        args.properties[usize::from(slot)] =
+            Some(segments_attr(ctx, args.operands.iter().map(|group| group.len())));
+    }
+    let types = match result_types(builder, name, def, &mut args) {
+        Ok(types) => types,
+        Err(error) => cannot_build(name, &error),
+    };
+    let regions: SmallVec<[Region; 2]> = (0..args.regions).map(|_| builder.new_region()).collect();
+    let parts = OpParts {
+        name,
+        location: builder.current_location(),
+        operands: &flatten::<_, 4>(args.operands),
+        types: &types,
+        properties: args.properties,
+        attributes: None,
+        regions: &regions,
+        successors: &flatten::<_, 2>(args.successors),
+    };
+    let point = builder.point();
+    let op = builder.create_from(&parts, point);
+    if let Err(error) = finish_results(builder, op, def) {
+        builder.erase(op);
+        cannot_build(name, &error);
+    }
+    op
+}
+
+#[cold]
+#[track_caller]
+fn cannot_build(name: OpName<'_>, error: &Error) -> ! {
+    panic!("cannot build `{name}`: {}", error.message())
+}
+
+/// Fills a region through `fill`, which gets a builder at the end of the entry block, and its
+/// arguments. The block is made if need be, and an implicit terminator is added.
+#[track_caller]
+pub fn build_region<'c>(
+    builder: &mut Builder<'_, 'c>,
+    op: Op,
+    index: usize,
+    fill: impl FnOnce(&mut Builder<'_, 'c>, &[Value]),
+) {
+    let (point, arguments) = open_region(builder, op, index);
+    fill(&mut builder.at(point), &arguments);
+    let (name, region, location) =
+        (op.name(builder), op.region(builder, index), builder.current_location());
+    ensure_terminator(builder, name, region, location);
+}
+
+#[track_caller]
+fn open_region(builder: &mut Builder<'_, '_>, op: Op, index: usize) -> (InsertPoint, Vec<Value>) {
+    let (name, region) = (op.name(builder), op.region(builder, index));
+    let entry = region.entry(builder).unwrap_or_else(|| {
+        let fields = name.def().map_or(&[][..], |def| def.regions);
+        let arguments = fields.get(index).or(fields.last()).and_then(|field| field.arguments);
+        let types = arguments.map_or_else(Vec::new, |arguments| arguments(builder, op));
+        builder.append_block(region, &types)
+    });
+    let terminator =
+        entry.last_op(builder).filter(|last| last.has_trait::<super::traits::Terminator>(builder));
+    (
+        terminator.map_or(InsertPoint::End(entry), InsertPoint::Before),
+        entry.arguments(builder).to_vec(),
+    )
+}
+
+/// If ops named `owner` have an implicit terminator, makes the region end in a terminator.
+pub(crate) fn ensure_terminator<'c>(
+    ir: &mut Ir<'c>,
+    owner: OpName<'c>,
+    region: Region,
+    location: Location<'c>,
+) {
+    let Some(terminator) = owner.traits().iter().find_map(|known| known.implicit_terminator) else {
+        return;
+    };
+    let mut builder = ir.builder(InsertPoint::Detached);
+    builder.use_location(location);
+    let block = region.last_block(&builder).unwrap_or_else(|| builder.append_block(region, &[]));
+    if block
+        .last_op(&builder)
+        .is_some_and(|last| last.has_trait::<super::traits::Terminator>(&builder))
+    {
+        return;
+    }
+    let mut state = OpState::new(terminator(builder.context()));
+    let def = state.name().def().unwrap_or(&OpDef::EMPTY);
+    for field in def.regions.iter().filter(|field| field.arity == Arity::One) {
+        let region = builder.new_region();
+        (0..field.min_blocks).for_each(|_| _ = builder.append_block(region, &[]));
+        state.regions.push(region);
+    }
+    if def.operand_segments.is_some() {
+        state.set_operand_segments(&vec![0; def.operands.len()]);
+    }
+    builder.set_point(InsertPoint::End(block)).insert(&state);
+}
+
+/// Builds the constant op `def` with this value and type, if it accepts them.
+pub fn materialize_as<'c>(
+    builder: &mut Builder<'_, 'c>,
+    def: &'static OpDef,
+    value: Attribute<'c>,
+    ty: Type<'c>,
+) -> Option<Op> {
+    if !(def.properties.first()?.matches)(value) || !(def.results.first()?.matches)(ty) {
+        return None;
+    }
+    let mut state = OpState::new(OpName::of_def(builder.context(), def));
+    state.properties[0] = Some(value);
+    state.types.push(ty);
+    let op = builder.at(InsertPoint::Detached).insert(&state);
+    if super::verify_op(builder, op).is_err() {
+        builder.erase(op);
+        return None;
+    }
+    let point = builder.point();
+    builder.move_op(op, point);
+    Some(op)
+}

@@ -1,0 +1,251 @@
+//! The logic behind the code that `#[op]` emits.
+
+pub use super::build::{BuildArgs, build_op, build_region, materialize_as};
+
+use super::{
+    Arity, AttrCheck, PropertyField, PropertySyntax, RegionField, SuccessorField, ValueField,
+};
+use crate::builtin::{IntegerType, Shaped, ShapedType, StringAttr, UnitAttr};
+use crate::context::{AttrConstraint, Cast, Dialect, DialectRef, Property, TypeConstraint};
+use crate::ir::{Block, Builder, Ir, Op, Value};
+use crate::storage::Field;
+use crate::text::TokenKind;
+use crate::{Attribute, Context, Type};
+
+/// Loads a dialect.
+pub fn load_dialect<D: Dialect>(ctx: &Context) -> DialectRef<'_> {
+    ctx.load::<D>()
+}
+
+/// The description of a single operand or result. As a constant it is made once for each
+/// constraint, however many ops use it.
+#[diagnostic::on_unimplemented(message = "`{Self}` is not a type or a type constraint")]
+pub trait ValueConstraint {
+    /// The description.
+    const VALUE: ValueField;
+}
+
+impl<C: TypeConstraint> ValueConstraint for C {
+    const VALUE: ValueField = ValueField {
+        name: "",
+        doc: "",
+        arity: Arity::One,
+        matches: C::matches,
+        describe: C::describe,
+        kind: C::KIND,
+        segments: None,
+        effects: &[],
+    };
+}
+
+/// A further constraint on an attribute.
+pub const fn attr_check<C: AttrConstraint>() -> Option<AttrCheck> {
+    Some(AttrCheck { matches: C::matches, describe: C::describe })
+}
+
+/// The description of a required attribute.
+pub const fn property_field<P: Property<'static>>() -> PropertyField {
+    PropertyField {
+        name: "",
+        doc: "",
+        optional: false,
+        default: None,
+        in_format: false,
+        matches: P::matches,
+        describe: P::describe,
+        constraint: None,
+        syntax: None,
+    }
+}
+
+/// The syntax of an attribute. `Field` gives the type at each lifetime.
+pub const fn property_syntax<P: Field>() -> Option<PropertySyntax>
+where
+    for<'c> P::At<'c>: Property<'c>,
+{
+    Some(PropertySyntax {
+        parse: |parser| {
+            Ok(<P::At<'_> as Property<'_>>::parse_in_op(parser)?.to_attr(parser.context()))
+        },
+        print: |attr, printer| match <P::At<'_> as Property<'_>>::from_attr(attr) {
+            Some(value) => value.print_in_op(printer),
+            None => _ = printer.attr(attr),
+        },
+        is_next: |parser| <P::At<'_> as Property<'_>>::is_next_in_op(parser),
+    })
+}
+
+/// The syntax of a string that is a symbol's name: `@name`.
+pub const SYMBOL_SYNTAX: Option<PropertySyntax> = Some(PropertySyntax {
+    parse: |parser| Ok(StringAttr::from_bytes(parser.context(), &parser.symbol_name()?).into()),
+    print: |attr, printer| match attr.dyn_cast::<StringAttr<'_>>() {
+        Some(name) => _ = printer.symbol_name(name.bytes()),
+        None => _ = printer.attr(attr),
+    },
+    is_next: |parser| parser.peek() == TokenKind::AtId,
+});
+
+/// A `bool` that is held as a unit attribute or none.
+pub const FLAG: PropertyField =
+    PropertyField { optional: true, ..property_field::<UnitAttr<'static>>() };
+
+/// An attribute of sizes that the builder and the parser work out.
+pub const SEGMENTS: PropertyField =
+    PropertyField { in_format: true, ..property_field::<&'static [i32]>() };
+
+/// A single region.
+pub const REGION: RegionField = RegionField {
+    name: "",
+    doc: "",
+    arity: Arity::One,
+    min_blocks: 0,
+    max_blocks: u32::MAX,
+    arguments: None,
+};
+
+/// A single successor.
+pub const SUCCESSOR: SuccessorField =
+    SuccessorField { name: "", doc: "", arity: Arity::One, operands: None };
+
+/// Sets the successors from `first` on.
+#[track_caller]
+pub fn set_last_successors(ir: &mut Ir<'_>, op: Op, first: usize, blocks: &[Block]) {
+    let all: Vec<Block> = op.successors(ir).take(first).chain(blocks.iter().copied()).collect();
+    ir.set_successors(op, &all);
+}
+
+/// Calls a pattern on a typed op.
+#[inline(always)]
+pub fn apply_pattern<'a, 'c, T>(
+    op: T,
+    builder: &mut Builder<'a, 'c>,
+    pattern: impl FnOnce(T, &mut Builder<'a, 'c>) -> Option<()>,
+) -> Option<()> {
+    pattern(op, builder)
+}
+
+/// The attribute of a flag.
+#[inline]
+pub fn flag_attr(ctx: &Context, set: bool) -> Option<Attribute<'_>> {
+    set.then(|| UnitAttr::get(ctx).into())
+}
+
+/// The attribute of an optional value.
+#[inline]
+pub fn optional_attr<'c, P: Property<'c>>(
+    ctx: &'c Context,
+    value: Option<P>,
+) -> Option<Attribute<'c>> {
+    value.map(|value| value.to_attr(ctx))
+}
+
+/// The value in a slot, if it is set.
+#[inline]
+#[track_caller]
+pub fn optional_property<'c, P: Property<'c>>(ir: &Ir<'c>, op: Op, slot: usize) -> Option<P> {
+    op.properties(ir)[slot]
+        .map(|attr| P::from_attr(attr).unwrap_or_else(|| invalid_property(ir, op, slot)))
+}
+
+/// The value in a slot.
+#[inline]
+#[track_caller]
+pub fn property<'c, P: Property<'c>>(ir: &Ir<'c>, op: Op, slot: usize) -> P {
+    match op.properties(ir)[slot].and_then(P::from_attr) {
+        Some(value) => value,
+        None => invalid_property(ir, op, slot),
+    }
+}
+
+#[cold]
+#[track_caller]
+fn invalid_property(ir: &Ir<'_>, op: Op, slot: usize) -> ! {
+    let name = op.name(ir);
+    panic!(
+        "attribute {} of this `{name}` is missing or of the wrong kind: verify the op",
+        name.property_names()[slot]
+    )
+}
+
+/// The operands of a list of lists, and the attribute of its lengths.
+pub fn flatten_lists<'c>(
+    ctx: &'c Context,
+    lists: &[&[Value]],
+) -> (Vec<Value>, Option<Attribute<'c>>) {
+    (lists.concat(), Some(super::segments_attr(ctx, lists.iter().map(|list| list.len()))))
+}
+
+/// A constant operand, if it is a `T`.
+#[inline]
+pub fn constant_as<'c, T: Cast<Attribute<'c>>>(constant: Option<Attribute<'c>>) -> Option<T> {
+    constant?.dyn_cast()
+}
+
+/// The `element_of` relation.
+pub fn element_of(ty: Type<'_>) -> Option<Type<'_>> {
+    let complex =
+        || ty.dyn_cast::<crate::builtin::ComplexType<'_>>().map(|complex| complex.element_type());
+    ty.dyn_cast::<ShapedType<'_>>().map(Shaped::element_type).or_else(complex)
+}
+
+/// The `inputs_of` relation.
+pub fn inputs_of(ty: Type<'_>) -> Option<&[Type<'_>]> {
+    ty.dyn_cast().map(crate::builtin::FunctionType::inputs)
+}
+
+/// The `results_of` relation.
+pub fn results_of(ty: Type<'_>) -> Option<&[Type<'_>]> {
+    ty.dyn_cast().map(crate::builtin::FunctionType::results)
+}
+
+/// The `bool_like` relation: `i1`, in the shape of `ty`.
+pub fn bool_like(ty: Type<'_>) -> Option<Type<'_>> {
+    let i1 = IntegerType::get(ty.context(), 1).into();
+    ty.dyn_cast::<ShapedType<'_>>()
+        .map_or(Some(i1), |shaped| shaped.clone_with_element_type(i1).ok().map(Type::from))
+}
+
+/// Calls a user's function or closure of an op, whose parameter types can so be inferred.
+#[inline(always)]
+pub fn apply_in<'c, T, R>(op: T, ir: &Ir<'c>, function: impl FnOnce(T, &Ir<'c>) -> R) -> R {
+    function(op, ir)
+}
+
+/// The impls of an op interface's handle, whose op is in the field `$op`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __op_handle {
+    ($name:ident, $op:ident) => {
+        impl __d::Clone for $name<'_> {
+            #[inline]
+            fn clone(&self) -> Self {
+                *self
+            }
+        }
+
+        impl __d::Copy for $name<'_> {}
+
+        impl __d::ops::Deref for $name<'_> {
+            type Target = __d::Op;
+
+            #[inline]
+            fn deref(&self) -> &__d::Op {
+                &self.$op
+            }
+        }
+
+        impl __d::From<$name<'_>> for __d::Op {
+            #[inline]
+            fn from(handle: $name<'_>) -> Self {
+                handle.$op
+            }
+        }
+
+        impl __d::Debug for $name<'_> {
+            #[inline]
+            fn fmt(&self, f: &mut __d::fmt::Formatter<'_>) -> __d::fmt::Result {
+                __d::Debug::fmt(&self.$op, f)
+            }
+        }
+    };
+}

@@ -1,0 +1,36 @@
+//! Kinds of operation: what `#[op]` emits, the traits that its options ask for, and the logic
+//! that all ops share.
+
+mod build;
+mod def;
+pub mod format;
+#[doc(hidden)]
+pub mod glue;
+mod groups;
+mod hooks;
+mod name;
+pub mod traits;
+mod verify;
+
+pub(crate) use build::{apply_rule, ensure_terminator, finish_results};
+pub use def::*;
+pub(crate) use groups::{OPERAND_SEGMENTS, RESULT_SEGMENTS, even_split, segments_attr};
+pub use hooks::{Fold, FoldResult, Folded, HasConstants, InferTypes, Materializer, VerifyOp};
+pub use name::{OpClass, OpKind, OpName};
+pub use traits::{OpTrait, TraitDef};
+pub use verify::listed;
+pub(crate) use verify::{verify_op, verify_properties, verify_regions};
+
+use crate::Type;
+use std::marker::PhantomData;
+
+/// In an `#[op]` struct: an operand whose type meets the constraint `C`. Wrap it in `Option` or
+/// `Vec` for an optional or variadic one.
+pub struct Operand<C = Type<'static>>(PhantomData<C>);
+
+/// In an `#[op]` struct: a result whose type meets the constraint `C`. Wrap it in `Option` or
+/// `Vec` for an optional or variadic one.
+pub struct Output<C = Type<'static>>(PhantomData<C>);
+
+/// In an `#[op]` struct: a block that the op may branch to. Wrap it in `Vec` for any number.
+pub enum Successor {}

@@ -1,0 +1,306 @@
+//! Op names: what all ops of one kind share within a context.
+
+use super::traits::{OpTrait, TraitDef};
+use super::{FoldFn, OpDef, VerifyFn};
+use crate::builtin::StringAttr;
+use crate::context::{Class, DialectRef, InterfaceList, Model};
+use crate::ir::{Ir, Op, OpCast};
+use crate::storage::{Arena, Field, Interned, KeyHasher, Storage};
+use crate::{Attribute, Context};
+use std::any::TypeId;
+use std::hash::Hasher;
+use std::{fmt, ptr};
+
+/// The handle of a kind of op. `#[op]` implements it.
+#[diagnostic::on_unimplemented(message = "`{Self}` is not an op", note = "define it with `#[op]`")]
+pub trait OpKind: Copy + std::ops::Deref<Target = Op> {
+    /// Its description.
+    const DEF: &'static OpDef;
+    /// Its name within its dialect.
+    const MNEMONIC: &'static str;
+    /// The handle at another lifetime.
+    type At<'c>: OpKind;
+
+    /// The handle of an op that is known to be of this kind.
+    #[doc(hidden)]
+    fn assume(op: Op) -> Self;
+}
+
+impl<'c, T: OpKind> OpCast<'c> for T {
+    const KIND: Option<&'static OpDef> = Some(T::DEF);
+
+    #[inline]
+    #[track_caller]
+    fn cast_op(ir: &Ir<'c>, op: Op) -> Option<Self> {
+        op.name(ir).def().is_some_and(|def| ptr::eq(def, T::DEF)).then(|| T::assume(op))
+    }
+
+    fn describe() -> String {
+        format!("a `{}` op", T::MNEMONIC)
+    }
+}
+
+impl<T: OpKind> From<T> for Op {
+    #[inline]
+    fn from(typed: T) -> Op {
+        *typed
+    }
+}
+
+/// The [`Class`] of ops.
+pub enum OpClass {}
+
+impl Class for OpClass {
+    type Handle<'c> = Op;
+}
+
+impl<T: OpKind + 'static> Model for T {
+    type Class = OpClass;
+    type At<'c> = T::At<'c>;
+
+    #[inline]
+    fn wrap<'c>(op: <OpClass as Class>::Handle<'c>) -> T::At<'c> {
+        OpKind::assume(op)
+    }
+
+    fn interfaces(ctx: &Context) -> &InterfaceList {
+        OpName::of::<T>(ctx).interfaces()
+    }
+}
+
+/// A name that was first met unregistered stays so in the ops that have it, since their slots
+/// differ: the description is part of the key.
+type NameKey<'k> = (&'k str, Option<&'static OpDef>);
+
+#[derive(Storage)]
+#[storage(key = NameKey<'c>, hash = hash_name, eq = is_name, construct = OpInfo::new)]
+struct OpInfo<'c> {
+    name: &'c str,
+    def: Option<&'static OpDef>,
+    flags: u32,
+    property_names: &'c [StringAttr<'c>],
+    default_properties: &'c [Option<Attribute<'c>>],
+    /// The declared traits, and those that they imply.
+    traits: Vec<&'static TraitDef>,
+    trait_verifiers: Vec<VerifyFn>,
+    trait_folds: Vec<FoldFn>,
+    interfaces: InterfaceList,
+    registered_in: Option<DialectRef<'c>>,
+}
+
+fn hash_name((name, _): NameKey<'_>, hasher: &mut KeyHasher) {
+    hasher.write(name.as_bytes());
+}
+
+fn is_name(info: &OpInfo<'_>, (name, def): NameKey<'_>) -> bool {
+    <&str>::same(info.name, name) && info.def.is_some() == def.is_some()
+}
+
+impl<'c> OpInfo<'c> {
+    fn new((name, def): NameKey<'_>, arena: &Arena<'c>) -> Self {
+        let ctx = Context::wrap(arena.uniquer());
+        let fields = def.map_or(&[][..], |def| def.properties);
+        let mut traits: Vec<&'static TraitDef> = Vec::new();
+        let mut pending: Vec<_> = def.iter().flat_map(|def| def.traits).rev().collect();
+        while let Some(next) = pending.pop() {
+            if traits.iter().all(|known| known.id != next.id) {
+                // What a trait implies is checked before it.
+                let missing = next
+                    .implies
+                    .iter()
+                    .filter(|implied| traits.iter().all(|known| known.id != implied.id));
+                match missing.rev().collect::<Vec<_>>() {
+                    missing if missing.is_empty() => traits.push(next),
+                    missing => pending.extend([next].into_iter().chain(missing)),
+                }
+            }
+        }
+        let defaults: Vec<_> =
+            fields.iter().map(|field| field.default.map(|default| default(ctx))).collect();
+        let names: Vec<_> = fields.iter().map(|field| StringAttr::get(ctx, field.name)).collect();
+        Self {
+            name: arena.copy_str(name),
+            def,
+            flags: traits.iter().fold(0, |flags, known| flags | known.flag),
+            property_names: arena.alloc_slice(names.into_iter()),
+            default_properties: if def.is_some() {
+                arena.alloc_slice(defaults.into_iter())
+            } else {
+                &[None]
+            },
+            trait_verifiers: traits.iter().filter_map(|known| known.verify).collect(),
+            trait_folds: traits.iter().filter_map(|known| known.fold).collect(),
+            traits,
+            interfaces: InterfaceList::declared(def.map_or(&[], |def| def.interfaces)),
+            registered_in: def.and_then(|_| ctx.dialect(dialect_of(name))),
+        }
+    }
+}
+
+/// Finds the name of typed code's op by the address of its description.
+#[derive(Storage)]
+#[storage(key = &'static OpDef, hash = hash_def, eq = is_def, construct = NameOfDef::new)]
+struct NameOfDef<'c> {
+    #[storage(skip)]
+    def: &'static OpDef,
+    name: OpName<'c>,
+}
+
+#[inline]
+fn hash_def(def: &OpDef, hasher: &mut KeyHasher) {
+    hasher.write_usize(ptr::from_ref(def).addr());
+}
+
+#[inline]
+fn is_def(entry: &NameOfDef<'_>, def: &OpDef) -> bool {
+    ptr::eq(entry.def, def)
+}
+
+impl<'c> NameOfDef<'c> {
+    fn new(def: &'static OpDef, arena: &Arena<'c>) -> Self {
+        let dialect = (def.dialect)(Context::wrap(arena.uniquer()));
+        let name = format!("{}.{}", dialect.name(), def.mnemonic);
+        Self { def, name: OpName(arena.uniquer().get::<OpInfo>((&name, Some(def)))) }
+    }
+}
+
+fn dialect_of(name: &str) -> &str {
+    name.split_once('.').map_or(name, |(dialect, _)| dialect)
+}
+
+/// The name of an op, such as `poly.add`, and through it the op's descriptor, traits and
+/// interfaces. It compares and hashes by address.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct OpName<'c>(Interned<'c, OpInfo<'c>>);
+
+impl<'c> OpName<'c> {
+    /// The name of the op `T`. Its dialect is loaded if need be.
+    #[inline]
+    pub fn of<T: OpKind>(ctx: &'c Context) -> Self {
+        Self::of_def(ctx, T::DEF)
+    }
+
+    /// The name of the op that `def` describes.
+    #[inline]
+    pub fn of_def(ctx: &'c Context, def: &'static OpDef) -> Self {
+        ctx.uniquer().get::<NameOfDef>(def).name
+    }
+
+    /// The name with this text: registered if a loaded dialect has such an op.
+    pub fn get(ctx: &'c Context, name: &str) -> Self {
+        Self::registered(ctx, name)
+            .unwrap_or_else(|| Self(ctx.uniquer().get::<OpInfo>((name, None))))
+    }
+
+    /// The name with this text, if a loaded dialect has such an op.
+    pub fn registered(ctx: &'c Context, name: &str) -> Option<Self> {
+        let (dialect, mnemonic) = name.split_once('.')?;
+        let def = ctx.dialect(dialect)?.ops().iter().find(|def| def.mnemonic == mnemonic)?;
+        Some(Self(ctx.uniquer().get::<OpInfo>((name, Some(def)))))
+    }
+
+    /// The context.
+    #[inline]
+    pub fn context(self) -> &'c Context {
+        Context::wrap(self.0.erase().uniquer())
+    }
+
+    /// The full name.
+    #[inline]
+    pub fn as_str(self) -> &'c str {
+        self.0.get().name
+    }
+
+    /// The part before the first dot.
+    pub fn dialect_name(self) -> &'c str {
+        dialect_of(self.as_str())
+    }
+
+    /// The dialect, if it is loaded.
+    #[inline]
+    pub fn dialect(self) -> Option<DialectRef<'c>> {
+        self.0.registered_in.or_else(|| self.context().dialect(self.dialect_name()))
+    }
+
+    /// The description, unless the op is unregistered.
+    #[inline]
+    pub fn def(self) -> Option<&'static OpDef> {
+        self.0.def
+    }
+
+    /// Whether a dialect defines the op.
+    #[inline]
+    pub fn is_registered(self) -> bool {
+        self.0.def.is_some()
+    }
+
+    /// Whether the op has the trait `T`.
+    #[inline]
+    pub fn has_trait<T: OpTrait>(self) -> bool {
+        match T::FLAG {
+            0 => self.has_trait_id(TypeId::of::<T>()),
+            flag => self.0.flags & flag != 0,
+        }
+    }
+
+    fn has_trait_id(self, id: TypeId) -> bool {
+        self.traits().iter().any(|known| known.id == id)
+    }
+
+    /// Whether the op has the trait `T`, or is unregistered and so may have any.
+    #[inline]
+    pub fn might_have_trait<T: OpTrait>(self) -> bool {
+        !self.is_registered() || self.has_trait::<T>()
+    }
+
+    /// The traits, declared and implied.
+    #[inline]
+    pub fn traits(self) -> &'c [&'static TraitDef] {
+        &self.0.get().traits
+    }
+
+    #[inline]
+    pub(super) fn trait_verifiers(self) -> &'c [VerifyFn] {
+        &self.0.get().trait_verifiers
+    }
+
+    #[inline]
+    pub(crate) fn trait_folds(self) -> &'c [FoldFn] {
+        &self.0.get().trait_folds
+    }
+
+    /// The interfaces, declared and attached.
+    #[inline]
+    pub fn interfaces(self) -> &'c InterfaceList {
+        &self.0.get().interfaces
+    }
+
+    /// The name of the inherent attribute in each slot.
+    #[inline]
+    pub fn property_names(self) -> &'c [StringAttr<'c>] {
+        self.0.get().property_names
+    }
+
+    /// The default of each slot.
+    #[inline]
+    pub fn default_properties(self) -> &'c [Option<Attribute<'c>>] {
+        self.0.get().default_properties
+    }
+
+    /// The slot of the inherent attribute with this name.
+    pub fn property_slot(self, name: &[u8]) -> Option<usize> {
+        self.def()?.properties.iter().position(|field| field.name.as_bytes() == name)
+    }
+}
+
+impl fmt::Display for OpName<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
+impl fmt::Debug for OpName<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}

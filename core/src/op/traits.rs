@@ -1,0 +1,364 @@
+//! Op traits: marker types that can check and fold the ops that have them.
+//!
+//! ```
+//! use dialekt::prelude::*;
+//!
+//! /// The op has as many results as operands.
+//! pub struct Balanced;
+//!
+//! impl OpTrait for Balanced {
+//!     fn verify(ir: &Ir<'_>, op: Op) -> Result {
+//!         ensure!(op.operands(ir).len() == op.results(ir).len(), "must be balanced");
+//!         Ok(())
+//!     }
+//! }
+//! ```
+
+use super::{FoldFn, Folded, OpKind, OpName, VerifyFn};
+use crate::builtin::{DYNAMIC, Shaped, ShapedType, VectorType};
+use crate::ir::{Ir, Op, OpCast, Value};
+use crate::{Attribute, Context, Result, Type, ensure};
+use smallvec::SmallVec;
+use std::any::TypeId;
+use std::marker::PhantomData;
+
+/// A property that ops declare with `traits(...)`, and that [`Op::has_trait`] asks for.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not an op trait",
+    note = "an interface goes under `interfaces(...)`; your own trait needs `impl OpTrait for {Self}`"
+)]
+pub trait OpTrait: 'static {
+    /// Traits that come with this one, and are checked before it: `&[TraitDef::of::<Other>()]`.
+    const IMPLIES: &'static [TraitDef] = &[];
+
+    /// The bit of a trait that the library asks for often. Others are found by a short scan.
+    #[doc(hidden)]
+    const FLAG: u32 = 0;
+    /// Whether the methods can be skipped.
+    #[doc(hidden)]
+    const IS_MARKER: bool = false;
+    #[doc(hidden)]
+    const IMPLICIT_TERMINATOR: Option<fn(&Context) -> OpName<'_>> = None;
+
+    /// Checks an op, after its fields and before the ops inside it.
+    fn verify(_ir: &Ir<'_>, _op: Op) -> Result {
+        Ok(())
+    }
+
+    /// Checks an op that has regions, after the ops inside it.
+    fn verify_regions(_ir: &Ir<'_>, _op: Op) -> Result {
+        Ok(())
+    }
+
+    /// Folds an op whose own fold has found nothing. There is a constant, or none, for each operand.
+    fn fold<'c>(
+        _ir: &mut Ir<'c>,
+        _op: Op,
+        _constants: &[Option<Attribute<'c>>],
+    ) -> Option<Folded<'c>> {
+        None
+    }
+}
+
+/// An [`OpTrait`] as data.
+#[derive(Clone, Copy)]
+pub struct TraitDef {
+    pub(crate) id: TypeId,
+    name: fn() -> &'static str,
+    pub(crate) flag: u32,
+    pub(crate) implies: &'static [TraitDef],
+    pub(crate) verify: Option<VerifyFn>,
+    pub(crate) verify_regions: Option<VerifyFn>,
+    pub(crate) fold: Option<FoldFn>,
+    pub(crate) implicit_terminator: Option<fn(&Context) -> OpName<'_>>,
+}
+
+impl TraitDef {
+    /// The data of the trait `T`.
+    pub const fn of<T: OpTrait>() -> Self {
+        Self {
+            id: TypeId::of::<T>(),
+            name: std::any::type_name::<T>,
+            flag: T::FLAG,
+            implies: T::IMPLIES,
+            verify: if T::IS_MARKER { None } else { Some(T::verify) },
+            verify_regions: if T::IS_MARKER { None } else { Some(T::verify_regions) },
+            fold: if T::IS_MARKER { None } else { Some(T::fold) },
+            implicit_terminator: T::IMPLICIT_TERMINATOR,
+        }
+    }
+
+    /// The trait's Rust path.
+    pub fn name(&self) -> &'static str {
+        (self.name)()
+    }
+}
+
+/// Declares traits that have a bit each. One without a body only marks.
+macro_rules! traits {
+    ($($(#[$doc:meta])* $name:ident $(: $($implied:ident),+)? $({ $($body:tt)* })?;)*) => {
+        enum Bit { $($name),* }
+        $(
+            $(#[$doc])*
+            pub struct $name;
+
+            impl OpTrait for $name {
+                const FLAG: u32 = 1 << Bit::$name as u32;
+                const IS_MARKER: bool = stringify!($($($body)*)?).is_empty();
+                $(const IMPLIES: &'static [TraitDef] = &[$(TraitDef::of::<$implied>()),+];)?
+                $($($body)*)?
+            }
+        )*
+    };
+}
+
+traits! {
+    /// The op ends a block.
+    Terminator {
+        fn verify(ir: &Ir<'_>, op: Op) -> Result {
+            ensure!(op.next(ir).is_none(), "must be the last op of its block");
+            Ok(())
+        }
+    };
+    /// The op passes its operands out of its region, as the results of the op around it.
+    ReturnLike: Terminator;
+    /// The op's regions have one block at most, which needs no terminator.
+    NoTerminator: SingleBlock;
+    /// The op's regions have one block at most.
+    SingleBlock {
+        fn verify(ir: &Ir<'_>, op: Op) -> Result {
+            let has_several = |region: &crate::ir::Region| region.blocks(ir).nth(1).is_some();
+            let offender = op.regions(ir).iter().position(has_several);
+            ensure!(offender.is_none(), "expects region #{} to have 0 or 1 blocks", offender.unwrap_or(0));
+            Ok(())
+        }
+    };
+    /// The op's regions have no arguments.
+    NoRegionArguments {
+        fn verify(ir: &Ir<'_>, op: Op) -> Result {
+            ensure!(op.regions(ir).iter().all(|region| region.arguments(ir).is_empty()), "must have no region arguments");
+            Ok(())
+        }
+    };
+    /// In the op's regions, a value may be used before it is defined.
+    GraphRegions;
+    /// The op's regions use no value from outside it, so passes can run on such ops in parallel.
+    IsolatedFromAbove;
+    /// The order of the operands does not matter. Folding moves constants last.
+    Commutative {
+        fn fold<'c>(ir: &mut Ir<'c>, op: Op, constants: &[Option<Attribute<'c>>]) -> Option<Folded<'c>> {
+            if constants.is_sorted_by_key(Option::is_some) {
+                return None;
+            }
+            let mut operands: SmallVec<[(Value, bool); 4]> = op.operands(ir).zip(constants.iter().map(Option::is_some)).collect();
+            operands.sort_by_key(|&(_, is_constant)| is_constant);
+            operands.into_iter().enumerate().for_each(|(index, (value, _))| ir.set_operand(op, index, value));
+            Some(Folded::InPlace)
+        }
+    };
+    /// `f(f(x))` is `f(x)`, or `f(x, x)` is `x`.
+    Idempotent {
+        fn fold<'c>(ir: &mut Ir<'c>, op: Op, _: &[Option<Attribute<'c>>]) -> Option<Folded<'c>> {
+            let first = op.operands(ir).next()?;
+            let repeats = match op.operands(ir).len() {
+                1 => first.defining_op(ir).is_some_and(|inner| inner.has_same_shape(ir, op, ir)),
+                _ => op.operands(ir).all(|operand| operand == first),
+            };
+            (repeats && op.results(ir).types().eq([first.ty(ir)])).then(|| first.into())
+        }
+    };
+    /// `f(f(x))` is `x`.
+    Involution {
+        fn fold<'c>(ir: &mut Ir<'c>, op: Op, _: &[Option<Attribute<'c>>]) -> Option<Folded<'c>> {
+            let inner = op.operands(ir).next()?.defining_op(ir).filter(|inner| inner.has_same_shape(ir, op, ir))?;
+            let original = inner.operand(ir, 0);
+            op.results(ir).types().eq([original.ty(ir)]).then(|| original.into())
+        }
+    };
+    /// The op converts its operands to its result types, and folds away when they are the same.
+    CastLike {
+        fn fold<'c>(ir: &mut Ir<'c>, op: Op, _: &[Option<Attribute<'c>>]) -> Option<Folded<'c>> {
+            let is_identity = !op.operands(ir).is_empty() && op.operands(ir).types().eq(op.results(ir).types());
+            is_identity.then(|| op.operands(ir).collect())
+        }
+    };
+    /// The op has no operands and one result, whose value is the op's first attribute.
+    ConstantLike;
+    /// The op has a name in a symbol table: `sym_name`, and maybe `sym_visibility`. An op whose
+    /// `sym_name` is optional is a symbol when it has one.
+    Symbol {
+        fn verify(ir: &Ir<'_>, op: Op) -> Result {
+            crate::ir::Visibility::verify_symbol(ir, op)
+        }
+    };
+    /// The ops directly inside have unique symbol names, and symbol references are looked up here.
+    HasSymbolTable: SingleBlock {
+        fn verify_regions(ir: &Ir<'_>, op: Op) -> Result {
+            crate::ir::SymbolTable::verify(ir, op)
+        }
+    };
+    /// The op neither reads nor writes memory, nor has any other effect.
+    NoMemoryEffect;
+    /// The op has the effects of the ops inside it, and those that it declares.
+    RecursiveMemoryEffects;
+    /// The op may read any memory.
+    ReadsMemory;
+    /// The op may write any memory.
+    WritesMemory;
+    /// The op ends and has no undefined behaviour, whatever its operands.
+    AlwaysSpeculatable;
+    /// The op can be run speculatively if all the ops inside it can.
+    RecursivelySpeculatable;
+    /// The op has no effects and no undefined behaviour: it can be removed, merged and moved.
+    Pure: NoMemoryEffect, AlwaysSpeculatable;
+    /// All operands and results have one type. Any of them stands for the others in formats and builders.
+    SameOperandsAndResultType;
+    /// All operands have one type.
+    SameTypeOperands;
+    /// Several variadic operand fields are equally long, so the op needs no segment sizes.
+    SameVariadicOperandSize;
+    /// Several variadic result fields are equally long, so the op needs no segment sizes.
+    SameVariadicResultSize;
+    /// All operands and results have one element type. A scalar is its own.
+    SameOperandsAndResultElementType {
+        fn verify(ir: &Ir<'_>, op: Op) -> Result {
+            let mut elements = all_types(ir, op).map(Type::element_type_or_self);
+            let first = elements.next();
+            ensure!(elements.all(|element| Some(element) == first), "requires one element type for all operands and results");
+            Ok(())
+        }
+    };
+    /// All operands and results have compatible shapes, or are all scalars.
+    SameOperandsAndResultShape {
+        fn verify(ir: &Ir<'_>, op: Op) -> Result {
+            ensure!(have_compatible_shapes(all_types(ir, op)), "requires the same shape for all operands and results");
+            Ok(())
+        }
+    };
+    /// On vectors and tensors, the op works element by element. Scalar operands apply to every element.
+    Elementwise {
+        #[inline]
+        fn verify(ir: &Ir<'_>, op: Op) -> Result {
+            if all_types(ir, op).any(is_mappable) { verify_elementwise(ir, op) } else { Ok(()) }
+        }
+    };
+}
+
+#[inline]
+fn all_types<'c>(ir: &Ir<'c>, op: Op) -> impl Iterator<Item = Type<'c>> + Clone {
+    op.operands(ir).types().chain(op.results(ir).types())
+}
+
+#[inline]
+fn is_mappable(ty: Type<'_>) -> bool {
+    ty.isa::<VectorType<'_>>() || ty.isa::<crate::builtin::TensorType<'_>>()
+}
+
+fn verify_elementwise(ir: &Ir<'_>, op: Op) -> Result {
+    ensure!(
+        op.operands(ir).types().any(is_mappable),
+        "has a vector or tensor result, so an operand must be one too"
+    );
+    ensure!(
+        !op.results(ir).is_empty() && op.results(ir).types().all(is_mappable),
+        "has a vector or tensor operand, so all its results must be such"
+    );
+    let mappable = all_types(ir, op).filter(|&ty| is_mappable(ty));
+    let kind = mappable.clone().next().map(|ty| ty.descriptor().id());
+    ensure!(
+        mappable.clone().all(|ty| Some(ty.descriptor().id()) == kind)
+            && have_compatible_shapes(mappable),
+        "requires the same kind and shape for all its vector or tensor operands and results"
+    );
+    Ok(())
+}
+
+/// Whether the types are all scalars, or could all have one shape once dynamic sizes are known.
+pub fn have_compatible_shapes<'c>(types: impl Iterator<Item = Type<'c>> + Clone) -> bool {
+    let shaped = types.clone().filter_map(Type::dyn_cast::<ShapedType<'c>>);
+    let scalable = |ty: Type<'c>| {
+        ty.dyn_cast::<VectorType<'c>>().filter(|v| v.is_scalable()).map(VectorType::scalable_dims)
+    };
+    let first_scalable = types.clone().next().and_then(scalable);
+    let mut known: Option<SmallVec<[i64; 4]>> = None;
+    let agrees = |shape: &[i64]| {
+        let known = known.get_or_insert_with(|| shape.into());
+        known.len() == shape.len()
+            && known.iter_mut().zip(shape).all(|(known, &size)| {
+                *known = if *known == DYNAMIC { size } else { *known };
+                size == DYNAMIC || size == *known
+            })
+    };
+    [0, types.clone().count()].contains(&shaped.clone().count())
+        && { types }.all(|ty| scalable(ty) == first_scalable)
+        && shaped.filter_map(Shaped::ranked_shape).all(agrees)
+}
+
+/// One kind of op or interface handle, or a tuple of them of which any will do.
+pub trait OpSet: 'static {
+    /// Whether the op is one of them.
+    fn contains(ir: &Ir<'_>, op: Op) -> bool;
+
+    /// Their names.
+    fn describe(ctx: &Context) -> String;
+}
+
+impl<T: OpKind + 'static> OpSet for T {
+    fn contains(ir: &Ir<'_>, op: Op) -> bool {
+        T::cast_op(ir, op).is_some()
+    }
+
+    fn describe(ctx: &Context) -> String {
+        format!("'{}'", OpName::of::<T>(ctx))
+    }
+}
+
+macro_rules! op_sets {
+    ($last:ident) => {};
+    ($first:ident $($rest:ident)+) => {
+        impl<$first: OpSet, $($rest: OpSet),+> OpSet for ($first, $($rest),+) {
+            fn contains(ir: &Ir<'_>, op: Op) -> bool {
+                $first::contains(ir, op) $(|| $rest::contains(ir, op))+
+            }
+
+            fn describe(ctx: &Context) -> String {
+                [$first::describe(ctx), $($rest::describe(ctx)),+].join(" or ")
+            }
+        }
+        op_sets!($($rest)+);
+    };
+}
+
+op_sets!(A B C D E F G H);
+
+/// The op is directly inside a `P`: a kind of op, or a tuple of kinds.
+pub struct HasParent<P>(PhantomData<P>);
+
+impl<P: OpSet> OpTrait for HasParent<P> {
+    fn verify(ir: &Ir<'_>, op: Op) -> Result {
+        let is_inside = op.parent(ir).is_some_and(|parent| P::contains(ir, parent));
+        ensure!(is_inside, "must be directly inside {}", P::describe(ir.context()));
+        Ok(())
+    }
+}
+
+/// Each of the op's regions has one block at most, which ends in a `T`. Formats leave out one that
+/// has no operands or attributes; the parser and the builder put it in.
+pub struct ImplicitTerminator<T>(PhantomData<T>);
+
+impl<T: OpKind + 'static> OpTrait for ImplicitTerminator<T> {
+    const IMPLIES: &'static [TraitDef] = &[TraitDef::of::<SingleBlock>()];
+    const IMPLICIT_TERMINATOR: Option<fn(&Context) -> OpName<'_>> =
+        Some(|ctx| OpName::of::<T>(ctx));
+
+    fn verify(ir: &Ir<'_>, op: Op) -> Result {
+        let (mut blocks, name) = (
+            op.regions(ir).iter().filter_map(|region| region.entry(ir)),
+            OpName::of::<T>(ir.context()),
+        );
+        let ends_well =
+            blocks.all(|block| block.last_op(ir).is_some_and(|last| last.name(ir) == name));
+        ensure!(ends_well, "expects its regions to end with '{name}'");
+        Ok(())
+    }
+}

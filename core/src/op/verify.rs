@@ -1,0 +1,330 @@
+//! Checks an op against its description.
+
+use super::groups::segments;
+use super::{Arity, OpDef, Slot, TypeRule, TypeSource, ValueField};
+use crate::context::DialectRef;
+use crate::interfaces::{AnyVerifyAttributes, AttributeSite, VerifyAttributes};
+use crate::ir::{Ir, Op, Values};
+use crate::{Error, Result, Type, bail, ensure};
+use smallvec::SmallVec;
+
+/// All that is checked before the ops inside.
+#[inline]
+pub(crate) fn verify_op(ir: &Ir<'_>, op: Op) -> Result {
+    let name = op.name(ir);
+    match name.def() {
+        Some(def) => {
+            verify_properties(ir, op, def)?;
+            verify_values("operand", def.operands, def.operand_segments, ir, op, op.operands(ir))?;
+            verify_values("result", def.results, def.result_segments, ir, op, op.results(ir))?;
+            verify_regions_and_successors(ir, op, def)?;
+            def.relations.iter().try_for_each(|rule| verify_relation(ir, op, def, rule))?;
+            name.trait_verifiers()
+                .iter()
+                .chain(&def.verify)
+                .try_for_each(|verify| verify(ir, op))?;
+            if let Some(infer) = def.infer {
+                verify_inferred(infer(ir, op)?, op.results(ir))?;
+            }
+        }
+        None => verify_unregistered(ir, name.dialect(), name.dialect_name())?,
+    }
+    op.discardable_attrs(ir).iter().try_for_each(|&attr| {
+        let owner = ir
+            .context()
+            .dialect_of_attr_name(attr.name)
+            .and_then(DialectRef::dyn_cast::<AnyVerifyAttributes<'_>>);
+        owner.map_or(Ok(()), |owner| owner.verify_attribute(ir, op, AttributeSite::Op, attr))
+    })
+}
+
+/// All that is checked after the ops inside.
+#[inline]
+pub(crate) fn verify_regions(ir: &Ir<'_>, op: Op) -> Result {
+    let name = op.name(ir);
+    let Some(def) = name.def() else { return Ok(()) };
+    if !def.regions.is_empty() {
+        name.traits()
+            .iter()
+            .filter_map(|known| known.verify_regions)
+            .try_for_each(|verify| verify(ir, op))?;
+    }
+    def.verify_regions.map_or(Ok(()), |verify| verify(ir, op))?;
+    name.interfaces()
+        .iter()
+        .filter_map(|interface| interface.verify_op)
+        .try_for_each(|verify| verify(ir, op))
+}
+
+fn verify_unregistered(ir: &Ir<'_>, dialect: Option<DialectRef<'_>>, dialect_name: &str) -> Result {
+    match dialect {
+        Some(dialect) => {
+            ensure!(dialect.allows_unknown_ops(), "is not an op of the dialect `{dialect_name}`")
+        }
+        None => ensure!(
+            ir.context().allows_unregistered_dialects(),
+            "is of the unregistered dialect `{dialect_name}`: load it, or allow unregistered dialects (--allow-unregistered-dialect)"
+        ),
+    }
+    Ok(())
+}
+
+#[inline]
+pub(crate) fn verify_properties(ir: &Ir<'_>, op: Op, def: &OpDef) -> Result {
+    for (field, value) in def.properties.iter().zip(op.properties(ir)) {
+        let Some(value) = *value else {
+            ensure!(field.optional, "requires the attribute `{}`", field.name);
+            continue;
+        };
+        let wrong = |describe: fn() -> String| {
+            Err(Error::new(format_args!(
+                "attribute `{}` must be {}, but is `{value}`",
+                field.name,
+                describe()
+            )))
+        };
+        if !(field.matches)(value) {
+            return wrong(field.describe);
+        }
+        if let Some(check) = field.constraint.filter(|check| !(check.matches)(value)) {
+            return wrong(check.describe);
+        }
+    }
+    Ok(())
+}
+
+fn plural(count: usize) -> &'static str {
+    if count == 1 { "" } else { "s" }
+}
+
+fn verify_count(noun: &str, fixed: usize, is_variadic: bool, found: usize) -> Result {
+    let bound = if is_variadic { "at least " } else { "" };
+    ensure!(
+        found == fixed || is_variadic && found > fixed,
+        "requires {bound}{fixed} {noun}{}, but has {found}",
+        plural(fixed)
+    );
+    Ok(())
+}
+
+fn verify_sizes(sizes: &[i32], name: &str, total: usize) -> Result {
+    let sum: i64 = sizes.iter().copied().map(i64::from).sum();
+    ensure!(sizes.iter().all(|&size| size >= 0), "`{name}` cannot hold a negative size");
+    ensure!(sum == total as i64, "`{name}` adds up to {sum}, but there are {total} values");
+    Ok(())
+}
+
+#[inline]
+fn verify_values(
+    noun: &str,
+    fields: &[ValueField],
+    segment_slot: Option<u8>,
+    ir: &Ir<'_>,
+    op: Op,
+    values: Values<'_, '_>,
+) -> Result {
+    let check = |field: &ValueField, ty: Type<'_>| {
+        ensure!(
+            (field.matches)(ty),
+            "{noun} `{}` must be {}, but has type `{ty}`",
+            field.name,
+            (field.describe)()
+        );
+        Ok(())
+    };
+    let variadic = fields.iter().filter(|field| field.arity != Arity::One).count();
+    let (fixed, total) = (fields.len() - variadic, values.len());
+    if variadic == 0 && fixed == total {
+        return fields.iter().zip(values.types()).try_for_each(|(field, ty)| check(field, ty));
+    }
+    let slot_name =
+        |slot: u8| op.name(ir).def().map_or("", |def| def.properties[usize::from(slot)].name);
+    let sizes = segment_slot.map(|slot| segments(ir, op, slot));
+    if let (Some(slot), Some(sizes)) = (segment_slot, sizes) {
+        let (name, count) = (slot_name(slot), fields.len());
+        ensure!(
+            sizes.len() == count,
+            "`{name}` must have {count} sizes, one for each field, but has {}",
+            sizes.len()
+        );
+        verify_sizes(sizes, name, total)?;
+    } else {
+        verify_count(noun, fixed, variadic > 0, total)?;
+        ensure!(
+            (total - fixed) % variadic.max(1) == 0,
+            "requires its variadic {noun}s to be equally many"
+        );
+    }
+    let mut types = values.types();
+    for (index, field) in fields.iter().enumerate() {
+        let size = sizes.map_or_else(
+            || super::even_split(fields, total, index).len(),
+            |sizes| sizes[index] as usize,
+        );
+        match field.arity {
+            Arity::One => {
+                ensure!(size == 1, "{noun} `{}` must be one value, but is {size}", field.name)
+            }
+            Arity::Optional => ensure!(
+                size <= 1,
+                "{noun} `{}` must be at most one value, but is {size}",
+                field.name
+            ),
+            Arity::Many => {}
+        }
+        if let Some(slot) = field.segments {
+            verify_sizes(segments(ir, op, slot), slot_name(slot), size)?;
+        }
+        types.by_ref().take(size).try_for_each(|ty| check(field, ty))?;
+    }
+    Ok(())
+}
+
+#[inline]
+fn verify_regions_and_successors(ir: &Ir<'_>, op: Op, def: &OpDef) -> Result {
+    let (regions, successors) = (op.regions(ir), op.successors(ir).len());
+    if regions.len() + successors + def.regions.len() + def.successors.len() == 0 {
+        return Ok(());
+    }
+    let is_variadic = def.regions.last().is_some_and(|last| last.arity == Arity::Many);
+    verify_count(
+        "region",
+        def.regions.len() - usize::from(is_variadic),
+        is_variadic,
+        regions.len(),
+    )?;
+    for (index, region) in regions.iter().enumerate() {
+        let field = &def.regions[index.min(def.regions.len() - 1)];
+        let (name, min, max) = (field.name, field.min_blocks as usize, field.max_blocks as usize);
+        if (min, field.max_blocks) != (0, u32::MAX) {
+            let blocks = region.blocks(ir).count();
+            ensure!(
+                blocks >= min,
+                "region `{name}` must have at least {min} block{}, but has {blocks}",
+                plural(min)
+            );
+            ensure!(
+                blocks <= max,
+                "region `{name}` must have at most {max} block{}, but has {blocks}",
+                plural(max)
+            );
+        }
+    }
+    let is_variadic = def.successors.last().is_some_and(|last| last.arity == Arity::Many);
+    verify_count(
+        "successor",
+        def.successors.len() - usize::from(is_variadic),
+        is_variadic,
+        successors,
+    )
+}
+
+#[inline]
+fn types_in<'c>(ir: &Ir<'c>, op: Op, slot: Slot) -> SmallVec<[Type<'c>; 4]> {
+    match slot {
+        Slot::Operand(field) => op.operand_field(ir, field.into()).types().collect(),
+        Slot::Result(field) => op.result_field(ir, field.into()).types().collect(),
+        Slot::Property(slot) => op.properties(ir)[usize::from(slot)]
+            .and_then(|attr| attr.own_type())
+            .into_iter()
+            .collect(),
+    }
+}
+
+/// The type of a field when every field has exactly one, which is the common and quick case.
+#[inline]
+fn only_type<'c>(ir: &Ir<'c>, op: Op, def: &OpDef, slot: Slot) -> Option<Type<'c>> {
+    let (fields, values, index) = match slot {
+        Slot::Operand(index) => (def.operands, op.operands(ir), usize::from(index)),
+        Slot::Result(index) => (def.results, op.results(ir), usize::from(index)),
+        Slot::Property(slot) => return op.properties(ir)[usize::from(slot)]?.own_type(),
+    };
+    fields[..=index]
+        .iter()
+        .all(|field| field.arity == Arity::One)
+        .then(|| values.slice(index..).types().next())?
+}
+
+#[inline]
+fn verify_relation(ir: &Ir<'_>, op: Op, def: &OpDef, rule: &TypeRule) -> Result {
+    let Some(source) = rule.source.slot() else { return Ok(()) };
+    if let TypeSource::Listed(.., relation) = rule.source {
+        let wanted = super::apply_rule(ir.context(), def, rule, &types_in(ir, op, source), None)?;
+        let (found, name, source) =
+            (types_in(ir, op, rule.target), def.field(rule.target).0, def.field(source).0);
+        ensure!(
+            found == wanted,
+            "the types of `{name}` must be {relation} `{source}`, ({}), but are ({})",
+            listed(wanted),
+            listed(found)
+        );
+        return Ok(());
+    }
+    let expected = |ty| match rule.source {
+        TypeSource::Mapped(_, map, _) => map(ty),
+        _ => Some(ty),
+    };
+    if let (Some(from), found @ Some(_)) =
+        (only_type(ir, op, def, source), only_type(ir, op, def, rule.target))
+        && expected(from) == found
+    {
+        return Ok(());
+    }
+    let (name, source_name) = (def.field(rule.target).0, def.field(source).0);
+    let (targets, sources) = (types_in(ir, op, rule.target), types_in(ir, op, source));
+    for (slot, types) in [(rule.target, &targets), (source, &sources)] {
+        let is_untyped = matches!(slot, Slot::Property(index) if op.properties(ir)[usize::from(index)].is_some());
+        ensure!(
+            !(is_untyped && types.is_empty()),
+            "attribute `{}` must have a type",
+            def.field(slot).0
+        );
+    }
+    let pairs: Vec<(Type<'_>, Type<'_>)> = if def.is_pairwise(rule) {
+        let (count, wanted) = (targets.len(), sources.len());
+        ensure!(
+            count == wanted,
+            "`{name}` must have as many values as `{source_name}`, but has {count} and not {wanted}"
+        );
+        targets.into_iter().zip(sources).collect()
+    } else {
+        // Each against the first of the other side covers every pair.
+        let by_target = targets.iter().filter_map(|&found| Some((found, *sources.first()?)));
+        by_target
+            .chain(sources.iter().filter_map(|&from| Some((*targets.first()?, from))))
+            .collect()
+    };
+    let Some((found, from)) =
+        pairs.into_iter().find(|&(found, from)| expected(from) != Some(found))
+    else {
+        return Ok(());
+    };
+    let relation = match rule.source {
+        TypeSource::Mapped(_, _, relation) => relation,
+        _ => "the type of",
+    };
+    match expected(from) {
+        Some(wanted) => bail!(
+            "the type of `{name}` must be {relation} `{source_name}`, `{wanted}`, but is `{found}`"
+        ),
+        None => bail!(
+            "the type of `{name}` must be {relation} `{source_name}`, and `{from}` gives none"
+        ),
+    }
+}
+
+fn verify_inferred<'c>(inferred: Vec<Type<'c>>, results: Values<'_, 'c>) -> Result {
+    let is_right = results.types().eq(inferred.iter().copied());
+    ensure!(
+        is_right,
+        "must have the result types ({}), but has ({})",
+        listed(inferred),
+        listed(results.types())
+    );
+    Ok(())
+}
+
+/// Types with commas between them, for messages.
+pub fn listed<'c>(types: impl IntoIterator<Item = Type<'c>>) -> String {
+    types.into_iter().map(|ty| ty.to_string()).collect::<Vec<_>>().join(", ")
+}

@@ -1,0 +1,112 @@
+//! A command-line tool like `mlir-opt` for your dialects, with its flags. Needs the feature `opt`.
+//!
+//! ```no_run
+//! # use dialekt::prelude::*;
+//! # dialect! { Poly("poly") {} }
+//! fn main() -> std::process::ExitCode {
+//!     dialekt::opt::Opt::new("poly-opt").dialect::<Poly>().main()
+//! }
+//! ```
+
+mod arguments;
+mod expectations;
+mod output;
+mod session;
+
+use crate::Context;
+use crate::context::Dialect;
+use crate::pass::{Canonicalize, Pass};
+use std::ffi::OsString;
+use std::io::{self, Read, Write};
+use std::process::ExitCode;
+use std::sync::Arc;
+
+type Setup = Box<dyn Fn(&Context) + Send + Sync>;
+
+/// The tool: its name, dialects and passes.
+pub struct Opt {
+    name: String,
+    version: String,
+    setup: Vec<Setup>,
+    passes: Vec<Arc<dyn Pass>>,
+}
+
+/// The standard streams of one run.
+pub struct Streams<'s> {
+    /// Read when no file is named, or `-` is.
+    pub input: &'s mut dyn Read,
+    /// Gets the IR, unless `-o` names a file.
+    pub output: &'s mut (dyn Write + Send),
+    /// Gets the diagnostics.
+    pub errors: &'s mut (dyn Write + Send),
+}
+
+impl Opt {
+    /// A tool with the builtin dialect and the built-in passes.
+    pub fn new(name: &str) -> Self {
+        let tool = Self {
+            name: name.into(),
+            version: env!("CARGO_PKG_VERSION").into(),
+            setup: Vec::new(),
+            passes: Vec::new(),
+        };
+        tool.dialect::<crate::builtin::Builtin>().pass(Canonicalize)
+    }
+
+    /// Sets what `--version` prints. The default is the version of dialekt.
+    #[must_use]
+    pub fn version(self, version: &str) -> Self {
+        Self { version: version.into(), ..self }
+    }
+
+    /// Adds a dialect.
+    #[must_use]
+    pub fn dialect<D: Dialect>(self) -> Self {
+        self.setup(|ctx| _ = ctx.load::<D>())
+    }
+
+    /// Adds a step that prepares each context: to load dialects, or to attach interfaces.
+    #[must_use]
+    pub fn setup(mut self, step: impl Fn(&Context) + Send + Sync + 'static) -> Self {
+        self.setup.push(Box::new(step));
+        self
+    }
+
+    /// Adds a pass, as the flag `--NAME`. It replaces one of the same name.
+    #[must_use]
+    pub fn pass(mut self, pass: impl Pass + 'static) -> Self {
+        self.passes.retain(|other| other.name() != pass.name());
+        self.passes.push(Arc::new(pass));
+        self
+    }
+
+    /// Runs with the process's arguments and streams.
+    pub fn main(&self) -> ExitCode {
+        let streams = Streams {
+            input: &mut io::stdin(),
+            output: &mut io::stdout(),
+            errors: &mut io::stderr(),
+        };
+        if self.run(std::env::args_os().skip(1), streams) {
+            ExitCode::SUCCESS
+        } else {
+            ExitCode::FAILURE
+        }
+    }
+
+    /// Runs with these arguments, which do not start with the tool's name. Returns whether it succeeded.
+    pub fn run(
+        &self,
+        arguments: impl IntoIterator<Item = impl Into<OsString>>,
+        streams: Streams<'_>,
+    ) -> bool {
+        match arguments::parse(self, arguments.into_iter().map(Into::into)) {
+            Ok(settings) => session::run(self, &settings, streams),
+            Err(error) => {
+                let stream = if error.use_stderr() { streams.errors } else { streams.output };
+                let _ = write!(stream, "{error}");
+                !error.use_stderr()
+            }
+        }
+    }
+}

@@ -1,0 +1,168 @@
+//! One run of the tool: read, split, process, write.
+
+use super::arguments::{SPLIT_MARKER, Settings};
+use super::{Opt, Streams, expectations, output};
+use crate::builtin::ModuleOp;
+use crate::ir::Ir;
+use crate::text::Source;
+use crate::{Context, Error, Result};
+use std::io::{self, Write};
+
+struct Session<'a> {
+    tool: &'a Opt,
+    settings: &'a Settings,
+    name: String,
+    text: String,
+    errors: &'a mut (dyn Write + Send),
+    has_failed: bool,
+}
+
+pub(super) fn run(tool: &Opt, settings: &Settings, streams: Streams<'_>) -> bool {
+    let name = settings.input.as_ref().map_or("<stdin>".into(), |path| path.display().to_string());
+    let mut session = Session {
+        tool,
+        settings,
+        name,
+        text: String::new(),
+        errors: streams.errors,
+        has_failed: false,
+    };
+    let written = if settings.show_dialects {
+        let ctx = session.context();
+        let names: Vec<&str> = ctx.dialects().into_iter().map(|dialect| dialect.name()).collect();
+        writeln!(streams.output, "Available Dialects: {}", names.join(","))
+    } else {
+        match session.read(streams.input) {
+            Ok(text) => session.text = text,
+            Err(error) => session.report(&error),
+        }
+        if session.has_failed { Ok(()) } else { session.process_all(streams.output) }
+    };
+    match written.and_then(|()| streams.output.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            let target = settings
+                .output
+                .as_ref()
+                .map_or("the output".into(), |path| format!("`{}`", path.display()));
+            session.report(&Error::new(format_args!("cannot write {target}: {error}")));
+        }
+        _ => {}
+    }
+    !session.has_failed
+}
+
+impl Session<'_> {
+    fn context(&self) -> Context {
+        let ctx = Context::new();
+        ctx.set_threading(self.settings.threading);
+        ctx.allow_unregistered_dialects(self.settings.allow_unregistered);
+        self.tool.setup.iter().for_each(|step| step(&ctx));
+        ctx
+    }
+
+    fn report(&mut self, error: &Error) {
+        self.has_failed = true;
+        let _ = self.errors.write_all(error.render(&self.name, &self.text).as_bytes());
+    }
+
+    fn read(&self, input: &mut dyn io::Read) -> Result<String> {
+        let mut bytes = Vec::new();
+        let read = match &self.settings.input {
+            Some(path) => std::fs::read(path).map(|contents| bytes = contents),
+            None => input.read_to_end(&mut bytes).map(drop),
+        };
+        read.map_err(|error| Error::new(format_args!("cannot read `{}`: {error}", self.name)))?;
+        Source::decode(&self.name, bytes)
+    }
+
+    fn process_all(&mut self, stdout: &mut (dyn Write + Send)) -> io::Result<()> {
+        let settings = self.settings;
+        let mut emit =
+            |write: &mut dyn FnMut(&mut (dyn Write + Send)) -> io::Result<()>| match &settings
+                .output
+            {
+                Some(path) => output::write_file(path, write),
+                None => write(stdout),
+            };
+        if settings.split_marker.is_none() && !settings.verify_diagnostics {
+            let ctx = self.context();
+            let mut ir = Ir::new(&ctx);
+            return match self.transform(&mut ir, Source::new(&self.name, &self.text)) {
+                Ok(module) => {
+                    self.text = String::new();
+                    emit(&mut |sink| print(settings, &ir, module, sink))
+                }
+                Err(error) => Ok(self.report(&error)),
+            };
+        }
+        // Whether there is any output for a file is known only after the last part.
+        let (mut printed, mut problems) = (Vec::new(), Vec::new());
+        for (index, part) in
+            split(Source::new(&self.name, &self.text), settings.split_marker.as_deref()).enumerate()
+        {
+            if index > 0 {
+                writeln!(printed, "{SPLIT_MARKER}")?;
+            }
+            let ctx = self.context();
+            let mut ir = Ir::new(&ctx);
+            let outcome = self.transform(&mut ir, part);
+            outcome.iter().try_for_each(|&module| print(settings, &ir, module, &mut printed))?;
+            match settings.verify_diagnostics {
+                true => problems.extend(expectations::check(part, outcome.as_ref().err())),
+                false => problems.extend(outcome.err()),
+            }
+        }
+        problems.iter().for_each(|problem| self.report(problem));
+        if self.has_failed && settings.output.is_some() {
+            Ok(())
+        } else {
+            emit(&mut |sink| sink.write_all(&printed))
+        }
+    }
+
+    fn transform<'c>(&self, ir: &mut Ir<'c>, source: Source<'_>) -> Result<ModuleOp<'c>> {
+        let module = ir.parse_unverified(source)?;
+        ir.verify(module)?;
+        for pass in &self.settings.passes {
+            pass.run(ir, *module)?;
+            ir.verify(module)?;
+        }
+        Ok(module)
+    }
+}
+
+fn print<'c>(
+    settings: &Settings,
+    ir: &Ir<'c>,
+    module: ModuleOp<'c>,
+    sink: &mut (dyn Write + Send),
+) -> io::Result<()> {
+    module.display(ir).with(settings.print).assume_verified().write_to(sink)?;
+    sink.write_all(b"\n")
+}
+
+/// The parts between lines that start with the marker, and have no further dash.
+fn split<'s>(whole: Source<'s>, marker: Option<&'s str>) -> impl Iterator<Item = Source<'s>> {
+    let is_marker = move |line: &str| {
+        marker
+            .and_then(|marker| line.trim_start().strip_prefix(marker))
+            .is_some_and(|rest| !rest.starts_with('-'))
+    };
+    let mut rest = Some(whole);
+    std::iter::from_fn(move || {
+        let part = rest.take()?;
+        let mut end = 0;
+        for (number, line) in (part.first_line..).zip(part.text.split_inclusive('\n')) {
+            if is_marker(line) {
+                rest = Some(Source {
+                    text: &part.text[end + line.len()..],
+                    first_line: number + 1,
+                    ..part
+                });
+                break;
+            }
+            end += line.len();
+        }
+        Some(Source { text: &part.text[..end], ..part })
+    })
+}

@@ -1,0 +1,28 @@
+//! What defining a dialect and working with IR need: `use dialekt::prelude::*`.
+
+pub use crate::builtin::*;
+pub use crate::context::{
+    AttrConstraint, AttrHandle, Entity, EnumValue, FixedType, Property, TypeConstraint, TypeHandle,
+    Verify,
+};
+pub use crate::interfaces::*;
+pub use crate::ir::{
+    Block, Builder, Definition, InsertPoint, Ir, IrMap, Op, OpState, Region, SymbolTables, Value,
+    Values, Walk, WalkOrder,
+};
+pub use crate::number::{ApInt, Float, FloatFormat};
+pub use crate::op::traits::{self, *};
+pub use crate::op::{
+    Fold, FoldResult, Folded, InferTypes, OpName, Operand, Output, Successor, VerifyOp,
+};
+pub use crate::pass::Pass;
+pub use crate::rewrite::{Greedy, Patterns, Rewriter};
+pub use crate::storage::{Field, Mutable};
+pub use crate::text::{
+    Argument, OpParser, OpPrinter, OpSyntax, Parameter, Parser, PrintOptions, Printer, RegionStyle,
+    Syntax, TokenKind, ValueName, ValueNames,
+};
+pub use crate::{
+    Attribute, Context, Error, Model, Result, Type, attr_constraint, attr_def, bail, dialect,
+    ensure, interface, op, type_constraint, type_def,
+};

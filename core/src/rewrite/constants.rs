@@ -1,0 +1,68 @@
+//! Merges equal constants, and gathers them at the start of their function.
+
+use crate::builtin::Location;
+use crate::ir::{Block, InsertPoint, Ir, Op};
+use crate::op::OpName;
+use crate::op::traits::{ConstantLike, IsolatedFromAbove};
+use crate::{Attribute, Type};
+use hashbrown::HashMap;
+use hashbrown::hash_map::Entry;
+
+#[derive(Default)]
+pub(super) struct Constants<'c> {
+    known: HashMap<(Block, OpName<'c>, Attribute<'c>, Type<'c>), Op>,
+    /// The block that the last constant was in, and where its constants go.
+    last_home: Option<(Block, Block)>,
+}
+
+impl<'c> Constants<'c> {
+    pub(super) fn clear(&mut self) {
+        self.known.clear();
+        self.last_home = None;
+    }
+
+    /// The entry block of the nearest op that is, or may be, isolated, but not above `root`.
+    fn home(&mut self, ir: &Ir<'c>, op: Op, root: Op) -> Option<Block> {
+        let block = op.block(ir)?;
+        if self.last_home.is_none_or(|(last, _)| last != block) {
+            let is_top = |parent: Op| {
+                parent == root || parent.name(ir).might_have_trait::<IsolatedFromAbove>()
+            };
+            let outermost = op.ancestors(ir).find(|op| op.parent(ir).is_none_or(is_top))?;
+            self.last_home = Some((block, outermost.parent_region(ir)?.entry(ir)?));
+        }
+        self.last_home.map(|(_, home)| home)
+    }
+
+    /// If `op` is a constant, hoists it, or replaces it by an equal one. Returns whether it is gone.
+    pub(super) fn merge(&mut self, ir: &mut Ir<'c>, op: Op, root: Op) -> bool {
+        let value = op.has_trait::<ConstantLike>(ir).then(|| op.constant_value(ir)).flatten();
+        let Some((value, home)) = value.and_then(|value| Some((value, self.home(ir, op, root)?)))
+        else {
+            return false;
+        };
+        let is_plain = op.properties(ir).len() == 1;
+        match self.known.entry((home, op.name(ir), value, op.result(ir, 0).ty(ir))) {
+            Entry::Occupied(first)
+                if is_plain || first.get().properties(ir) == op.properties(ir) =>
+            {
+                let first = *first.get();
+                // A constant that stands for several places has none of its own.
+                if first.location(ir) != op.location(ir) {
+                    ir.set_location(first, Location::unknown(ir.context()));
+                }
+                ir.replace_op(op, &[first.result(ir, 0)]);
+                return true;
+            }
+            Entry::Occupied(_) => return false,
+            Entry::Vacant(vacant) => _ = vacant.insert(op),
+        }
+        let is_in_place = op.block(ir) == Some(home)
+            && op.previous(ir).is_none_or(|above| above.has_trait::<ConstantLike>(ir));
+        if !is_in_place {
+            ir.move_op(op, InsertPoint::Start(home));
+            ir.set_location(op, Location::unknown(ir.context()));
+        }
+        false
+    }
+}

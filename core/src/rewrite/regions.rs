@@ -1,0 +1,166 @@
+//! Removes what no path reaches and what no effect depends on.
+
+use crate::interfaces::{AnyBranch, Branch};
+use crate::ir::{Block, Definition, Ir, Op, Region, Value};
+use hashbrown::{HashMap, HashSet};
+
+impl Ir<'_> {
+    /// Erases unreachable blocks, dead block arguments and dead ops, cycles of them included,
+    /// inside `root`. Returns whether it found any.
+    pub fn simplify_regions(&mut self, root: Op) -> bool {
+        self.erase_unreachable_blocks(root) | self.erase_dead_code(root)
+    }
+
+    /// Erases the blocks inside `root` that no path leads to. Returns whether it found any.
+    pub fn erase_unreachable_blocks(&mut self, root: Op) -> bool {
+        let has_branches = |region: &Region| region.entry(self) != region.last_block(self);
+        let regions: Vec<Region> = root
+            .descendants(self)
+            .flat_map(|op| op.regions(self))
+            .copied()
+            .filter(has_branches)
+            .collect();
+        let mut changed = false;
+        for region in regions {
+            if !region.is_live(self) {
+                continue;
+            }
+            let mut pending: Vec<Block> = region.entry(self).into_iter().collect();
+            let mut reached: HashSet<Block> = pending.iter().copied().collect();
+            while let Some(block) = pending.pop() {
+                pending
+                    .extend(block.successors(self).filter(|&successor| reached.insert(successor)));
+            }
+            let unreachable: Vec<Block> =
+                region.blocks(self).filter(|block| !reached.contains(block)).collect();
+            changed |= !unreachable.is_empty();
+            self.erase_all(&[], &unreachable);
+        }
+        changed
+    }
+
+    fn erase_dead_code(&mut self, root: Op) -> bool {
+        let live = Liveness::of(self, root);
+        let (mut dead_ops, mut branches, mut blocks) = (Vec::new(), Vec::new(), Vec::new());
+        let has_dead_argument = |block: Block| {
+            !block.is_entry(self) && block.arguments(self).any(|value| !live.values[value.index()])
+        };
+        let mut ops = root.descendants(self);
+        while let Some(op) = ops.next() {
+            if !live.ops[op.index()] {
+                dead_ops.push(op);
+                ops.skip_nested();
+                continue;
+            }
+            blocks.extend(
+                op.regions(self)
+                    .iter()
+                    .flat_map(|region| region.blocks(self))
+                    .filter(|&block| has_dead_argument(block)),
+            );
+            if op != root && op.successors(self).len() > 0 {
+                branches.push(op);
+            }
+        }
+        let trimmed: HashSet<Block> = blocks.iter().copied().collect();
+        branches
+            .retain(|branch| branch.successors(self).any(|successor| trimmed.contains(&successor)));
+        for branch in branches {
+            let branch = branch.cast::<AnyBranch<'_>>(self);
+            let live_operands =
+                |(operands, successor): (crate::ir::Values<'_, '_>, Block)| -> Vec<Value> {
+                    operands
+                        .zip(successor.arguments(self))
+                        .filter(|(_, argument)| live.values[argument.index()])
+                        .map(|pair| pair.0)
+                        .collect()
+                };
+            let lists: Vec<_> = branch
+                .successor_operands(self)
+                .into_iter()
+                .zip(branch.successors(self))
+                .map(live_operands)
+                .collect();
+            branch
+                .set_successor_operands(self, &lists.iter().map(Vec::as_slice).collect::<Vec<_>>());
+        }
+        self.erase_all(&dead_ops, &[]);
+        for &block in &blocks {
+            let arguments = block.arguments(self).to_vec();
+            self.erase_arguments(block, |index| !live.values[arguments[index].index()]);
+        }
+        !(dead_ops.is_empty() && blocks.is_empty())
+    }
+}
+
+/// Everything is dead until an op that has to stay is found to need it.
+struct Liveness {
+    ops: Vec<bool>,
+    values: Vec<bool>,
+    pending: Vec<Value>,
+    /// For a block argument, what branches pass to it.
+    incoming: HashMap<Value, Vec<Value>>,
+}
+
+impl Liveness {
+    fn of(ir: &Ir<'_>, root: Op) -> Self {
+        let (ops, values) = (vec![false; ir.op_limit()], vec![false; ir.value_limit()]);
+        let mut live = Self { ops, values, pending: Vec::new(), incoming: HashMap::new() };
+        live.ops[root.index()] = true;
+        root.descendants(ir)
+            .skip(1)
+            .filter(|op| !op.is_removable(ir))
+            .for_each(|op| live.keep_op(ir, op));
+        while let Some(value) = live.pending.pop() {
+            match value.definition(ir) {
+                Definition::Result(op, _) => live.keep_op(ir, op),
+                Definition::Argument(..) => live
+                    .incoming
+                    .remove(&value)
+                    .into_iter()
+                    .flatten()
+                    .for_each(|passed| live.keep(passed)),
+            }
+        }
+        live
+    }
+
+    #[inline]
+    fn keep(&mut self, value: Value) {
+        if !std::mem::replace(&mut self.values[value.index()], true) {
+            self.pending.push(value);
+        }
+    }
+
+    #[inline]
+    fn keep_op(&mut self, ir: &Ir<'_>, op: Op) {
+        if std::mem::replace(&mut self.ops[op.index()], true) {
+            return;
+        }
+        match (op.successors(ir).len() > 0).then(|| op.dyn_cast::<AnyBranch<'_>>(ir)).flatten() {
+            Some(branch) => self.keep_branch(ir, branch),
+            None => {
+                let arguments = op.successors(ir).flat_map(|successor| successor.arguments(ir));
+                op.operands(ir).chain(arguments).for_each(|value| self.keep(value));
+            }
+        }
+    }
+
+    /// What a branch only passes on is needed if the argument that receives it is.
+    fn keep_branch<'c>(&mut self, ir: &Ir<'c>, branch: AnyBranch<'c>) {
+        let mut own_uses: HashMap<Value, usize> = HashMap::new();
+        branch.operands(ir).for_each(|value| *own_uses.entry(value).or_default() += 1);
+        for (operands, successor) in
+            branch.successor_operands(ir).into_iter().zip(branch.successors(ir))
+        {
+            for (passed, argument) in operands.zip(successor.arguments(ir)) {
+                own_uses.entry(passed).and_modify(|count| *count = count.saturating_sub(1));
+                self.incoming.entry(argument).or_default().push(passed);
+            }
+        }
+        own_uses
+            .into_iter()
+            .filter(|&(_, count)| count > 0)
+            .for_each(|(value, _)| self.keep(value));
+    }
+}

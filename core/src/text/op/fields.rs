@@ -1,0 +1,197 @@
+//! What a format has read so far, field by field.
+
+use super::ValueName;
+use crate::builtin::NamedAttribute;
+use crate::context::Property;
+use crate::ir::{Block, OpState, Region};
+use crate::op::OpDef;
+use crate::op::format::Typed;
+use crate::{Result, Type};
+use smallvec::SmallVec;
+
+/// Lists in one buffer, by the index of their field.
+pub(super) struct Lists<T> {
+    items: SmallVec<[T; 4]>,
+    spans: SmallVec<[Option<(u32, u32)>; 6]>,
+}
+
+impl<T: Copy> Lists<T> {
+    #[inline]
+    fn new() -> Self {
+        Self { items: SmallVec::new(), spans: SmallVec::new() }
+    }
+
+    /// Starts the list of a field. It takes what is pushed until another is started.
+    #[inline]
+    pub(super) fn start(&mut self, field: usize) {
+        while self.spans.len() <= field {
+            self.spans.push(None);
+        }
+        self.spans[field] = Some((self.items.len() as u32, 0));
+    }
+
+    #[inline]
+    pub(super) fn push(&mut self, field: usize, item: T) {
+        self.items.push(item);
+        self.spans[field].iter_mut().for_each(|span| span.1 += 1);
+    }
+
+    #[inline]
+    pub(super) fn set(&mut self, field: usize, items: &[T]) {
+        self.start(field);
+        items.iter().for_each(|&item| self.push(field, item));
+    }
+
+    /// The list of a field; empty if the format has not read it.
+    #[inline]
+    pub(super) fn get(&self, field: usize) -> &[T] {
+        match self.spans.get(field) {
+            Some(&Some((start, len))) => &self.items[start as usize..][..len as usize],
+            _ => &[],
+        }
+    }
+}
+
+/// The fields that a format has read, as the glue of a `custom` directive sees them.
+pub struct ParsedFields<'s, 'c> {
+    pub(super) def: &'static OpDef,
+    pub(super) op: &'s mut OpState<'c>,
+    pub(super) operands: Lists<ValueName>,
+    /// By [`type_list`](Self::type_list).
+    pub(super) types: Lists<Type<'c>>,
+    pub(super) regions: Lists<Region>,
+    pub(super) successors: Lists<Block>,
+    /// Whether `type(operands)` and `type(results)` were read, and have to be dealt out.
+    pub(super) has_all_types: [bool; 2],
+}
+
+/// What a `custom` directive's parser returns for a field: `T`, `Option<T>`, `Vec<T>`, or
+/// `Vec<Vec<T>>` for a list of lists.
+pub trait Held<T> {
+    /// The items, and for a list of lists their lengths.
+    fn into_items(self) -> (Vec<T>, Option<Vec<usize>>);
+}
+
+macro_rules! held {
+    ($($item:ty),*) => {$(
+        holder!($item, $item, |item| (vec![item], None));
+        holder!($item, Option<$item>, |item| (item.into_iter().collect(), None));
+        holder!($item, Vec<$item>, |items| (items, None));
+        holder!($item, Vec<Vec<$item>>, |lists| (lists.concat(), Some(lists.iter().map(Vec::len).collect())));
+    )*};
+}
+
+macro_rules! holder {
+    ($item:ty, $holder:ty, |$held:ident| $items:expr) => {
+        #[allow(clippy::extra_unused_lifetimes)]
+        impl<'c> Held<$item> for $holder {
+            fn into_items(self) -> (Vec<$item>, Option<Vec<usize>>) {
+                let $held = self;
+                $items
+            }
+        }
+    };
+}
+
+held!(ValueName, Type<'c>, Region, Block);
+
+impl<'s, 'c> ParsedFields<'s, 'c> {
+    #[inline]
+    pub(super) fn new(def: &'static OpDef, op: &'s mut OpState<'c>) -> Self {
+        let (operands, types, regions, successors) =
+            (Lists::new(), Lists::new(), Lists::new(), Lists::new());
+        Self { def, op, operands, types, regions, successors, has_all_types: [false; 2] }
+    }
+
+    /// The lists of types are those of the operand fields, the result fields, and the two directives.
+    #[inline]
+    pub(super) fn type_list(&self, typed: Typed) -> usize {
+        let (operands, results) = (self.def.operands.len(), self.def.results.len());
+        match typed {
+            Typed::Operand(field) => field.into(),
+            Typed::Result(field) => operands + usize::from(field),
+            Typed::AllOperands => operands + results,
+            Typed::AllResults => operands + results + 1,
+        }
+    }
+
+    /// Starts the list of types of a directive, and returns its index.
+    #[inline]
+    pub(super) fn start_types(&mut self, typed: Typed) -> usize {
+        self.has_all_types[0] |= typed == Typed::AllOperands;
+        self.has_all_types[1] |= typed == Typed::AllResults;
+        let list = self.type_list(typed);
+        self.types.start(list);
+        list
+    }
+
+    /// Sets the names of an operand field.
+    pub fn set_operands(&mut self, field: usize, names: impl Held<ValueName>) {
+        let (names, lengths) = names.into_items();
+        self.operands.set(field, &names);
+        self.set_list_lengths(field, lengths);
+    }
+
+    pub(super) fn set_list_lengths(&mut self, field: usize, lengths: Option<Vec<usize>>) {
+        if let (Some(slot), Some(lengths)) = (self.def.operands[field].segments, lengths) {
+            self.op.properties[usize::from(slot)] =
+                Some(crate::op::segments_attr(self.op.name().context(), lengths));
+        }
+    }
+
+    /// Sets the types of a field.
+    pub fn set_types(&mut self, typed: Typed, types: impl Held<Type<'c>>) {
+        let list = self.start_types(typed);
+        self.types.set(list, &types.into_items().0);
+    }
+
+    /// Sets the regions of a field.
+    pub fn set_regions(&mut self, field: usize, regions: impl Held<Region>) {
+        self.regions.set(field, &regions.into_items().0);
+    }
+
+    /// Sets the blocks of a successor field.
+    pub fn set_successors(&mut self, field: usize, blocks: impl Held<Block>) {
+        self.successors.set(field, &blocks.into_items().0);
+    }
+
+    /// Sets an inherent attribute.
+    pub fn set_property<P: Property<'c>>(&mut self, slot: usize, value: Option<P>) {
+        self.op.properties[slot] = value.map(|value| value.to_attr(self.op.name().context()));
+    }
+
+    /// Adds the entries of an attribute dictionary.
+    pub fn add_attrs(&mut self, entries: Vec<NamedAttribute<'c>>) -> Result {
+        self.op.add_attrs(entries)
+    }
+
+    /// The names of an operand field.
+    pub fn operands(&self, field: usize) -> &[ValueName] {
+        self.operands.get(field)
+    }
+
+    /// The types of a field.
+    pub fn types(&self, typed: Typed) -> &[Type<'c>] {
+        self.types.get(self.type_list(typed))
+    }
+
+    /// The regions of a field.
+    pub fn regions(&self, field: usize) -> &[Region] {
+        self.regions.get(field)
+    }
+
+    /// The blocks of a successor field.
+    pub fn successors(&self, field: usize) -> &[Block] {
+        self.successors.get(field)
+    }
+
+    /// An inherent attribute, or its default.
+    pub fn property<P: Property<'c>>(&self, slot: usize) -> Option<P> {
+        P::from_attr(self.op.properties[slot].or(self.op.name().default_properties()[slot])?)
+    }
+
+    /// The value of a single field that a `ref` needs, which a group may have left out.
+    pub fn required<T>(&self, value: Option<T>, name: &str) -> Result<T> {
+        value.ok_or_else(|| crate::Error::new(format_args!("needs `{name}` before this point")))
+    }
+}

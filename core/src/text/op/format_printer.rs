@@ -1,0 +1,219 @@
+//! Writes an op by its declarative format.
+
+use super::generic::sorted;
+use super::{OpPrinter, RegionStyle};
+use crate::builtin::NamedAttribute;
+use crate::ir::{Ir, Op, Region, Values};
+use crate::op::format::{Element, Typed};
+use crate::op::{Arity, OpDef, SyntaxDef};
+use smallvec::SmallVec;
+
+#[inline]
+fn typed_values<'a, 'c>(ir: &'a Ir<'c>, op: Op, typed: Typed) -> Values<'a, 'c> {
+    match typed {
+        Typed::Operand(field) => op.operand_field(ir, field.into()),
+        Typed::Result(field) => op.result_field(ir, field.into()),
+        Typed::AllOperands => op.operands(ir),
+        Typed::AllResults => op.results(ir),
+    }
+}
+
+/// The indices of a region or successor field, of which only the last can be variadic.
+fn field_range(field: u8, arity: Arity, total: usize) -> std::ops::Range<usize> {
+    usize::from(field)..if arity == Arity::One { usize::from(field) + 1 } else { total }
+}
+
+fn field_regions<'a>(ir: &'a Ir<'_>, op: Op, def: &OpDef, field: u8) -> &'a [Region] {
+    let regions = op.regions(ir);
+    &regions[field_range(field, def.regions[usize::from(field)].arity, regions.len())]
+}
+
+/// Whether the attribute in a slot is set to something else than its default.
+#[inline]
+fn is_set(ir: &Ir<'_>, op: Op, slot: usize) -> bool {
+    op.properties(ir)[slot] != op.name(ir).default_properties()[slot]
+}
+
+/// Whether any field that the elements stand for has something to show.
+#[inline]
+fn has_content(ir: &Ir<'_>, op: Op, def: &OpDef, elements: &[Element]) -> bool {
+    let has_values = |typed| match typed {
+        Typed::Operand(field) if def.is_list_of_lists(typed) => {
+            op.operand_lists(ir, field.into()).len() > 0
+        }
+        _ => !typed_values(ir, op, typed).is_empty(),
+    };
+    elements.iter().any(|element| match *element {
+        Element::Operand(field) => has_values(Typed::Operand(field)),
+        Element::AllOperands => has_values(Typed::AllOperands),
+        Element::Property(slot) | Element::QualifiedProperty(slot) | Element::Flag(slot) => {
+            is_set(ir, op, slot.into())
+        }
+        Element::Region(field) => match def.regions[usize::from(field)].arity {
+            Arity::One => !op.region(ir, field.into()).is_empty(ir),
+            _ => !field_regions(ir, op, def, field).is_empty(),
+        },
+        Element::AllRegions => !op.regions(ir).is_empty(),
+        Element::Successor(field) => op.successors(ir).len() > field.into(),
+        Element::AllSuccessors => op.successors(ir).len() > 0,
+        Element::Types(typed) | Element::QualifiedTypes(typed) => has_values(typed),
+        Element::FunctionalType(inputs, results) => has_values(inputs) || has_values(results),
+        Element::Custom(custom) => has_content(ir, op, def, custom.binds),
+        Element::Group(group) => {
+            has_content(ir, op, def, group.then) || has_content(ir, op, def, group.otherwise)
+        }
+        _ => false,
+    })
+}
+
+impl<'c> OpPrinter<'_, 'c> {
+    pub(super) fn run_format(&mut self, op: Op, def: &OpDef, elements: &[Element]) {
+        let ir = self.ir();
+        for element in elements {
+            match *element {
+                Element::Literal(literal) => _ = self.text(literal),
+                Element::Space => _ = self.text(" "),
+                Element::Newline => _ = self.newline(),
+                Element::Operand(field) if def.is_list_of_lists(Typed::Operand(field)) => {
+                    self.comma_separated(op.operand_lists(ir, field.into()), |p, list| {
+                        _ = p.text("(").values(list).text(")")
+                    });
+                }
+                Element::Operand(field) => _ = self.values(op.operand_field(ir, field.into())),
+                Element::AllOperands => _ = self.values(op.operands(ir)),
+                Element::Property(slot) => {
+                    let syntax = def.properties[usize::from(slot)].syntax;
+                    syntax
+                        .zip(op.properties(ir)[usize::from(slot)])
+                        .into_iter()
+                        .for_each(|(syntax, attr)| (syntax.print)(attr, self));
+                }
+                Element::QualifiedProperty(slot) => op.properties(ir)[usize::from(slot)]
+                    .into_iter()
+                    .for_each(|attr| _ = self.attr(attr)),
+                Element::Flag(_) => {}
+                Element::Region(field) => {
+                    self.format_regions(op, field_regions(ir, op, def, field))
+                }
+                Element::AllRegions => self.format_regions(op, op.regions(ir)),
+                Element::Successor(field) => {
+                    let range = field_range(
+                        field,
+                        def.successors[usize::from(field)].arity,
+                        op.successors(ir).len(),
+                    );
+                    self.comma_separated(range, |printer, index| {
+                        _ = printer.successor(op.successor(ir, index))
+                    });
+                }
+                Element::AllSuccessors => {
+                    _ = self.comma_separated(op.successors(ir), |p, block| _ = p.successor(block))
+                }
+                Element::Types(typed @ Typed::Operand(field))
+                | Element::QualifiedTypes(typed @ Typed::Operand(field))
+                    if def.is_list_of_lists(typed) =>
+                {
+                    self.comma_separated(op.operand_lists(ir, field.into()), |p, list| {
+                        _ = p.text("(").types(list.types()).text(")")
+                    });
+                }
+                Element::Types(typed) => {
+                    let kind = def.typed(typed).1;
+                    self.comma_separated(typed_values(ir, op, typed).types(), |printer, ty| {
+                        _ = printer.stripped_type(ty, kind)
+                    });
+                }
+                Element::QualifiedTypes(typed) => {
+                    _ = self.types(typed_values(ir, op, typed).types())
+                }
+                Element::FunctionalType(inputs, results) => {
+                    self.function_type(
+                        typed_values(ir, op, inputs).types(),
+                        typed_values(ir, op, results).types(),
+                    );
+                }
+                Element::AttrDict => self.format_attributes(op, def, " {"),
+                Element::AttrDictWithKeyword => self.format_attributes(op, def, " attributes {"),
+                Element::PropDict => {
+                    _ = self.dictionary(" <{", sorted(unshown_properties(ir, op, def)), "}>")
+                }
+                Element::Custom(custom) => (custom.print)(op, self),
+                Element::Group(group) => {
+                    let (anchored, other) = if group.inverted {
+                        (group.otherwise, group.then)
+                    } else {
+                        (group.then, group.otherwise)
+                    };
+                    let branch = if has_content(ir, op, def, anchored) { anchored } else { other };
+                    if !branch.is_empty() {
+                        self.run_format(op, def, branch);
+                    }
+                }
+                Element::Clauses(clauses) => {
+                    for clause in clauses.iter().filter(|clause| has_content(ir, op, def, clause)) {
+                        self.run_format(op, def, clause);
+                    }
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn format_attributes(&mut self, op: Op, def: &OpDef, open: &str) {
+        let ir = self.ir();
+        if op.discardable_dictionary(ir).is_some()
+            || def.properties.iter().any(|field| !field.in_format)
+        {
+            self.dictionary(open, unshown_attrs(ir, op), "}");
+        }
+    }
+
+    fn format_regions(&mut self, op: Op, regions: &[Region]) {
+        let ir = self.ir();
+        let has_implicit =
+            op.name(ir).traits().iter().any(|known| known.implicit_terminator.is_some());
+        self.comma_separated(regions, |printer, &region| {
+            let terminator = region.entry(ir).and_then(|entry| entry.last_op(ir));
+            let terminators = !has_implicit || terminator.is_some_and(|last| !last.is_bare(ir));
+            printer.region(region, RegionStyle { terminators, ..RegionStyle::FULL });
+        });
+    }
+}
+
+/// The entries of `attr-dict`: the attributes of an op that its format does not show.
+pub fn unshown_attrs<'c>(ir: &Ir<'c>, op: Op) -> SmallVec<[NamedAttribute<'c>; 4]> {
+    let def = op.name(ir).def().unwrap_or(&OpDef::EMPTY);
+    let has_prop_dict = matches!(def.syntax, SyntaxDef::Format { elements, .. }
+        if elements.iter().any(|element| matches!(element, Element::PropDict)));
+    let inherent = unshown_properties(ir, op, def).filter(|_| !has_prop_dict);
+    sorted(inherent.chain(op.discardable_attrs(ir).iter().copied()))
+}
+
+fn unshown_properties<'a, 'c>(
+    ir: &'a Ir<'c>,
+    op: Op,
+    def: &'a OpDef,
+) -> impl Iterator<Item = NamedAttribute<'c>> + 'a {
+    let slots = (0..def.properties.len())
+        .filter(move |&slot| !def.properties[slot].in_format && is_set(ir, op, slot));
+    slots.filter_map(move |slot| {
+        Some(NamedAttribute {
+            name: op.name(ir).property_names()[slot],
+            value: op.properties(ir)[slot]?,
+        })
+    })
+}
+
+impl Op {
+    /// Whether it has nothing but a name, so that as an implicit terminator it can be left out.
+    pub fn is_bare(self, ir: &Ir<'_>) -> bool {
+        let def = self.name(ir).def().unwrap_or(&OpDef::EMPTY);
+        let is_size =
+            |slot: usize| [def.operand_segments, def.result_segments].contains(&Some(slot as u8));
+        self.operands(ir).is_empty()
+            && self.results(ir).is_empty()
+            && self.discardable_dictionary(ir).is_none()
+            && (0..self.properties(ir).len()).all(|slot| is_size(slot) || !is_set(ir, self, slot))
+            && self.children(ir).next().is_none()
+    }
+}

@@ -1,0 +1,35 @@
+//! The text of operations, blocks and regions.
+
+mod fields;
+mod format_parser;
+mod format_printer;
+mod function;
+mod generic;
+mod names;
+mod parser;
+mod printer;
+mod region;
+mod scopes;
+
+pub use fields::{Held, ParsedFields};
+#[doc(hidden)]
+pub use format_printer::unshown_attrs;
+pub use names::ValueNames;
+pub use parser::{Argument, OpParser};
+pub use printer::{OpPrinter, Printed, RegionStyle};
+pub use scopes::ValueName;
+
+use crate::Result;
+use crate::ir::OpState;
+
+/// Hand-written syntax of an op declared with `syntax`: what follows its name.
+#[diagnostic::on_unimplemented(
+    note = "the `syntax` option asks for `impl<'c> OpSyntax<'c> for {Self}`"
+)]
+pub trait OpSyntax<'c>: Sized {
+    /// Reads the op's parts into `op`. An error without a position is placed at the op's name.
+    fn parse(parser: &mut OpParser<'_, 'c>, op: &mut OpState<'c>) -> Result;
+
+    /// Writes the op, which is valid, starting with a space.
+    fn print(self, printer: &mut OpPrinter<'_, 'c>);
+}

@@ -1,0 +1,257 @@
+//! Chooses the printed names of values and blocks, as MLIR does.
+//!
+//! A region's own values are named before those of the regions inside it. In custom form, sibling
+//! regions start from the same counters; in generic form, every number is used once.
+
+use crate::interfaces::{AnyAsmNames, AsmNames};
+use crate::ir::{Block, Ir, Op, Region, Value};
+use hashbrown::{HashMap, HashTable};
+use std::fmt::Display;
+use std::hash::BuildHasher;
+use std::io::Write;
+use std::ops::Range;
+
+/// The names that an op suggests, through [`AsmNames`].
+#[derive(Default)]
+pub struct ValueNames {
+    text: Vec<u8>,
+    suggested: Vec<(Value, Range<usize>)>,
+}
+
+impl ValueNames {
+    /// Suggests a name, without the `%`. It is made valid and unique.
+    pub fn set(&mut self, value: Value, name: impl Display) {
+        let start = self.text.len();
+        let _ = write!(self.text, "{name}");
+        self.suggested.push((value, start..self.text.len()));
+    }
+}
+
+/// What a value's entry holds: nothing, a number, or an index of a name.
+const UNNAMED: u32 = 0;
+const NAMED: u32 = 1 << 31;
+
+#[derive(Clone, Copy, Default)]
+struct Counters {
+    value: u32,
+    argument: u32,
+    conflict: u32,
+}
+
+#[derive(Default)]
+pub(super) struct Names {
+    /// By value index: a number plus one, or `NAMED` and an index into `name_ends`.
+    values: Vec<u32>,
+    /// By block index: its number within its region, plus one.
+    blocks: Vec<u32>,
+    text: Vec<u8>,
+    name_ends: Vec<u32>,
+    /// For an op whose results have several names, where each group starts.
+    groups: HashMap<Op, Vec<u32>>,
+}
+
+impl Names {
+    pub(super) fn new(ir: &Ir<'_>, root: Op, generic: bool) -> Self {
+        let names = Self {
+            values: vec![UNNAMED; ir.value_limit()],
+            blocks: vec![0; ir.block_limit()],
+            ..Self::default()
+        };
+        let (taken, in_scope, suggestions) = Default::default();
+        let mut namer = Namer {
+            ir,
+            generic,
+            names,
+            counters: Counters::default(),
+            taken,
+            in_scope,
+            suggestions,
+        };
+        namer.name_results(root);
+        let entry = |namer: &Namer<'_, '_>, region| (region, namer.counters, namer.in_scope.len());
+        let mut pending: Vec<_> =
+            root.regions(ir).iter().map(|&region| entry(&namer, region)).collect();
+        let mut nested = Vec::new();
+        while let Some((region, counters, scope)) = pending.pop() {
+            if !generic {
+                namer.counters = counters;
+            }
+            namer.leave_scopes(scope);
+            namer.name_region(region, &mut nested);
+            pending.extend(nested.drain(..).map(|region| entry(&namer, region)));
+        }
+        namer.names
+    }
+
+    fn name(&self, index: u32) -> &[u8] {
+        let start = index.checked_sub(1).map_or(0, |previous| self.name_ends[previous as usize]);
+        &self.text[start as usize..self.name_ends[index as usize] as usize]
+    }
+
+    /// Writes the name of a value that starts a group, and returns whether it has one.
+    #[inline]
+    pub(super) fn write(&self, value: Value, out: &mut Vec<u8>) -> bool {
+        let entry = self.values[value.index()];
+        if entry != UNNAMED {
+            out.push(b'%');
+            match entry & NAMED {
+                0 => out.extend_from_slice(itoa::Buffer::new().format(entry - 1).as_bytes()),
+                _ => out.extend_from_slice(self.name(entry & !NAMED)),
+            }
+        }
+        entry != UNNAMED
+    }
+
+    /// The group of results that has the one with this index.
+    #[inline]
+    pub(super) fn group(&self, op: Op, index: usize, count: usize) -> Range<usize> {
+        let Some(starts) = self.groups.get(&op).filter(|_| count > 1) else { return 0..count };
+        let next = starts.partition_point(|&start| start as usize <= index);
+        starts[next - 1] as usize..starts.get(next).map_or(count, |&end| end as usize)
+    }
+
+    pub(super) fn block(&self, block: Block) -> Option<u32> {
+        self.blocks[block.index()].checked_sub(1)
+    }
+}
+
+struct Namer<'a, 'c> {
+    ir: &'a Ir<'c>,
+    generic: bool,
+    names: Names,
+    counters: Counters,
+    /// The names in scope, as a set and as a stack.
+    taken: HashTable<u32>,
+    in_scope: Vec<u32>,
+    suggestions: ValueNames,
+}
+
+fn hash(name: &[u8]) -> u64 {
+    foldhash::fast::FixedState::default().hash_one(name)
+}
+
+impl Namer<'_, '_> {
+    fn leave_scopes(&mut self, len: usize) {
+        for index in self.in_scope.drain(len..) {
+            let _ = self
+                .taken
+                .find_entry(hash(self.names.name(index)), |&other| other == index)
+                .map(|entry| entry.remove());
+        }
+    }
+
+    fn name_region(&mut self, region: Region, nested: &mut Vec<Region>) {
+        let ir = self.ir;
+        if let Some(op) = region
+            .parent(ir)
+            .filter(|_| !self.generic)
+            .and_then(|op| op.dyn_cast::<AnyAsmNames<'_>>(ir))
+        {
+            op.name_arguments(ir, region, &mut self.suggestions);
+            self.take_suggestions();
+        }
+        for (number, block) in region.blocks(ir).enumerate() {
+            self.names.blocks[block.index()] = number as u32 + 1;
+            for argument in block.arguments(ir) {
+                if number > 0 {
+                    self.number(argument);
+                } else if self.names.values[argument.index()] == UNNAMED {
+                    self.names.text.extend_from_slice(b"arg");
+                    self.names.text.extend_from_slice(
+                        itoa::Buffer::new().format(self.counters.argument).as_bytes(),
+                    );
+                    self.counters.argument += 1;
+                    self.finish_name(argument);
+                }
+            }
+            for op in block.ops(ir) {
+                self.name_results(op);
+                nested.extend(op.regions(ir));
+            }
+        }
+    }
+
+    #[inline]
+    fn name_results(&mut self, op: Op) {
+        let ir = self.ir;
+        let results = op.results(ir);
+        let Some(first) = results.get(0) else { return };
+        if let Some(def) = op.name(ir).def().filter(|_| !self.generic) {
+            if let Some(op) = op.dyn_cast::<AnyAsmNames<'_>>(ir) {
+                op.name_results(ir, &mut self.suggestions);
+            } else if def.results.len() > 1 {
+                for (index, field) in def.results.iter().enumerate() {
+                    op.result_field(ir, index)
+                        .take(1)
+                        .for_each(|value| self.suggestions.set(value, field.name));
+                }
+            }
+            if !self.suggestions.suggested.is_empty() {
+                self.take_suggestions();
+                let is_named = |&index: &usize| {
+                    index == 0 || self.names.values[results.at(index).index()] != UNNAMED
+                };
+                if (1..results.len()).any(|index| is_named(&index)) {
+                    let starts =
+                        (0..results.len()).filter(is_named).map(|index| index as u32).collect();
+                    self.names.groups.insert(op, starts);
+                }
+            }
+        }
+        self.number(first);
+    }
+
+    #[inline]
+    fn number(&mut self, value: Value) {
+        if self.names.values[value.index()] == UNNAMED {
+            self.counters.value += 1;
+            self.names.values[value.index()] = self.counters.value;
+        }
+    }
+
+    fn take_suggestions(&mut self) {
+        let mut suggestions = std::mem::take(&mut self.suggestions);
+        for (value, range) in suggestions.suggested.drain(..) {
+            let (name, text) = (&suggestions.text[range], &mut self.names.text);
+            if name.is_empty() {
+                self.number(value);
+                continue;
+            }
+            for &byte in name {
+                match byte {
+                    b' ' => text.push(b'_'),
+                    b'$' | b'.' | b'_' | b'-' | b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z' => {
+                        text.push(byte)
+                    }
+                    other => _ = write!(text, "{other:X}"),
+                }
+            }
+            self.finish_name(value);
+        }
+        suggestions.text.clear();
+        self.suggestions = suggestions;
+    }
+
+    /// Gives `value` the name at the end of the text, with a suffix if that is taken.
+    fn finish_name(&mut self, value: Value) {
+        let Self { names, taken, counters, .. } = self;
+        let start = names.name_ends.last().map_or(0, |&end| end as usize);
+        if names.text[start].is_ascii_digit() {
+            names.text.insert(start, b'_');
+        }
+        let stem_end = names.text.len();
+        let mut name_hash = hash(&names.text[start..]);
+        while taken.find(name_hash, |&other| names.name(other) == &names.text[start..]).is_some() {
+            names.text.truncate(stem_end);
+            names.text.push(b'_');
+            names.text.extend_from_slice(itoa::Buffer::new().format(counters.conflict).as_bytes());
+            counters.conflict += 1;
+            name_hash = hash(&names.text[start..]);
+        }
+        let index = names.name_ends.len() as u32;
+        names.name_ends.push(names.text.len() as u32);
+        names.values[value.index()] = NAMED | index;
+        taken.insert_unique(name_hash, index, |&other| hash(names.name(other)));
+        self.in_scope.push(index);
+    }
+}

@@ -1,0 +1,429 @@
+//! Reads a file's ops, and offers their parts to hand-written syntax.
+
+use super::region::Labels;
+use super::scopes::{Scopes, ValueName};
+use crate::builtin::{Builtin, Location, ModuleOp, NamedAttribute, StringAttr};
+use crate::ir::{Block, InsertPoint, Ir, Op, OpState, Value};
+use crate::op::{OpName, SyntaxDef};
+use crate::text::{Mark, Parser, Source, TokenKind, TrailingLocation};
+use crate::{Result, Type};
+use hashbrown::HashMap;
+use smallvec::SmallVec;
+use std::ops::{Deref, DerefMut};
+
+/// A [`Parser`] that also reads operands, regions and successors.
+pub struct OpParser<'a, 'c> {
+    parser: Parser<'a, 'c>,
+    pub(super) ir: &'a mut Ir<'c>,
+    pub(super) scopes: Scopes<'a>,
+    /// The block names of the region being read.
+    pub(super) labels: Labels<'a>,
+    /// By default dialect and spelling. A generic op's spelling has its quotes.
+    names: HashMap<(usize, &'a str), OpName<'c>>,
+    default_dialect: &'static str,
+    /// The op whose custom syntax is being read, and where.
+    pub(super) current: Option<(OpName<'c>, Location<'c>)>,
+    file: StringAttr<'c>,
+    /// Memory for reading function types.
+    pub(super) type_lists: (Vec<Type<'c>>, Vec<Type<'c>>),
+    /// Locations that are aliases defined further down.
+    deferred: Vec<(Located, &'a str, Mark)>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Located {
+    Op(Op),
+    Argument(Value),
+}
+
+/// An argument of a region's entry block that is named in its op's syntax.
+#[derive(Clone, Debug)]
+pub struct Argument<'c> {
+    /// Its name.
+    pub name: ValueName,
+    /// Its type.
+    pub ty: Type<'c>,
+    /// Where its `loc(...)` is, if it has one. It is read again when the block is made.
+    pub(super) location: Option<Mark>,
+}
+
+impl<'c> Argument<'c> {
+    /// An argument whose type the syntax gives elsewhere.
+    pub fn new(name: ValueName, ty: impl Into<Type<'c>>) -> Self {
+        Self { name, ty: ty.into(), location: None }
+    }
+}
+
+impl<'c> Ir<'c> {
+    /// Reads and verifies a file. Unless it is one module, its ops are put in a new one.
+    pub fn parse<'s>(&mut self, source: impl Into<Source<'s>>) -> Result<ModuleOp<'c>> {
+        let module = self.parse_unverified(source.into())?;
+        self.verify(module).inspect_err(|_| self.erase(module))?;
+        Ok(module)
+    }
+
+    /// Like [`parse`](Self::parse), for IR that need not be valid. After an error, the part that
+    /// was read stays in the `Ir`, out of reach, until that is dropped.
+    pub fn parse_unverified(&mut self, source: Source<'_>) -> Result<ModuleOp<'c>> {
+        let ctx = self.context();
+        ctx.load::<Builtin>();
+        let file = StringAttr::get(ctx, source.name);
+        let module = ModuleOp::located(self, Location::file(file, 0, 0));
+        let body = module.body_block(self);
+        let mut parser = OpParser {
+            parser: Parser::new(ctx, source)?,
+            ir: self,
+            scopes: Scopes::default(),
+            labels: Labels::default(),
+            names: HashMap::new(),
+            default_dialect: "builtin",
+            current: None,
+            file,
+            type_lists: Default::default(),
+            deferred: Vec::new(),
+        };
+        parser.file_contents(body)?;
+        drop(parser);
+        let only = body.first_op(self).filter(|op| op.next(self).is_none());
+        let Some(written) = only.and_then(|op| op.dyn_cast::<ModuleOp<'c>>(self)) else {
+            return Ok(module);
+        };
+        self.move_op(written, InsertPoint::Detached);
+        self.erase(module);
+        Ok(written)
+    }
+}
+
+impl<'a, 'c> OpParser<'a, 'c> {
+    fn file_contents(&mut self, body: Block) -> Result {
+        while self.peek() != TokenKind::End {
+            if !self.top_level_definition()? {
+                self.operation(body)?;
+            }
+        }
+        self.check_all_defined()?;
+        self.check_labels()?;
+        for (located, alias, mark) in std::mem::take(&mut self.deferred) {
+            let location = self.resolve_location_alias(alias, mark)?;
+            match located {
+                Located::Op(op) => self.ir.set_location(op, location),
+                Located::Argument(value) => self.ir.set_value_location(value, location),
+            }
+        }
+        Ok(())
+    }
+
+    /// The IR that is being read into.
+    pub fn ir(&mut self) -> &mut Ir<'c> {
+        self.ir
+    }
+
+    #[inline]
+    pub(super) fn location_of(&mut self, mark: Mark) -> Location<'c> {
+        let (line, column) = self.line_and_column(mark);
+        Location::file(self.file, line, column)
+    }
+
+    /// Reads any `loc(...)`, and gives it to `located`.
+    #[inline]
+    pub(super) fn apply_location(&mut self, located: Located) -> Result {
+        match (self.trailing_location()?, located) {
+            (TrailingLocation::Absent, _) => {}
+            (TrailingLocation::Known(location), Located::Op(op)) => {
+                self.ir.set_location(op, location)
+            }
+            (TrailingLocation::Known(location), Located::Argument(value)) => {
+                self.ir.set_value_location(value, location)
+            }
+            (TrailingLocation::Deferred(alias, mark), _) => {
+                self.deferred.push((located, alias, mark))
+            }
+        }
+        Ok(())
+    }
+
+    /// Reads an op, with the names of its results and its location, into the end of `block`.
+    pub(super) fn operation(&mut self, block: Block) -> Result {
+        let start = self.mark();
+        let mut results: SmallVec<[(ValueName, u32); 2]> = SmallVec::new();
+        if self.peek() == TokenKind::PercentId {
+            self.comma_separated(|parser| parser.result_names().map(|names| results.push(names)))?;
+            self.expect("=")?;
+        }
+        let mark = self.mark();
+        let location = self.location_of(mark);
+        let is_generic = self.peek() == TokenKind::String;
+        let name = self.op_name()?;
+        let mut state = OpState::new(name);
+        let parsed = if is_generic {
+            self.generic_op(&mut state)
+        } else {
+            self.custom_op(&mut state, location)
+        };
+        self.locate(mark, parsed)?;
+        let op = self.ir.create(&state, location, InsertPoint::End(block));
+        if let Some(def) = name.def().filter(|_| !is_generic) {
+            crate::op::finish_results(self.ir, op, def)
+                .map_err(|error| op.blame(self.ir, error))?;
+        }
+        self.apply_location(Located::Op(op))?;
+
+        let (named, defined) = (
+            results.iter().map(|&(_, count)| u64::from(count)).sum::<u64>(),
+            op.results(self.ir).len(),
+        );
+        if named != 0 && named != defined as u64 {
+            return Err(self.error_at(
+                start,
+                format_args!("'{name}' op defines {defined} results, but {named} are named"),
+            ));
+        }
+        let mut next = 0;
+        for (name, count) in results {
+            self.define(name, op.result(self.ir, next), count)?;
+            next += count as usize;
+        }
+        Ok(())
+    }
+
+    /// `%name` or `%name:count`
+    #[inline]
+    fn result_names(&mut self) -> Result<(ValueName, u32)> {
+        let name = self.bare_value_name()?;
+        let count = if self.eat(":") { self.integer()? } else { 1 };
+        if count == 0 {
+            Err(self.error_at(name.mark(), "a name stands for at least one result"))
+        } else {
+            Ok((name, count))
+        }
+    }
+
+    #[inline]
+    fn op_name(&mut self) -> Result<OpName<'c>> {
+        let spelling = self.token_text();
+        let key = (self.default_dialect.as_ptr().addr() + self.default_dialect.len(), spelling);
+        if let Some(&name) = self.names.get(&key) {
+            self.advance();
+            return Ok(name);
+        }
+        let name = match self.peek() {
+            TokenKind::String => self.generic_name()?,
+            TokenKind::BareId => self.custom_name()?,
+            _ => return Err(self.error(self.expected("an operation").message())),
+        };
+        self.names.insert(key, name);
+        Ok(name)
+    }
+
+    fn generic_name(&mut self) -> Result<OpName<'c>> {
+        let mark = self.mark();
+        let text = self.string()?;
+        if text.is_empty() || text.contains('\0') {
+            return Err(self.error_at(mark, "an op's name is not empty, and has no null character"));
+        }
+        Ok(OpName::get(self.context(), &text))
+    }
+
+    fn custom_name(&mut self) -> Result<OpName<'c>> {
+        let (ctx, spelling) = (self.context(), self.token_text());
+        let full = if spelling.contains('.') {
+            spelling.into()
+        } else {
+            format!("{}.{spelling}", self.default_dialect)
+        };
+        if let Some(name) = OpName::registered(ctx, &full) {
+            self.advance();
+            return Ok(name);
+        }
+        let dialect = full.split('.').next().unwrap_or_default();
+        Err(match ctx.dialect(dialect) {
+            None if spelling.contains('.') => self.error(format_args!(
+                "the dialect `{dialect}` is not registered, so its op `{spelling}` can only be written in generic form"
+            )),
+            _ => self.error(format_args!("unknown op `{spelling}`")),
+        })
+    }
+
+    #[inline]
+    fn custom_op(&mut self, state: &mut OpState<'c>, location: Location<'c>) -> Result {
+        let name = state.name();
+        let def = name.def().expect("a custom op's name is registered");
+        let outer = (
+            std::mem::replace(&mut self.default_dialect, def.default_dialect),
+            self.current.replace((name, location)),
+        );
+        let parsed = match def.syntax {
+            SyntaxDef::Format { elements, rules, .. } => {
+                self.run_format(def, elements, rules, state)
+            }
+            SyntaxDef::Custom { parse, .. } => parse(self, state),
+            SyntaxDef::Generic => {
+                Err(crate::Error::new(format_args!("has no custom form: write `\"{name}\"(...)`")))
+            }
+        };
+        (self.default_dialect, self.current) = outer;
+        parsed.map_err(|error| {
+            if error.position().is_some() {
+                error
+            } else {
+                error.prefixed(format_args!("'{name}' op "))
+            }
+        })
+    }
+
+    /// Like [`Parser::comma_separated`], with this parser.
+    #[inline]
+    pub fn comma_separated(&mut self, mut item: impl FnMut(&mut Self) -> Result) -> Result {
+        item(self)?;
+        while self.eat(",") {
+            item(self)?;
+        }
+        Ok(())
+    }
+
+    /// Like [`Parser::delimited`], with this parser.
+    #[inline]
+    pub fn delimited(
+        &mut self,
+        open: &str,
+        close: &str,
+        item: impl FnMut(&mut Self) -> Result,
+    ) -> Result {
+        self.expect(open)?;
+        if !self.at(close) {
+            self.comma_separated(item)?;
+        }
+        self.expect(close)
+    }
+
+    /// Like [`Parser::list`], with this parser.
+    pub fn list<T>(
+        &mut self,
+        open: &str,
+        close: &str,
+        mut item: impl FnMut(&mut Self) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        let mut items = Vec::new();
+        self.delimited(open, close, |parser| item(parser).map(|value| items.push(value)))?;
+        Ok(items)
+    }
+
+    /// Reads the items of a list that has no brackets: while the next token, or the one after a
+    /// comma, is of kind `start`.
+    #[inline]
+    pub(super) fn each_of_kind(
+        &mut self,
+        start: TokenKind,
+        mut item: impl FnMut(&mut Self) -> Result,
+    ) -> Result {
+        while self.peek() == start {
+            item(self)?;
+            if !self.at(",") || self.peek_second() != start {
+                break;
+            }
+            self.advance();
+        }
+        Ok(())
+    }
+
+    /// Reads any number of operands with commas between them.
+    pub fn operands(&mut self) -> Result<Vec<ValueName>> {
+        let mut names = Vec::new();
+        self.each_of_kind(TokenKind::PercentId, |parser| {
+            parser.operand().map(|name| names.push(name))
+        })?;
+        Ok(names)
+    }
+
+    /// Looks up each name with the type at its place, and adds the values to `values`.
+    pub fn resolve_all(
+        &mut self,
+        names: &[ValueName],
+        types: &[Type<'c>],
+        values: &mut impl Extend<Value>,
+    ) -> Result {
+        if names.len() != types.len() {
+            let mark = names.first().map_or(Mark(self.previous_end as u32), |name| name.mark());
+            return Err(self.error_at(
+                mark,
+                format_args!(
+                    "there are {} operands, but {} types for them",
+                    names.len(),
+                    types.len()
+                ),
+            ));
+        }
+        names
+            .iter()
+            .zip(types)
+            .try_for_each(|(&name, &ty)| self.resolve(name, ty).map(|value| values.extend([value])))
+    }
+
+    /// Reads `%name`, to be the name of a region's argument.
+    pub fn argument_name(&mut self) -> Result<ValueName> {
+        self.bare_value_name()
+    }
+
+    /// Reads `%name: type`, and any location.
+    pub fn argument(&mut self) -> Result<Argument<'c>> {
+        let name = self.bare_value_name()?;
+        let ty = self.colon_type()?;
+        self.located_argument(name, ty)
+    }
+
+    /// Reads any `loc(...)`, for an argument that has been read.
+    pub fn located_argument(
+        &mut self,
+        name: ValueName,
+        ty: impl Into<Type<'c>>,
+    ) -> Result<Argument<'c>> {
+        let mark = self.mark();
+        let has_location = !matches!(self.trailing_location()?, TrailingLocation::Absent);
+        Ok(Argument { name, ty: ty.into(), location: has_location.then_some(mark) })
+    }
+
+    /// Reads `{name = value, ...}` if it is next.
+    pub fn optional_attr_dict(&mut self) -> Result<Vec<NamedAttribute<'c>>> {
+        let mut entries = Vec::new();
+        if self.at("{") {
+            self.attr_dict(&mut entries)?;
+        }
+        Ok(entries)
+    }
+
+    /// Reads the op's attribute dictionary, if one is next: `attr-dict`.
+    #[inline]
+    pub fn attributes(&mut self, op: &mut OpState<'c>) -> Result {
+        if !self.at("{") {
+            return Ok(());
+        }
+        let mark = self.mark();
+        let entries = self.optional_attr_dict()?;
+        self.locate(mark, op.add_attrs(entries))
+    }
+
+    /// Reads `attributes` and the op's attribute dictionary, if they are next: `attr-dict-with-keyword`.
+    pub fn attributes_with_keyword(&mut self, op: &mut OpState<'c>) -> Result {
+        match self.eat("attributes") {
+            true if !self.at("{") => Err(self.expected("`{`")),
+            true => self.attributes(op),
+            false => Ok(()),
+        }
+    }
+}
+
+impl<'a, 'c> Deref for OpParser<'a, 'c> {
+    type Target = Parser<'a, 'c>;
+
+    #[inline]
+    fn deref(&self) -> &Parser<'a, 'c> {
+        &self.parser
+    }
+}
+
+impl DerefMut for OpParser<'_, '_> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.parser
+    }
+}

@@ -1,0 +1,397 @@
+//! Writes ops, and offers their parts to hand-written syntax.
+
+use super::names::Names;
+use crate::builtin::NamedAttribute;
+use crate::context::Entity;
+use crate::ir::{Block, Definition, Ir, Op, Region, Value};
+use crate::op::SyntaxDef;
+use crate::op::traits::{IsolatedFromAbove, Terminator};
+use crate::text::{Parameter, PrintOptions, Printer};
+use crate::{Attribute, Type};
+use smallvec::SmallVec;
+use std::borrow::Borrow;
+use std::ops::{Deref, DerefMut};
+use std::{fmt, io};
+
+const INDENT: usize = 2;
+const BUFFER: usize = 64 << 10;
+
+/// A [`Printer`] that also writes values, regions and successors.
+pub struct OpPrinter<'a, 'c> {
+    printer: Printer<'a, 'c>,
+    ir: &'a Ir<'c>,
+    names: Names,
+    default_dialect: &'static str,
+}
+
+/// Which parts of a region are written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct RegionStyle {
+    /// The entry block's label and arguments, if it has arguments.
+    pub entry_arguments: bool,
+    /// The entry block's terminator.
+    pub terminators: bool,
+    /// The entry block's label, if it has no ops.
+    pub empty_block: bool,
+}
+
+impl RegionStyle {
+    /// Everything that the parser needs.
+    pub const FULL: Self = Self { entry_arguments: true, terminators: true, empty_block: false };
+    /// For an op that names the entry block's arguments itself.
+    pub const WITHOUT_ARGUMENTS: Self = Self { entry_arguments: false, ..Self::FULL };
+}
+
+/// An op's text, through `Display` or [`write_to`](Self::write_to).
+#[derive(Clone, Copy)]
+#[must_use]
+pub struct Printed<'a, 'c> {
+    ir: &'a Ir<'c>,
+    op: Op,
+    options: PrintOptions,
+    is_verified: bool,
+}
+
+impl Op {
+    /// Its text. An op that is not valid is written in generic form. One that is inside another
+    /// is written without aliases.
+    pub fn display<'a, 'c>(self, ir: &'a Ir<'c>) -> Printed<'a, 'c> {
+        Printed { ir, op: self, options: PrintOptions::default(), is_verified: false }
+    }
+}
+
+impl<'a, 'c> Printed<'a, 'c> {
+    /// Sets how it is written.
+    pub fn with(self, options: PrintOptions) -> Self {
+        Self { options, ..self }
+    }
+
+    /// Skips the check that the op is valid, which the caller has just made. Custom syntax may
+    /// panic on an op that is not.
+    pub fn assume_verified(self) -> Self {
+        Self { is_verified: true, ..self }
+    }
+
+    /// Writes the text piece by piece, so that it is never all in memory.
+    pub fn write_to(self, sink: &mut (dyn io::Write + Send)) -> io::Result<()> {
+        let Printed { ir, op, mut options, is_verified } = self;
+        let is_top = op.block(ir).is_none();
+        // Values are named from the nearest op that none of them comes from outside of.
+        let scope = op
+            .ancestors(ir)
+            .find(|op| op.has_trait::<IsolatedFromAbove>(ir) || op.parent(ir).is_none())
+            .unwrap_or(op);
+        options.generic = options.generic || !is_verified && ir.verify(scope).is_err();
+        options.local_scope |= !is_top;
+        let printer = Printer::new(ir.context(), options, Some(sink));
+        let mut printer =
+            OpPrinter { printer, ir, names: Names::default(), default_dialect: "builtin" };
+        if !options.local_scope {
+            printer.begin_collecting();
+            printer.operation(op);
+            printer.end_collecting();
+            printer.alias_definitions(false);
+        }
+        printer.names = Names::new(ir, scope, options.generic);
+        printer.operation(op);
+        if !options.local_scope {
+            printer.text("\n").alias_definitions(true);
+            printer.resources();
+        }
+        printer.printer.finish()
+    }
+}
+
+impl fmt::Display for Printed<'_, '_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut text = Vec::new();
+        self.write_to(&mut text).map_err(|_| fmt::Error)?;
+        f.write_str(&String::from_utf8_lossy(&text))
+    }
+}
+
+/// The methods of `Printer` that are often chained with those of `OpPrinter`.
+macro_rules! chained {
+    ($($method:ident($($argument:ident: $ty:ty),*);)*) => {$(
+        #[doc = concat!("[`Printer::", stringify!($method), "`], for chaining.")]
+        #[inline]
+        pub fn $method(&mut self, $($argument: $ty),*) -> &mut Self {
+            self.printer.$method($($argument),*);
+            self
+        }
+    )*};
+}
+
+impl<'a, 'c> OpPrinter<'a, 'c> {
+    /// The IR that is being written.
+    #[inline]
+    pub fn ir(&self) -> &'a Ir<'c> {
+        self.ir
+    }
+
+    chained! {
+        text(text: &str);
+        print(value: impl Parameter<'c>);
+        ty(ty: impl Into<Type<'c>>);
+        types(types: impl IntoIterator<Item = Type<'c>>);
+        attr(attr: impl Into<Attribute<'c>>);
+        newline();
+    }
+
+    /// Like [`Printer::comma_separated`], with this printer.
+    #[inline]
+    pub fn comma_separated<T>(
+        &mut self,
+        items: impl IntoIterator<Item = T>,
+        mut print: impl FnMut(&mut Self, T),
+    ) -> &mut Self {
+        for (index, item) in items.into_iter().enumerate() {
+            if index > 0 {
+                self.text(", ");
+            }
+            print(self, item);
+        }
+        self
+    }
+
+    /// Runs `print` with lines indented one step further.
+    pub fn indented(&mut self, print: impl FnOnce(&mut Self)) -> &mut Self {
+        self.indent += INDENT;
+        print(self);
+        self.indent -= INDENT;
+        self
+    }
+
+    fn operation(&mut self, op: Op) {
+        let ir = self.ir;
+        if self.is_collecting() {
+            self.trailing_location(op.location(ir), true);
+            if self.has_nothing_to_collect(op) {
+                return;
+            }
+        } else {
+            self.result_names(op);
+        }
+        let name = op.name(ir);
+        match name.def().filter(|_| !self.options.generic).map(|def| (def, &def.syntax)) {
+            Some((def, SyntaxDef::Format { elements, .. })) => {
+                self.op_name(name.as_str()).run_format(op, def, elements)
+            }
+            Some((_, SyntaxDef::Custom { print, .. })) => print(op, self.op_name(name.as_str())),
+            _ => self.generic_op(op),
+        }
+        if !self.is_collecting() {
+            self.trailing_location(op.location(ir), true);
+        }
+    }
+
+    #[inline]
+    fn has_nothing_to_collect(&mut self, op: Op) -> bool {
+        let ir = self.ir;
+        let types = op.operands(ir).types().chain(op.results(ir).types()).map(Entity::from);
+        let attrs = op
+            .properties(ir)
+            .iter()
+            .flatten()
+            .copied()
+            .chain(op.discardable_attrs(ir).iter().map(|entry| entry.value));
+        op.regions(ir).is_empty()
+            && types.chain(attrs.map(Entity::from)).all(|entity| self.is_collected(entity))
+    }
+
+    #[inline]
+    fn op_name(&mut self, name: &str) -> &mut Self {
+        let short = name.strip_prefix(self.default_dialect).and_then(|rest| rest.strip_prefix('.'));
+        self.text(short.filter(|short| !short.contains('.')).unwrap_or(name))
+    }
+
+    #[inline]
+    fn result_names(&mut self, op: Op) {
+        let results = op.results(self.ir);
+        let mut next = 0;
+        while let Some(first) = results.get(next) {
+            let group = self.names.group(op, next, results.len());
+            self.names.write(first, &mut self.printer.out);
+            if group.len() > 1 {
+                self.text(":").integer(group.len());
+            }
+            next = group.end;
+            self.text(if next < results.len() { ", " } else { " = " });
+        }
+    }
+
+    /// Writes a value's name.
+    #[inline]
+    pub fn value(&mut self, value: Value) -> &mut Self {
+        if self.is_collecting() {
+            return self;
+        }
+        let ir = self.ir;
+        let (first, number) = match value
+            .defining_op(ir)
+            .filter(|op| op.results(ir).len() > 1)
+            .map(|_| value.definition(ir))
+        {
+            Some(Definition::Result(op, index)) => {
+                let group = self.names.group(op, index, op.results(ir).len());
+                (op.result(ir, group.start), (group.len() > 1).then_some(index - group.start))
+            }
+            _ => (value, None),
+        };
+        if !self.names.write(first, &mut self.printer.out) {
+            self.text("<<UNKNOWN SSA VALUE>>");
+        } else if let Some(number) = number {
+            self.text("#").integer(number);
+        }
+        self
+    }
+
+    /// Writes values with commas between them.
+    #[inline]
+    pub fn values(&mut self, values: impl IntoIterator<Item = Value>) -> &mut Self {
+        self.comma_separated(values, |printer, value| _ = printer.value(value))
+    }
+
+    /// Writes a block's name.
+    pub fn successor(&mut self, block: Block) -> &mut Self {
+        match (!self.is_collecting()).then(|| self.names.block(block)) {
+            Some(Some(number)) => _ = self.text("^bb").integer(number),
+            Some(None) => _ = self.text("^INVALIDBLOCK"),
+            None => {}
+        }
+        self
+    }
+
+    /// Writes `(operand types) -> result types`.
+    pub fn functional_type(&mut self, op: Op) -> &mut Self {
+        self.printer.function_type(op.operands(self.ir).types(), op.results(self.ir).types());
+        self
+    }
+
+    pub(super) fn dictionary(
+        &mut self,
+        open: &str,
+        entries: impl IntoIterator<Item = impl Borrow<NamedAttribute<'c>>>,
+        close: &str,
+    ) -> &mut Self {
+        let mut is_empty = true;
+        for entry in entries {
+            let NamedAttribute { name, value } = *entry.borrow();
+            self.text(if std::mem::take(&mut is_empty) { open } else { ", " })
+                .named_attr(name.bytes(), value);
+        }
+        if is_empty { self } else { self.text(close) }
+    }
+
+    /// Writes ` {name = value, ...}`, unless there are no entries.
+    pub fn attr_dict(&mut self, entries: &[NamedAttribute<'c>]) -> &mut Self {
+        self.dictionary(" {", entries, "}")
+    }
+
+    /// Writes an op's attributes as `attr-dict` does, but for those named in `shown`, those at
+    /// their defaults and segment sizes.
+    pub fn attributes(&mut self, op: impl Into<Op>, shown: &[&str]) -> &mut Self {
+        self.dictionary(" {", self.attrs_except(op.into(), shown), "}")
+    }
+
+    /// Like [`attributes`](Self::attributes), after the keyword `attributes`.
+    pub fn attributes_with_keyword(&mut self, op: impl Into<Op>, shown: &[&str]) -> &mut Self {
+        self.dictionary(" attributes {", self.attrs_except(op.into(), shown), "}")
+    }
+
+    fn attrs_except(&self, op: Op, shown: &[&str]) -> SmallVec<[NamedAttribute<'c>; 4]> {
+        let is_hidden = |entry: &NamedAttribute<'c>| {
+            shown.iter().all(|name| name.as_bytes() != entry.name.bytes())
+        };
+        super::unshown_attrs(self.ir, op).into_iter().filter(is_hidden).collect()
+    }
+
+    /// Writes `%name: type`, the attributes, and the location if locations are written.
+    pub fn argument(&mut self, argument: Value, attrs: &[NamedAttribute<'c>]) -> &mut Self {
+        let ir = self.ir;
+        self.value(argument).text(": ").ty(argument.ty(ir)).attr_dict(attrs);
+        self.trailing_location(argument.location(ir), false);
+        self
+    }
+
+    /// Writes `{ ... }`.
+    pub fn region(&mut self, region: Region, style: RegionStyle) -> &mut Self {
+        let ir = self.ir;
+        let own_default = region
+            .parent(ir)
+            .and_then(|op| op.name(ir).def())
+            .map_or("", |def| def.default_dialect);
+        let outer_default = std::mem::replace(&mut self.default_dialect, own_default);
+        self.text("{");
+        crate::stack::recurse(|| {
+            for (index, block) in region.blocks(ir).enumerate() {
+                let has_arguments = !block.arguments(ir).is_empty();
+                if index > 0
+                    || style.entry_arguments && has_arguments
+                    || style.empty_block && block.is_empty(ir)
+                {
+                    self.label(block);
+                }
+                self.block_contents(block, style.terminators || index > 0);
+            }
+        });
+        self.default_dialect = outer_default;
+        self.newline().text("}")
+    }
+
+    fn block_contents(&mut self, block: Block, with_terminator: bool) {
+        let ir = self.ir;
+        let hidden =
+            block.last_op(ir).filter(|last| !with_terminator && last.has_trait::<Terminator>(ir));
+        self.indent += INDENT;
+        for op in block.ops(ir).filter(|&op| Some(op) != hidden) {
+            self.flush(BUFFER);
+            if !self.is_collecting() {
+                self.newline();
+            }
+            self.operation(op);
+        }
+        self.indent -= INDENT;
+    }
+
+    fn label(&mut self, block: Block) {
+        let ir = self.ir;
+        self.newline().successor(block);
+        if !block.arguments(ir).is_empty() {
+            self.text("(")
+                .comma_separated(block.arguments(ir), |printer, argument| {
+                    _ = printer.argument(argument, &[])
+                })
+                .text(")");
+        }
+        self.text(":");
+        if self.is_collecting() {
+            return;
+        }
+        let mut predecessors: SmallVec<[Block; 4]> = block.predecessors(ir).collect();
+        predecessors.sort_unstable_by_key(|&predecessor| self.names.block(predecessor));
+        match predecessors.len() {
+            0 if block.is_entry(ir) => self,
+            0 => self.text("  // no predecessors"),
+            1 => self.text("  // pred: "),
+            count => self.text("  // ").print(count).text(" preds: "),
+        }
+        .comma_separated(predecessors, |printer, predecessor| _ = printer.successor(predecessor));
+    }
+}
+
+impl<'a, 'c> Deref for OpPrinter<'a, 'c> {
+    type Target = Printer<'a, 'c>;
+
+    #[inline]
+    fn deref(&self) -> &Printer<'a, 'c> {
+        &self.printer
+    }
+}
+
+impl DerefMut for OpPrinter<'_, '_> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.printer
+    }
+}

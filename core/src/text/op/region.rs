@@ -1,0 +1,139 @@
+//! Reads regions, blocks and references to blocks.
+
+use super::parser::Located;
+use super::{Argument, OpParser};
+use crate::Result;
+use crate::ir::{Block, Region, Value};
+use crate::text::{Mark, TokenKind};
+use hashbrown::HashMap;
+
+/// Each block name of a region, and its first use if it has not been defined yet.
+#[derive(Default)]
+pub(super) struct Labels<'a>(HashMap<&'a str, (Block, Option<Mark>)>);
+
+impl<'c> OpParser<'_, 'c> {
+    /// Reads `{ ... }`. The entry block gets `arguments`; without any, it may have a label that
+    /// lists its own.
+    pub fn region(&mut self, arguments: &[Argument<'c>]) -> Result<Region> {
+        self.scoped_region(arguments, false)
+    }
+
+    /// Like [`region`](Self::region), for an op that is isolated from above: the names of values
+    /// outside are hidden, and can be used again.
+    pub fn isolated_region(&mut self, arguments: &[Argument<'c>]) -> Result<Region> {
+        self.scoped_region(arguments, true)
+    }
+
+    /// Reads a region if `{` is next, and otherwise makes an empty one.
+    pub fn optional_region(&mut self, arguments: &[Argument<'c>]) -> Result<Region> {
+        if self.at("{") { self.region(arguments) } else { Ok(self.ir.new_region()) }
+    }
+
+    /// If the op being read has an implicit terminator, makes the region end in one.
+    pub fn ensure_terminator(&mut self, region: Region) {
+        if let Some((name, location)) = self.current {
+            crate::op::ensure_terminator(self.ir, name, region, location);
+        }
+    }
+
+    fn scoped_region(&mut self, arguments: &[Argument<'c>], shadows: bool) -> Result<Region> {
+        self.descend()?;
+        self.expect("{")?;
+        let region = self.ir.new_region();
+        if !arguments.is_empty() || !self.at("}") {
+            let (scope, outer_labels) =
+                (self.scopes.enter(shadows), std::mem::take(&mut self.labels));
+            crate::stack::recurse(|| self.blocks(region, arguments))?;
+            self.check_labels()?;
+            self.labels = outer_labels;
+            self.scopes.leave(scope);
+        }
+        self.depth -= 1;
+        self.expect("}").map(|()| region)
+    }
+
+    fn blocks(&mut self, region: Region, arguments: &[Argument<'c>]) -> Result {
+        let mut block = match self.peek() {
+            TokenKind::CaretId if arguments.is_empty() => self.label(region)?,
+            TokenKind::CaretId => {
+                return Err(self.error(
+                    "this region's arguments are named above, so its first block has no label",
+                ));
+            }
+            _ => self.entry_block(region, arguments)?,
+        };
+        loop {
+            match self.peek() {
+                TokenKind::CaretId => block = self.label(region)?,
+                TokenKind::End => return Err(self.expected("`}`")),
+                _ if self.at("}") => return Ok(()),
+                _ => self.operation(block)?,
+            }
+        }
+    }
+
+    fn entry_block(&mut self, region: Region, arguments: &[Argument<'c>]) -> Result<Block> {
+        let block = self.ir.new_block([]);
+        self.ir.move_block(block, region, None);
+        let resume = (self.token, self.previous_end);
+        for argument in arguments {
+            let value = self.add_argument(block, argument)?;
+            if let Some(mark) = argument.location {
+                self.seek(mark.0 as usize);
+                self.apply_location(Located::Argument(value))?;
+            }
+        }
+        (self.token, self.previous_end) = resume;
+        Ok(block)
+    }
+
+    fn add_argument(&mut self, block: Block, argument: &Argument<'c>) -> Result<Value> {
+        let location = self.location_of(argument.name.mark());
+        let value = self.ir.add_argument(block, argument.ty, location);
+        self.define(argument.name, value, 1).map(|()| value)
+    }
+
+    /// `^name:` or `^name(%argument: type, ...):`
+    fn label(&mut self, region: Region) -> Result<Block> {
+        let (mark, name) = (self.mark(), self.token_text());
+        self.advance();
+        let (block, undefined) =
+            self.labels.0.entry(name).or_insert_with(|| (self.ir.new_block([]), Some(mark)));
+        let block = *block;
+        if undefined.take().is_none() {
+            return Err(self.error_at(mark, format_args!("the block `{name}` is defined twice")));
+        }
+        self.ir.move_block(block, region, None);
+        if self.at("(") {
+            self.delimited("(", ")", |parser| {
+                let argument = Argument::new(parser.argument_name()?, parser.colon_type()?);
+                let value = parser.add_argument(block, &argument)?;
+                parser.apply_location(Located::Argument(value))
+            })?;
+        }
+        self.expect(":").map(|()| block)
+    }
+
+    pub(super) fn check_labels(&self) -> Result {
+        match self
+            .labels
+            .0
+            .iter()
+            .filter_map(|(name, &(_, undefined))| Some((undefined?, name)))
+            .min()
+        {
+            Some((mark, name)) => Err(self
+                .error_at(mark, format_args!("the block `{name}` is not defined in this region"))),
+            None => Ok(()),
+        }
+    }
+
+    /// Reads `^name`. The block may be defined later.
+    pub fn successor(&mut self) -> Result<Block> {
+        let mark = self.mark();
+        let name = self
+            .eat_token(TokenKind::CaretId)
+            .ok_or_else(|| self.expected("a block such as `^bb1`"))?;
+        Ok(self.labels.0.entry(name).or_insert_with(|| (self.ir.new_block([]), Some(mark))).0)
+    }
+}

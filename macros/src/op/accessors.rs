@@ -1,0 +1,186 @@
+//! An op's accessors and setters, and its view of constant operands.
+
+use super::field::{Arity, Field, Kind};
+use super::model::Op;
+use crate::names::{self, docs_or, plain, prefixed, suffixed};
+use crate::options::Runtime;
+use proc_macro2::TokenStream;
+use quote::quote_spanned;
+
+/// The type and the value of a field of `this`, given `ir`, which is borrowed for `'__i`.
+pub fn read(op: &Op, field: &Field, this: TokenStream) -> (TokenStream, TokenStream) {
+    let (index, lifetime, inner) = (field.index, &op.lifetime, &field.inner);
+    let values = code!(__d::Values<'__i, #lifetime>);
+    let (single, group) = match field.kind {
+        Kind::Operand => (code!(operand), code!(operand_field)),
+        _ => (code!(result), code!(result_field)),
+    };
+    match (field.kind, field.arity) {
+        (Kind::Property, _) if field.is_flag => {
+            (code!(__d::bool), code!(#this.properties(ir)[#index].is_some()))
+        }
+        (Kind::Property, arity) => {
+            let function = match arity {
+                Arity::One => quote_spanned!(field.span()=> __d::property::<#inner>),
+                _ => quote_spanned!(field.span()=> __d::optional_property::<#inner>),
+            };
+            let written = &field.written;
+            (code!(#written), code!(#function(ir, #this, #index)))
+        }
+        (Kind::Region, Arity::One) => (code!(__d::Region), code!(#this.region(ir, #index))),
+        (Kind::Region, _) => (code!(&'__i [__d::Region]), code!(&#this.regions(ir)[#index..])),
+        (Kind::Successor, Arity::One) => (code!(__d::Block), code!(#this.successor(ir, #index))),
+        (Kind::Successor, _) => (
+            code!(__d::Vec<__d::Block>),
+            code!(#this.successors(ir).skip(#index).collect::<__d::Vec<_>>()),
+        ),
+        (_, Arity::One) if op.is_at_fixed_position(field) => {
+            (code!(__d::Value), code!(#this.#single(ir, #index)))
+        }
+        (_, Arity::One) => (code!(__d::Value), code!(#this.#group(ir, #index).at(0))),
+        (_, Arity::Optional) => {
+            (code!(__d::Option<__d::Value>), code!(#this.#group(ir, #index).get(0)))
+        }
+        (_, Arity::Many) => (values, code!(#this.#group(ir, #index))),
+        (_, Arity::Lists) => (
+            code!(__d::Vec<#values>),
+            code!(#this.operand_lists(ir, #index).collect::<__d::Vec<_>>()),
+        ),
+    }
+}
+
+/// The type that a setter or a builder takes for an operand, attribute or successor, with
+/// references living for `borrow`.
+pub fn given_type(field: &Field, borrow: &TokenStream) -> TokenStream {
+    let item = if field.kind == Kind::Successor { code!(__d::Block) } else { code!(__d::Value) };
+    match (field.kind, field.arity) {
+        (Kind::Property, _) => quote::ToTokens::to_token_stream(&field.written),
+        (_, Arity::One) => item,
+        (_, Arity::Optional) => code!(__d::Option<#item>),
+        (_, Arity::Many) => code!(&#borrow [#item]),
+        (_, Arity::Lists) => code!(&#borrow [&#borrow [#item]]),
+    }
+}
+
+/// The content of an attribute's slot for `value`, which is an `Option` if `is_optional`.
+pub fn to_slot(field: &Field, value: TokenStream, is_optional: bool) -> TokenStream {
+    let inner = &field.inner;
+    let convert = quote_spanned!(field.span()=> __d::optional_attr::<#inner>);
+    match is_optional {
+        _ if field.is_flag => code!(__d::flag_attr(ctx, #value)),
+        true => code!(#convert(ctx, #value)),
+        false => code!(#convert(ctx, __d::Some(#value))),
+    }
+}
+
+fn write(op: &Op, field: &Field) -> Option<TokenStream> {
+    let index = field.index;
+    Some(match (field.kind, field.arity) {
+        (Kind::Operand, Arity::One) if op.is_at_fixed_position(field) => {
+            code!(ir.set_operand(self.0, #index, value))
+        }
+        (Kind::Operand, Arity::One) => code!(ir.set_operand_field(self.0, #index, &[value])),
+        (Kind::Operand, Arity::Optional) => {
+            code!(ir.set_operand_field(self.0, #index, value.as_slice()))
+        }
+        (Kind::Operand, Arity::Many) => code!(ir.set_operand_field(self.0, #index, value)),
+        (Kind::Operand, Arity::Lists) => code!(ir.set_operand_lists(self.0, #index, value)),
+        (Kind::Property, arity) => {
+            let slot = to_slot(field, code!(value), arity == Arity::Optional);
+            code!(let ctx = ir.context(); ir.set_property(self.0, #index, #slot))
+        }
+        (Kind::Successor, Arity::One) => code!(ir.set_successor(self.0, #index, value)),
+        (Kind::Successor, _) => code!(__d::set_last_successors(ir, self.0, #index, value)),
+        (Kind::Result | Kind::Region, _) => return None,
+    })
+}
+
+pub fn methods(op: &Op) -> TokenStream {
+    let Op { vis, lifetime, .. } = op;
+    let is_taken = |name: &str| {
+        let generated_for = |prefix: &str| {
+            name.strip_prefix(prefix)
+                .and_then(|rest| op.position(rest))
+                .map(|index| op.fields[index].kind)
+        };
+        ["build", "builder"].contains(&name)
+            || op.private_build.as_ref().is_some_and(|build| build == name)
+            || generated_for("set_")
+                .is_some_and(|kind| !matches!(kind, Kind::Result | Kind::Region))
+            || generated_for("build_") == Some(Kind::Region)
+    };
+    let methods = op.fields.iter().map(|field| {
+        let (name, noun) = (plain(&field.name), field.kind.noun());
+        let (getter, docs) = (names::accessor(&field.name, is_taken), docs_or(&field.attrs, &format!("The `{name}` {noun}.")));
+        let (returned, value) = read(op, field, code!(self.0));
+        let borrow = (field.arity == Arity::Many || field.arity == Arity::Lists).then(|| code!('__i));
+        let setter = write(op, field).map(|body| {
+            let (setter, given, doc) = (prefixed("set_", &field.name), given_type(field, &code!('_)), format!("Sets `{name}`."));
+            code!(#[doc = #doc] #[inline] #[track_caller] #vis fn #setter(self, ir: &mut __d::Ir<#lifetime>, value: #given) { #body })
+        });
+        code! {
+            #docs
+            #[inline]
+            #[track_caller]
+            #vis fn #getter<#borrow>(self, ir: &#borrow __d::Ir<#lifetime>) -> #returned { #value }
+            #setter
+        }
+    });
+    methods.collect()
+}
+
+/// `NameConstants`: what a fold knows about each operand field.
+pub fn constants_view(op: &Op, d: &Runtime) -> Option<TokenStream> {
+    let Op { vis, name, lifetime, .. } = op;
+    op.fold?;
+    let view = suffixed(name, "Constants");
+    let constant = code!(#d::Option<#d::Attribute<#lifetime>>);
+    let (mut fields, mut methods) = (Vec::new(), Vec::new());
+    for field in op.of(Kind::Operand) {
+        let (member, name) = (&field.name, plain(&field.name));
+        if matches!(field.arity, Arity::One | Arity::Optional) {
+            let (doc, method_doc) = (
+                format!("The value of `{name}`, if it is a constant."),
+                format!("The value of `{name}`, if it is a constant `T`."),
+            );
+            fields.push(code!(#[doc = #doc] #vis #member: #constant));
+            methods.push(code! {
+                #[doc = #method_doc]
+                #[inline]
+                #vis fn #member<T: __d::Cast<__d::Attribute<#lifetime>>>(&self) -> __d::Option<T> { __d::constant_as(self.#member) }
+            });
+        } else {
+            let doc = format!("The value of each of `{name}` that is a constant.");
+            fields.push(code!(#[doc = #doc] #vis #member: &'__a [#constant]));
+        }
+    }
+    let doc = format!("The constant operands of a [`{name}`], for its fold.");
+    let impls = d.scope(code! {
+        #[allow(dead_code)]
+        impl<#lifetime> #view<'_, #lifetime> { #(#methods)* }
+
+        impl<#lifetime> __d::HasConstants<#lifetime> for #name<#lifetime> {
+            type Constants<'__a> = #view<'__a, #lifetime> where #lifetime: '__a;
+        }
+    });
+    Some(code! {
+        #[doc = #doc]
+        #[allow(dead_code, clippy::all, clippy::pedantic)]
+        #vis struct #view<'__a, #lifetime> { #(#fields,)* __borrows: #d::PhantomData<&'__a &#lifetime ()> }
+        #impls
+    })
+}
+
+/// The view of `constants`, for the op `op` in `ir`.
+pub fn make_constants_view(op: &Op) -> TokenStream {
+    let view = suffixed(&op.name, "Constants");
+    let fields = op.of(Kind::Operand).map(|field| {
+        let (member, index) = (&field.name, field.index);
+        match field.arity {
+            Arity::One if op.is_at_fixed_position(field) => code!(#member: constants[#index]),
+            Arity::One | Arity::Optional => code!(#member: constants[op.operand_field_range(ir, #index)].first().copied().flatten()),
+            Arity::Many | Arity::Lists => code!(#member: &constants[op.operand_field_range(ir, #index)]),
+        }
+    });
+    code!(#view { #(#fields,)* __borrows: __d::PhantomData })
+}

@@ -1,0 +1,314 @@
+//! One field of an op. Its type says what it is.
+
+use crate::errors::Errors;
+use crate::names::plain;
+use crate::options::Options;
+use crate::types;
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{ToTokens, quote_spanned};
+use syn::spanned::Spanned;
+use syn::{Attribute, Expr, LitInt, LitStr, Type};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Operand,
+    Result,
+    Property,
+    Region,
+    Successor,
+}
+
+impl Kind {
+    pub fn noun(self) -> &'static str {
+        ["operand", "result", "attribute", "region", "successor"][self as usize]
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Arity {
+    One,
+    Optional,
+    Many,
+    /// A list of lists.
+    Lists,
+}
+
+impl ToTokens for Arity {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        tokens.extend(match self {
+            Self::One => code!(__d::Arity::One),
+            Self::Optional => code!(__d::Arity::Optional),
+            Self::Many | Self::Lists => code!(__d::Arity::Many),
+        });
+    }
+}
+
+/// How a field's types follow from another's.
+#[derive(Clone)]
+pub enum Link {
+    Same,
+    /// Like `Same`, but variadic fields need not be equally long: every value has the one type.
+    AllSame,
+    /// A function, and words that fit "must be ... `field`".
+    Mapped(TokenStream, String),
+    Listed(TokenStream, String),
+}
+
+pub struct Field {
+    pub name: Ident,
+    pub attrs: Vec<Attribute>,
+    pub kind: Kind,
+    pub arity: Arity,
+    /// Among the fields of its kind.
+    pub index: usize,
+    /// The type as it was written.
+    pub written: Type,
+    /// The constraint of an operand or result, or the value type of an attribute.
+    pub inner: Option<Type>,
+    /// The name in MLIR's text.
+    pub text_name: String,
+    pub relation: Option<(Ident, Link)>,
+    /// Whether the constraint is known to allow one type only.
+    pub is_fixed: bool,
+    pub effects: Vec<TokenStream>,
+    /// The name of the attribute with the lengths of a list of lists.
+    pub segments_name: Option<String>,
+    /// An expression, which may use `ctx`.
+    pub default: Option<TokenStream>,
+    pub constraint: Option<Type>,
+    pub is_flag: bool,
+    pub is_symbol: bool,
+    pub blocks: (Option<LitInt>, Option<LitInt>),
+    pub arguments: Option<Expr>,
+    pub passes: Option<Ident>,
+}
+
+const FIXED_TYPES: [&str; 12] = [
+    "I1",
+    "I8",
+    "I16",
+    "I32",
+    "I64",
+    "Index",
+    "F16",
+    "BF16",
+    "F32",
+    "F64",
+    "IndexType",
+    "NoneType",
+];
+
+/// What a field is, how many of it, and the type inside the wrappers.
+fn classify(ty: &Type) -> (Kind, Arity, Option<&Type>) {
+    let kind_of = |ty: &Type| match types::name_of(ty).as_str() {
+        "Operand" => Some(Kind::Operand),
+        "Output" => Some(Kind::Result),
+        "Region" => Some(Kind::Region),
+        "Successor" => Some(Kind::Successor),
+        _ => None,
+    };
+    let list = types::unwrap(ty, "Vec");
+    let optional = types::unwrap(ty, "Option");
+    let candidates = [
+        (Some(ty), Arity::One),
+        (optional, Arity::Optional),
+        (list, Arity::Many),
+        (list.and_then(|list| types::unwrap(list, "Vec")), Arity::Lists),
+    ];
+    let found = candidates
+        .into_iter()
+        .find_map(|(ty, arity)| Some((kind_of(ty?)?, arity, types::argument(ty?))));
+    found.unwrap_or((
+        Kind::Property,
+        if optional.is_some() { Arity::Optional } else { Arity::One },
+        optional.or(Some(ty)),
+    ))
+}
+
+impl Field {
+    pub fn parse(errors: &Errors, mut field: syn::Field) -> Option<Self> {
+        let mut options = Options::take_from(errors, &mut field.attrs, "field");
+        let (kind, arity, inner) = classify(&field.ty);
+        let name = field.ident?;
+        let mut this = Self {
+            text_name: plain(&name),
+            name,
+            attrs: field.attrs,
+            kind,
+            arity,
+            index: 0,
+            is_fixed: kind != Kind::Property
+                && inner.is_some_and(|ty| FIXED_TYPES.contains(&types::name_of(ty).as_str())),
+            inner: inner.cloned(),
+            written: field.ty,
+            relation: None,
+            effects: Vec::new(),
+            segments_name: None,
+            default: None,
+            constraint: None,
+            is_flag: false,
+            is_symbol: false,
+            blocks: (None, None),
+            arguments: None,
+            passes: None,
+        };
+        this.check_arity(errors);
+        match kind {
+            Kind::Operand | Kind::Result => this.value_options(errors, &mut options),
+            Kind::Property => this.property_options(errors, &mut options),
+            Kind::Region => {
+                let exact: Option<LitInt> = options.value("blocks");
+                this.blocks = (
+                    options.value("min_blocks").or(exact.clone()),
+                    options.value("max_blocks").or(exact),
+                );
+                this.arguments = options.value("arguments");
+            }
+            Kind::Successor => this.passes = options.value("operands"),
+        }
+        options.finish();
+        Some(this)
+    }
+
+    fn check_arity(&mut self, errors: &Errors) {
+        let problem = match (self.kind, self.arity) {
+            (Kind::Region, Arity::Optional) => {
+                "a region cannot be an `Option`: one that is left out has no blocks"
+            }
+            (Kind::Successor, Arity::Optional) => {
+                "a successor cannot be an `Option`: use `Vec<Successor>`"
+            }
+            (Kind::Result | Kind::Region | Kind::Successor, Arity::Lists) => {
+                "only operands can be a list of lists"
+            }
+            _ => return,
+        };
+        errors.on(&self.written, problem);
+        self.arity = if self.arity == Arity::Lists { Arity::Many } else { Arity::One };
+    }
+
+    fn value_options(&mut self, errors: &Errors, options: &mut Options<'_>) {
+        if let Some(name) = options.value::<LitStr>("name") {
+            self.text_name = name.value();
+        }
+        let via = options.value::<Expr>("via");
+        let function =
+            || via.as_ref().map_or_else(|| code!(|_| __d::None), ToTokens::into_token_stream);
+        let described = || match &via {
+            Some(Expr::Path(path)) => format!(
+                "what `{}` makes of the type of",
+                path.to_token_stream().to_string().replace(' ', "")
+            ),
+            _ => "the one derived from".into(),
+        };
+        let relations = [
+            ("same_as", Link::Same),
+            ("element_of", Link::Mapped(code!(__d::element_of), "the element type of".into())),
+            ("bool_like", Link::Mapped(code!(__d::bool_like), "`i1` in the shape of".into())),
+            ("inputs_of", Link::Listed(code!(__d::inputs_of), "the inputs of".into())),
+            ("results_of", Link::Listed(code!(__d::results_of), "the results of".into())),
+            ("from", Link::Mapped(function(), described())),
+            ("list_from", Link::Listed(function(), described())),
+        ];
+        let mut takes_via = false;
+        for (option, link) in relations {
+            let Some(source) = options.value::<Ident>(option) else { continue };
+            takes_via |= option.ends_with("from");
+            if self.relation.is_some() {
+                errors.at(
+                    source.span(),
+                    "a field's type follows from one other field, and that is already given",
+                );
+            } else if option.ends_with("from") && via.is_none() {
+                errors.at(
+                    source.span(),
+                    format!(
+                        "`{option}` needs the function that derives the type: add `via = function`"
+                    ),
+                );
+            } else if matches!(link, Link::Listed(..)) && self.arity != Arity::Many {
+                errors.at(
+                    source.span(),
+                    format!("`{option}` gives a list of types, so the field must be a `Vec`"),
+                );
+            }
+            self.relation.get_or_insert((source, link));
+        }
+        if let Some(via) = via.filter(|_| !takes_via) {
+            errors.on(via, "`via` goes with `from = field` or `list_from = field`");
+        }
+        self.is_fixed |= options.flag("fixed").is_some();
+        let effects = [
+            ("allocates", code!(Allocate)),
+            ("frees", code!(Free)),
+            ("reads", code!(Read)),
+            ("writes", code!(Write)),
+        ];
+        let declared = effects.into_iter().filter(|(option, _)| options.flag(option).is_some());
+        self.effects = declared.map(|(_, kind)| code!(__d::EffectKind::#kind)).collect();
+        if self.arity == Arity::Lists {
+            let given = options.value::<LitStr>("segments").map(|name| name.value());
+            self.segments_name =
+                Some(given.unwrap_or_else(|| format!("{}_segments", plain(&self.name))));
+        }
+    }
+
+    fn property_options(&mut self, errors: &Errors, options: &mut Options<'_>) {
+        if let Some(name) = options.value::<LitStr>("name") {
+            self.text_name = name.value();
+            if self.text_name.is_empty() {
+                errors.on(name, "an attribute's name cannot be empty");
+            }
+        }
+        let default = options.flag_or_value::<Expr>("default");
+        let flag = options.flag("flag");
+        self.is_symbol = options.flag("symbol").is_some() || self.text_name == "sym_name";
+        self.constraint = options.value("constraint");
+        if let Some(span) = flag.filter(|_| types::name_of(&self.written) != "bool") {
+            errors.at(span, "a `flag` is a `bool`, which is true when the op has the attribute");
+        } else {
+            self.is_flag = flag.is_some();
+        }
+        if let Some((span, _)) =
+            default.as_ref().filter(|_| self.is_flag || self.arity == Arity::Optional)
+        {
+            errors.at(*span, "a flag or an `Option` is absent by default: it takes no `default`");
+        } else {
+            self.default = default.map(|(span, value)| crate::options::default_value(span, value));
+        }
+    }
+
+    /// Whether an op can be without it, or have it at its default.
+    pub fn may_be_absent(&self) -> bool {
+        self.arity != Arity::One
+            || self.default.is_some()
+            || self.is_flag
+            || self.kind == Kind::Region
+    }
+
+    pub fn has_types(&self) -> bool {
+        matches!(self.kind, Kind::Operand | Kind::Result)
+    }
+
+    pub fn span(&self) -> Span {
+        self.inner.as_ref().map_or_else(|| self.written.span(), Spanned::span)
+    }
+
+    /// The constraint or value type, at `'static`.
+    pub fn inner_static(&self, lifetime: &syn::Lifetime) -> TokenStream {
+        match &self.inner {
+            Some(inner) => types::replace_lifetime(inner, Some(lifetime), "static"),
+            None => quote_spanned!(self.span()=> __d::Type<'static>),
+        }
+    }
+
+    /// The runtime's `Slot`.
+    pub fn slot(&self) -> TokenStream {
+        let index = self.index as u8;
+        match self.kind {
+            Kind::Operand => code!(__d::Slot::Operand(#index)),
+            Kind::Result => code!(__d::Slot::Result(#index)),
+            _ => code!(__d::Slot::Property(#index)),
+        }
+    }
+}

@@ -1,0 +1,441 @@
+//! Checks an op's format, and turns it into the runtime's data.
+
+use super::field::{Arity, Field, Kind};
+use super::inference::{self, Rule};
+use super::model::{OPERAND_SEGMENTS, Op, RESULT_SEGMENTS};
+use crate::errors::{Errors, suggestion};
+use crate::format::{self, Element, Group, Spacing, Whitespace};
+use crate::names::plain;
+use proc_macro2::{Span, TokenStream};
+
+pub struct Format {
+    pub text: String,
+    pub elements: Vec<TokenStream>,
+    pub rules: Vec<Rule>,
+    /// For each field, whether the format binds it.
+    pub bound: Vec<bool>,
+    /// For each field, whether the format reads it with the syntax of its own type.
+    pub spelt: Vec<bool>,
+}
+
+impl Format {
+    /// Nothing if the op has no format, or a faulty one.
+    pub fn of(errors: &Errors, op: &Op) -> Option<Self> {
+        let (text, span) = op.format.as_ref().map(|format| (format.value(), format.span()))?;
+        let parsed = format::parse(&text).map_err(|message| errors.at(span, message)).ok()?;
+        let before = errors.count();
+        let none = vec![false; op.fields.len()];
+        let (bound, typed, spelt) = (none.clone(), none.clone(), none);
+        let mut lowering = Lowering {
+            errors,
+            span,
+            op,
+            bound,
+            typed,
+            spelt,
+            dictionaries: Vec::new(),
+            in_group: false,
+            is_unsure: false,
+        };
+        let elements = lowering.sequence(&parsed, &mut Spacing::start());
+        let rules = lowering.check_complete();
+        if errors.count() == before {
+            super::ambiguity::check(errors, span, op, &parsed);
+        }
+        let Lowering { bound, spelt, .. } = lowering;
+        (errors.count() == before).then_some(Self { text, elements, rules, bound, spelt })
+    }
+}
+
+/// What a `type` directive is of.
+#[derive(Clone, Copy)]
+pub enum Typed<'o> {
+    Field(&'o Field),
+    All(Kind),
+}
+
+impl Typed<'_> {
+    pub fn expand(self) -> TokenStream {
+        match self {
+            Self::Field(field) => {
+                let index = field.index as u8;
+                if field.kind == Kind::Operand {
+                    code!(__d::Typed::Operand(#index))
+                } else {
+                    code!(__d::Typed::Result(#index))
+                }
+            }
+            Self::All(Kind::Operand) => code!(__d::Typed::AllOperands),
+            Self::All(_) => code!(__d::Typed::AllResults),
+        }
+    }
+}
+
+pub struct Lowering<'o> {
+    errors: &'o Errors,
+    pub span: Span,
+    pub op: &'o Op,
+    pub bound: Vec<bool>,
+    pub typed: Vec<bool>,
+    spelt: Vec<bool>,
+    dictionaries: Vec<&'static str>,
+    pub in_group: bool,
+    /// After a name that we do not know, what is missing may be what was meant.
+    is_unsure: bool,
+}
+
+const DIRECTIVES: [&str; 13] = [
+    "attr-dict",
+    "attr-dict-with-keyword",
+    "prop-dict",
+    "type",
+    "functional-type",
+    "operands",
+    "results",
+    "regions",
+    "successors",
+    "qualified",
+    "ref",
+    "custom",
+    "oilist",
+];
+
+impl<'o> Lowering<'o> {
+    pub fn fail<T>(&mut self, message: impl std::fmt::Display) -> Option<T> {
+        self.errors.at(self.span, message);
+        self.is_unsure = true;
+        None
+    }
+
+    pub fn find(&mut self, name: &str) -> Option<(usize, &'o Field)> {
+        let op = self.op;
+        op.position(name).map(|index| (index, &op.fields[index])).or_else(|| {
+            let hint = suggestion(
+                &format!("${name}"),
+                op.fields.iter().map(|field| format!("${}", plain(&field.name))),
+            );
+            self.fail(format!("`${name}` is not a field of `{}`{hint}", op.name))
+        })
+    }
+
+    pub fn bind(&mut self, name: &str) -> Option<(usize, &'o Field)> {
+        let (index, field) = self.find(name)?;
+        if field.kind == Kind::Result {
+            return self.fail(format!(
+                "`${name}` is a result, which has no text of its own: write `type(${name})`"
+            ));
+        }
+        self.mark(index, false).map(|()| (index, field))
+    }
+
+    /// Notes that a field, or its type, is read here.
+    fn mark(&mut self, index: usize, is_type: bool) -> Option<()> {
+        let field = &self.op.fields[index];
+        let name = plain(&field.name);
+        let what = if is_type { format!("the type of `${name}`") } else { format!("`${name}`") };
+        if std::mem::replace(
+            &mut (if is_type { &mut self.typed } else { &mut self.bound })[index],
+            true,
+        ) {
+            return self.fail(format!("the format mentions {what} twice"));
+        }
+        if self.in_group && !field.may_be_absent() {
+            let fix = if field.kind == Kind::Property {
+                "an `Option` or give it a `default`"
+            } else {
+                "an `Option` or a `Vec`"
+            };
+            return self.fail(format!("{what} is always there, so it cannot be in an optional part of the format: make it {fix}"));
+        }
+        Some(())
+    }
+
+    fn mark_all(&mut self, kind: Kind, is_type: bool) -> Option<()> {
+        let indices = (0..self.op.fields.len()).filter(|&index| self.op.fields[index].kind == kind);
+        indices.collect::<Vec<_>>().into_iter().try_for_each(|index| self.mark(index, is_type))
+    }
+
+    /// The argument of `type`, which is not yet marked as read.
+    pub fn find_typed(&mut self, argument: &Element) -> Option<Typed<'o>> {
+        match argument {
+            Element::Variable(name) => match self.find(name)?.1 {
+                field if field.has_types() => Some(Typed::Field(field)),
+                field => self.fail(format!(
+                    "`type` is of an operand or a result, and `${name}` is a{} {}",
+                    if field.kind == Kind::Property { "n" } else { "" },
+                    field.kind.noun()
+                )),
+            },
+            Element::Directive(name, _) if name == "operands" => Some(Typed::All(Kind::Operand)),
+            Element::Directive(name, _) if name == "results" => Some(Typed::All(Kind::Result)),
+            Element::Directive(name, _) if self.op.position(name).is_some() => {
+                self.fail(format!("a field needs its `$`: write `${name}`"))
+            }
+            _ => self.fail(
+                "`type` and `functional-type` take `$operand`, `$result`, `operands` or `results`",
+            ),
+        }
+    }
+
+    pub fn bind_typed(&mut self, argument: &Element) -> Option<Typed<'o>> {
+        let typed = self.find_typed(argument)?;
+        match typed {
+            Typed::Field(field) => self.mark(self.op.position(&plain(&field.name))?, true)?,
+            Typed::All(Kind::Result) if self.op.size_slot(RESULT_SEGMENTS).is_some() => {
+                return self.fail("one list of types cannot be split among several variadic results: give each its own `type($name)`");
+            }
+            Typed::All(kind) => self.mark_all(kind, true)?,
+        }
+        Some(typed)
+    }
+
+    pub fn note_dictionary(&mut self, kind: &'static str) -> Option<()> {
+        if self.in_group {
+            return self.fail(format!("`{kind}` cannot be in an optional part of the format"));
+        }
+        if self.dictionaries.contains(&kind) {
+            return self.fail(format!("the format has `{kind}` twice"));
+        }
+        self.dictionaries.push(kind);
+        Some(())
+    }
+
+    fn sequence(&mut self, elements: &[Element], spacing: &mut Spacing) -> Vec<TokenStream> {
+        let mut lowered = Vec::new();
+        for element in elements {
+            let is_value = match element {
+                Element::Variable(name) => {
+                    self.op.position(name).is_none_or(|index| !self.op.fields[index].is_flag)
+                }
+                Element::Directive(name, _) => !name.contains("-dict"),
+                other => matches!(other, Element::Custom(..)),
+            };
+            if is_value && spacing.value() {
+                lowered.push(code!(__d::Element::Space));
+            }
+            lowered.extend(
+                self.element(element, spacing, false).map(|variant| code!(__d::Element::#variant)),
+            );
+        }
+        lowered
+    }
+
+    /// The variant of the runtime's `Element`, if there is one.
+    fn element(
+        &mut self,
+        element: &Element,
+        spacing: &mut Spacing,
+        qualified: bool,
+    ) -> Option<TokenStream> {
+        match element {
+            Element::Literal(literal) => {
+                let text = format!("{}{literal}", if spacing.literal(literal) { " " } else { "" });
+                Some(code!(Literal(#text)))
+            }
+            Element::Whitespace(whitespace) => {
+                spacing.whitespace(*whitespace);
+                match whitespace {
+                    Whitespace::None => None,
+                    Whitespace::Space => Some(code!(Space)),
+                    Whitespace::Newline => Some(code!(Newline)),
+                }
+            }
+            Element::Variable(name) => {
+                let (index, field) = self.bind(name)?;
+                if field.is_flag && !self.in_group {
+                    return self.fail(format!(
+                        "the flag `${name}` has no text of its own: write (`{name}` ${name}^)?"
+                    ));
+                }
+                self.spelt[index] = !field.is_flag;
+                Some(variable(field, qualified))
+            }
+            Element::Directive(name, arguments) => {
+                self.directive(name, arguments, spacing, qualified)
+            }
+            Element::Custom(name, arguments) => super::custom::expand(self, name, arguments, false),
+            Element::Group(group) => self.group(group, spacing),
+            Element::Clauses(clauses) => self.clauses(clauses, spacing),
+        }
+    }
+
+    fn directive(
+        &mut self,
+        name: &str,
+        arguments: &[Element],
+        spacing: &mut Spacing,
+        qualified: bool,
+    ) -> Option<TokenStream> {
+        match (name, arguments) {
+            ("attr-dict" | "attr-dict-with-keyword", _) => {
+                spacing.dictionary();
+                self.note_dictionary("attr-dict").map(|()| if name == "attr-dict" { code!(AttrDict) } else { code!(AttrDictWithKeyword) })
+            }
+            ("prop-dict", _) => {
+                spacing.dictionary();
+                self.note_dictionary("prop-dict").map(|()| code!(PropDict))
+            }
+            ("operands", _) if self.op.size_slot(OPERAND_SEGMENTS).is_some() || self.op.fields.iter().any(|f| f.arity == Arity::Lists) => {
+                self.fail("one list of operands cannot be split among several variadic fields: mention each as `$name`")
+            }
+            ("operands", _) => self.mark_all(Kind::Operand, false).map(|()| code!(AllOperands)),
+            ("regions", _) => self.mark_all(Kind::Region, false).map(|()| code!(AllRegions)),
+            ("successors", _) => self.mark_all(Kind::Successor, false).map(|()| code!(AllSuccessors)),
+            ("results", _) => self.fail("`results` has no text of its own: write `type(results)`"),
+            ("type", [argument]) => {
+                let typed = self.bind_typed(argument)?.expand();
+                Some(if qualified { code!(QualifiedTypes(#typed)) } else { code!(Types(#typed)) })
+            }
+            ("type", _) => self.fail("`type` takes one argument: `type($name)`"),
+            ("functional-type", [inputs, results]) => {
+                let (inputs, results) = (self.bind_typed(inputs), self.bind_typed(results));
+                let (inputs, results) = (inputs?.expand(), results?.expand());
+                Some(code!(FunctionalType(#inputs, #results)))
+            }
+            ("functional-type", _) => self.fail("`functional-type` takes two arguments: `functional-type(operands, results)`"),
+            ("qualified", [argument @ Element::Directive(inner, _)]) if inner == "type" => self.element(argument, spacing, true),
+            ("qualified", [argument @ Element::Variable(_)]) => self.element(argument, spacing, true),
+            ("qualified", _) => self.fail("`qualified` takes an attribute or a `type` directive"),
+            ("ref", _) => self.fail("`ref` is only for the arguments of a `custom` directive"),
+            _ if self.op.position(name).is_some() => self.fail(format!("a field needs its `$`: write `${name}`")),
+            _ => {
+                let hint = suggestion(name, DIRECTIVES);
+                self.fail(format!("`{name}` is not a directive, and a keyword would be in backticks{hint}"))
+            }
+        }
+    }
+
+    fn group(&mut self, group: &Group, spacing: &mut Spacing) -> Option<TokenStream> {
+        let was_in_group = std::mem::replace(&mut self.in_group, true);
+        let mut other_spacing = *spacing;
+        let start =
+            group.then.iter().position(|element| !matches!(element, Element::Whitespace(_)));
+        let then = match start.map(|start| (start, &group.then[start])) {
+            Some((start, Element::Custom(name, arguments))) => {
+                let mut lowered = self.sequence(&group.then[..start], spacing);
+                lowered.extend(spacing.value().then(|| code!(__d::Element::Space)));
+                lowered.extend(
+                    super::custom::expand(self, name, arguments, true)
+                        .map(|custom| code!(__d::Element::#custom)),
+                );
+                lowered.extend(self.sequence(&group.then[start + 1..], spacing));
+                lowered
+            }
+            _ => self.sequence(&group.then, spacing),
+        };
+        let otherwise = self.sequence(&group.otherwise, &mut other_spacing);
+        self.in_group = was_in_group;
+        let is_flag =
+            |name: &str| self.op.position(name).is_some_and(|index| self.op.fields[index].is_flag);
+        match (&*group.anchor, start.map(|start| &group.then[start])) {
+            (Element::Literal(_) | Element::Whitespace(_), _) => {
+                return self.fail("a literal cannot be a group's anchor: put `^` after a field");
+            }
+            (_, None | Some(Element::Group(_) | Element::Clauses(_))) => {
+                return self.fail("an optional group starts with a literal or a field");
+            }
+            (_, Some(Element::Variable(name))) if is_flag(name) => {
+                return self.fail(format!("the flag `${name}` has no text, so it cannot start a group: put a keyword before it"));
+            }
+            _ => {}
+        }
+        let other = if group.inverted { &group.then } else { &group.otherwise };
+        if let Some(name) =
+            other.iter().flat_map(Element::variables).next().filter(|_| self.op.verify.is_none())
+        {
+            let fix = "add `verify`, and check there that the op never has fields of both branches";
+            return self
+                .fail(format!("`${name}` is not printed when the group's anchor is: {fix}"));
+        }
+        let inverted = group.inverted;
+        Some(
+            code!(Group(&__d::Group { then: &[#(#then),*], otherwise: &[#(#otherwise),*], inverted: #inverted })),
+        )
+    }
+
+    fn clauses(&mut self, clauses: &[Vec<Element>], spacing: &mut Spacing) -> Option<TokenStream> {
+        let was_in_group = std::mem::replace(&mut self.in_group, true);
+        let lowered: Vec<_> =
+            clauses.iter().map(|clause| self.sequence(clause, &mut Spacing::start())).collect();
+        (self.in_group, *spacing) = (was_in_group, Spacing::start());
+        if clauses.iter().any(|clause| clause.iter().flat_map(Element::variables).next().is_none())
+        {
+            return self.fail(
+                "a clause of `oilist` needs a field to remember it by: add a `#[field(flag)]`",
+            );
+        }
+        Some(code!(Clauses(&[#(&[#(#lowered),*]),*])))
+    }
+
+    /// Reports what the format leaves out, and returns how the types that it leaves out are found.
+    fn check_complete(&mut self) -> Vec<Rule> {
+        let op = self.op;
+        let error = |message: String| {
+            if !self.is_unsure {
+                self.errors.at(self.span, message);
+            }
+        };
+        if !self.dictionaries.contains(&"attr-dict") {
+            error(
+                "the format needs `attr-dict`, where attributes that it does not mention go".into(),
+            );
+        }
+        for (field, _) in op.fields.iter().zip(&self.bound).filter(|&(_, &bound)| !bound) {
+            if !matches!(field.kind, Kind::Result | Kind::Property) {
+                let name = plain(&field.name);
+                error(format!(
+                    "the format leaves out the {} `{name}`: add `${name}`",
+                    field.kind.noun()
+                ));
+            }
+        }
+        let all_results_inferred = op.infer.is_some()
+            && op
+                .fields
+                .iter()
+                .zip(&self.typed)
+                .all(|(field, &typed)| field.kind != Kind::Result || !typed);
+        let mut known: Vec<bool> = op
+            .fields
+            .iter()
+            .zip(&self.typed)
+            .map(|(field, &typed)| typed || !field.has_types())
+            .collect();
+        let mut rules = inference::derive(op, &mut known);
+        let is_left = |known: &[bool], index: usize| {
+            !known[index] && !(all_results_inferred && op.fields[index].kind == Kind::Result)
+        };
+        while let Some(index) = (0..known.len()).find(|&index| is_left(&known, index)) {
+            let (field, name) = (&op.fields[index], plain(&op.fields[index].name));
+            let is_open =
+                field.inner.as_ref().is_none_or(|inner| crate::types::name_of(inner) == "Type");
+            if is_open || !inference::can_be_fixed(op, index) {
+                let fix = format!(
+                    "add `type(${name})` to the format, or tie it to another field with `#[field(same_as = other)]`"
+                );
+                error(format!("the type of `{name}` is neither parsed nor inferred: {fix}"));
+            } else {
+                // The compiler checks that the constraint has one type only.
+                rules.push(Rule::Fixed(index));
+            }
+            known[index] = true;
+            rules.extend(inference::derive(op, &mut known));
+        }
+        rules.retain(|rule| {
+            !(all_results_inferred && op.fields[rule.target()].kind == Kind::Result)
+        });
+        rules
+    }
+}
+
+pub fn variable(field: &Field, qualified: bool) -> TokenStream {
+    let index = field.index as u8;
+    match field.kind {
+        Kind::Property if field.is_flag => code!(Flag(#index)),
+        Kind::Property if qualified => code!(QualifiedProperty(#index)),
+        Kind::Property => code!(Property(#index)),
+        Kind::Region => code!(Region(#index)),
+        Kind::Successor => code!(Successor(#index)),
+        Kind::Operand | Kind::Result => code!(Operand(#index)),
+    }
+}
