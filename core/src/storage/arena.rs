@@ -1,13 +1,13 @@
 //! The memory of a uniquer, and the destructors of what lives in it.
 
-use super::sync::{Mutex, OnceLock, OwnCacheLine};
+use super::sync::Mutex;
 use super::{Erased, StorageUniquer};
 use bumpalo::Bump;
 use std::alloc::Layout;
 use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::ptr::NonNull;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use thread_local::ThreadLocal;
 
 /// What [`Arena::adopt`] hands out in place of a handle, by the handle's address.
 pub(crate) type Substitutions<'u> = hashbrown::HashMap<usize, Erased<'u>>;
@@ -21,6 +21,14 @@ pub struct Arena<'u> {
 }
 
 impl<'u> Arena<'u> {
+    /// What is built may keep `uniquer`, so a constructor needs the alias in its kind: the owner
+    /// can move.
+    #[inline]
+    pub(super) fn new(uniquer: &'u StorageUniquer) -> Self {
+        let bump = uniquer.memory().bumps.get_or_default();
+        Self { uniquer, bump, substitutions: None, refused_substitute: Cell::new(None) }
+    }
+
     /// The uniquer, for interning other things.
     #[inline]
     pub fn uniquer(&self) -> &'u StorageUniquer {
@@ -31,6 +39,12 @@ impl<'u> Arena<'u> {
     #[inline]
     pub fn copy_str(&self, text: &str) -> &'u str {
         self.bump.alloc_str(text)
+    }
+
+    /// Copies a slice as it is. Anything that its items borrow must already last for `'u`.
+    #[inline]
+    pub fn copy_slice<T: Copy>(&self, items: &[T]) -> &'u [T] {
+        self.bump.alloc_slice_copy(items)
     }
 
     /// Copies bytes to an address aligned to 8, so that they can be viewed as wider numbers.
@@ -90,7 +104,7 @@ impl<'u> Arena<'u> {
     /// Moves a value into the uniquer's memory, to be dropped with it if it needs that.
     ///
     /// # Safety
-    /// `self` comes from [`Memory::with_arena`], and dropping `value` reads nothing borrowed and
+    /// `self` comes from [`Arena::new`], and dropping `value` reads nothing borrowed and
     /// may happen on another thread.
     #[inline]
     pub(super) unsafe fn keep<T>(&self, value: T) -> NonNull<T> {
@@ -115,53 +129,15 @@ struct Destructor {
 // SAFETY: `Arena::keep` accepts only values that may be dropped on another thread.
 unsafe impl Send for Destructor {}
 
-/// A bump allocator, and a spare for when it is busy.
-#[derive(Default)]
-struct Lane {
-    bump: Mutex<Bump>,
-    spare: LazyLane,
-}
-
-type LazyLane = OnceLock<Box<OwnCacheLine<Lane>>>;
-
 #[derive(Default)]
 pub(super) struct Memory {
-    lanes: [LazyLane; 8],
+    /// One for each thread, so that constructors take no lock and can nest.
+    bumps: ThreadLocal<Bump>,
     /// In order of creation.
     destructors: Mutex<Vec<Destructor>>,
 }
 
 impl Memory {
-    /// Lends an arena that nobody else is using. It never waits, so constructors can nest.
-    ///
-    /// What is built may keep `uniquer`, so a constructor needs the alias in its kind: the owner
-    /// can move.
-    #[inline]
-    pub(super) fn with_arena<'u, R>(
-        uniquer: &'u StorageUniquer,
-        build: impl FnOnce(&Arena<'u>) -> R,
-    ) -> R {
-        let guard = uniquer.memory().lock_a_lane();
-        // SAFETY: the bump is boxed and lives as long as the uniquer. The arena, which is the only
-        // holder of this reference and is neither `Clone` nor `Sync`, ends before the guard.
-        let bump = unsafe { &*std::ptr::from_ref::<Bump>(&*guard) };
-        build(&Arena { uniquer, bump, substitutions: None, refused_substitute: Cell::new(None) })
-    }
-
-    fn lock_a_lane(&self) -> impl std::ops::Deref<Target = Bump> {
-        static THREADS: AtomicUsize = AtomicUsize::new(0);
-        thread_local!(static THREAD: usize = THREADS.fetch_add(1, Ordering::Relaxed));
-
-        let mut next = &self.lanes[THREAD.with(|&thread| thread) % self.lanes.len()];
-        loop {
-            let lane = &next.get_or_init(Box::default).0;
-            if let Some(guard) = lane.bump.try_lock() {
-                return guard;
-            }
-            next = &lane.spare;
-        }
-    }
-
     pub(super) fn destructor_count(&self) -> usize {
         self.destructors.lock().len()
     }

@@ -1,6 +1,7 @@
 //! What a key can be made of.
 
 use super::{Arena, Erased, Interned, KeyHasher, Storage, Stored};
+use bytemuck::cast_slice;
 use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
 use std::sync::Arc;
@@ -102,31 +103,39 @@ macro_rules! by_value {
     };
 }
 
-by_value!(i8, i16, i32, i64, i128, isize, u16, u32, u64, u128, usize => |value| value);
+/// A number. Its identity is its bytes, so a slice of them is hashed and compared in bulk.
+macro_rules! numbers {
+    ($($ty:ty),* => |$value:ident| $bits:expr, $copy:expr) => {$(
+        by_value!($ty, |$value| $bits, {
+            #[inline]
+            fn hash_slice(items: &[$ty], hasher: &mut KeyHasher) {
+                hasher.write(cast_slice(items));
+            }
+
+            #[inline]
+            fn same_slice(left: &[$ty], right: &[$ty]) -> bool {
+                same_bytes(cast_slice(left), cast_slice(right))
+            }
+
+            #[inline]
+            fn store_slice<'k, 'u>(items: &'k [Self::At<'k>], arena: &Arena<'u>) -> &'u [Self::At<'u>]
+            where
+                Self::At<'u>: Copy,
+            {
+                $copy(arena, items)
+            }
+        });
+    )*};
+}
+
+numbers!(u8 => |value| value, Arena::copy_bytes);
+numbers!(u16, u32, u64, u128, usize => |value| value, Arena::copy_slice);
+numbers!(i8, i16, i32, i64, i128, isize => |value| value, Arena::copy_slice);
+numbers!(f32, f64 => |value| value.to_bits(), Arena::copy_slice);
 by_value!(bool, char, (), std::any::TypeId => |value| value);
 by_value!(crate::number::Float, crate::number::FloatFormat => |value| value);
-by_value!(f32, f64 => |value| value.to_bits());
-by_value!(u8, |value| value, {
-    #[inline]
-    fn hash_slice(bytes: &[u8], hasher: &mut KeyHasher) {
-        hasher.write(bytes);
-    }
 
-    #[inline]
-    fn same_slice(left: &[u8], right: &[u8]) -> bool {
-        same_bytes(left, right)
-    }
-
-    #[inline]
-    fn store_slice<'k, 'u>(bytes: &'k [Self::At<'k>], arena: &Arena<'u>) -> &'u [Self::At<'u>]
-    where
-        Self::At<'u>: Copy,
-    {
-        arena.copy_bytes(bytes)
-    }
-});
-
-/// Names are short, and for them two overlapping words beat a call of `memcmp`.
+/// Names and shapes are short, and for them two overlapping words beat a call of `memcmp`.
 #[inline]
 fn same_bytes(left: &[u8], right: &[u8]) -> bool {
     #[inline]
@@ -136,6 +145,7 @@ fn same_bytes(left: &[u8], right: &[u8]) -> bool {
     }
     left.len() == right.len()
         && match left.len() {
+            17..=32 => same_ends::<16>(left, right),
             8..=16 => same_ends::<8>(left, right),
             4..=7 => same_ends::<4>(left, right),
             _ => left == right,

@@ -1,18 +1,33 @@
 use std::hash::{BuildHasher, Hasher};
 
 /// The hasher of storage keys: one multiplication for each word.
+///
+/// Each word is scrambled by itself and then added to a polynomial, so that no multiplication waits
+/// for another. A lookup is mostly such waiting.
 pub struct KeyHasher(u64);
 
 impl KeyHasher {
     #[inline]
     pub(super) fn new() -> Self {
-        Self(0x243f_6a88_85a3_08d3)
+        Self(0)
+    }
+
+    #[inline]
+    fn add(&mut self, scrambled: u64) {
+        self.0 = self.0.wrapping_mul(9).wrapping_add(scrambled);
     }
 
     #[inline]
     fn mix(&mut self, word: u64) {
-        let product = u128::from(self.0 ^ word) * 0x9e37_79b9_7f4a_7c15;
-        self.0 = product as u64 ^ (product >> 64) as u64;
+        let product = u128::from(word ^ 0x243f_6a88_85a3_08d3) * 0x9e37_79b9_7f4a_7c15;
+        self.add(product as u64 ^ (product >> 64) as u64);
+    }
+
+    #[inline(always)]
+    fn mix_bytes(&mut self, bytes: &[u8]) {
+        let mut hasher = foldhash::fast::FixedState::default().build_hasher();
+        hasher.write(bytes);
+        self.add(hasher.finish());
     }
 }
 
@@ -36,16 +51,18 @@ impl Hasher for KeyHasher {
 
     #[inline]
     fn write(&mut self, bytes: &[u8]) {
-        let mut hasher = foldhash::fast::FixedState::with_seed(self.0).build_hasher();
-        hasher.write(bytes);
-        self.0 = hasher.finish();
+        // foldhash inlines up to 16 bytes, and many names are a little longer.
+        if let 17..=32 = bytes.len() {
+            self.mix_bytes(&bytes[..16]);
+            self.mix_bytes(&bytes[bytes.len() - 16..]);
+            self.mix(bytes.len() as u64);
+        } else {
+            self.mix_bytes(bytes);
+        }
     }
 
-    /// Mixes once more, since the tables use the high, middle and low bits separately.
     #[inline]
     fn finish(&self) -> u64 {
-        let mut last = Self(self.0);
-        last.mix(0);
-        last.0
+        self.0
     }
 }

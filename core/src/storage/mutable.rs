@@ -1,4 +1,3 @@
-use super::arena::Memory;
 use super::sync::{AtomicPtr, Ordering};
 use super::{Arena, Field, StorageUniquer};
 use std::any::TypeId;
@@ -85,7 +84,8 @@ impl<'u, T: Body<'u>> Mutable<'u, T> {
             return Err(SetBodyError::ForeignHandle);
         }
         if self.get().is_none() {
-            let new = Memory::with_arena(self.uniquer, |arena| arena.alloc(T::store(body, arena)));
+            let arena = Arena::new(self.uniquer);
+            let new = arena.alloc(T::store(body, &arena));
             let (unset, new) = (ptr::null_mut(), ptr::from_ref(new).cast_mut().cast());
             if self.body.compare_exchange(unset, new, Ordering::Release, Ordering::Acquire).is_ok()
             {

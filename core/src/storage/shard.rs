@@ -5,6 +5,7 @@
 
 use super::handle::{Erased, Header};
 use super::sync::{AtomicPtr, AtomicU64, Mutex, OnceLock, Ordering, OwnCacheLine};
+use std::marker::PhantomData;
 use std::ptr::NonNull;
 
 const SLOTS: usize = 7;
@@ -23,7 +24,22 @@ struct Group {
 
 #[inline]
 fn tag(hash: u32) -> u64 {
-    u64::from(hash >> 25 | 0x80)
+    u64::from(hash as u8 | 0x80)
+}
+
+/// The first slot that has the tag of `hash`.
+#[inline(always)]
+fn first_match(tags: u64, hash: u32) -> Option<usize> {
+    // The lowest mark is that of the lowest zero byte; a borrow can mark only higher ones.
+    let different = tags ^ (tag(hash) * EVERY_SLOT);
+    let marks = different.wrapping_sub(EVERY_SLOT) & !different & OCCUPIED;
+    (marks != 0).then(|| marks.trailing_zeros() as usize / 8)
+}
+
+/// How many slots of a group are filled.
+#[inline]
+fn filled(tags: u64) -> usize {
+    (71 - tags.leading_zeros() as usize) / 8
 }
 
 #[derive(Default)]
@@ -35,48 +51,109 @@ struct Writer {
 
 #[derive(Default)]
 pub(super) struct Shard {
-    /// The current table, with the logarithm of its length in the low bits; null when empty.
+    /// The current table, with its [`Table::shift`] in the low bits; null when empty.
     table: AtomicPtr<Group>,
     writer: OnceLock<Box<OwnCacheLine<Mutex<Writer>>>>,
 }
 
-impl Shard {
+/// A power of two of groups, indexed by the top bits of a hash.
+#[derive(Clone, Copy)]
+struct Table<'s> {
+    first: NonNull<Group>,
+    /// The bits of a hash that are not part of its index: there are `1 << (32 - shift)` groups.
+    shift: usize,
+    groups: PhantomData<&'s [Group]>,
+}
+
+impl<'s> Table<'s> {
+    fn new(groups: &'s [Group]) -> Self {
+        let shift = 32_u32.checked_sub(groups.len().ilog2()).expect("a table has its limit");
+        Self { first: NonNull::from(groups).cast(), shift: shift as usize, groups: PhantomData }
+    }
+
+    /// The group where the search for `hash` starts.
+    #[inline(always)]
+    fn home(self, hash: u32) -> &'s Group {
+        // SAFETY: the index is below `1 << (32 - shift)`, the number of groups.
+        unsafe { &*self.first.as_ptr().wrapping_add((u64::from(hash) >> self.shift) as usize) }
+    }
+
+    /// A hash whose home is the group after that of `hash`, or else the first.
+    #[inline(always)]
+    fn next(self, hash: u32) -> u32 {
+        (u64::from(hash) + (1 << self.shift)) as u32
+    }
+
+    /// Stores an entry in the first group with room. The caller holds the lock.
     #[inline]
-    fn groups(&self) -> Option<&[Group]> {
-        let tagged = NonNull::new(self.table.load(Ordering::Acquire))?.as_ptr();
+    fn place(self, entry: Erased<'_>, hash: u32) {
+        let mut probe = hash;
+        loop {
+            let group = self.home(probe);
+            let tags = group.tags.load(Ordering::Relaxed);
+            let filled = filled(tags);
+            if let Some(slot) = group.slots.get(filled) {
+                slot.store(entry.as_ptr().as_ptr(), Ordering::Relaxed);
+                group.tags.store(tags | tag(hash) << (8 * filled), Ordering::Release);
+                return;
+            }
+            probe = self.next(probe);
+        }
+    }
+}
+
+impl Shard {
+    #[inline(always)]
+    fn table(&self) -> Option<Table<'_>> {
+        let tagged = self.table.load(Ordering::Acquire);
         let low_bits = align_of::<Group>() - 1;
-        let first = tagged.map_addr(|address| address & !low_bits);
-        // SAFETY: `grow` published a table of this length, and `Writer` keeps it as long as `self`.
-        Some(unsafe { std::slice::from_raw_parts(first, 1 << (tagged.addr() & low_bits)) })
+        let first = NonNull::new(tagged.map_addr(|address| address & !low_bits))?;
+        // `grow` published this table, and `Writer` keeps it as long as `self`.
+        Some(Table { first, shift: tagged.addr() & low_bits, groups: PhantomData })
+    }
+
+    /// The first entry that [`find`](Self::find) would try, unless that takes a search.
+    #[inline(always)]
+    pub(super) fn guess(&self, hash: u32) -> Option<Erased<'_>> {
+        let group = self.table()?.home(hash);
+        group.entry(first_match(group.tags.load(Ordering::Acquire), hash)?)
+    }
+
+    /// [`find`](Self::find), compiled once for all kinds.
+    #[cold]
+    #[inline(never)]
+    pub(super) fn search<'u>(
+        &'u self,
+        hash: u32,
+        accept: &dyn Fn(Erased<'u>) -> bool,
+    ) -> Option<Erased<'u>> {
+        self.find(hash, accept)
     }
 
     /// The first entry that may have this hash and that `accept`s.
-    #[inline(always)]
+    #[inline]
     pub(super) fn find<'u>(
         &'u self,
         hash: u32,
         mut accept: impl FnMut(Erased<'u>) -> bool,
     ) -> Option<Erased<'u>> {
-        let groups = self.groups()?;
-        let mut index = hash as usize;
+        let table = self.table()?;
+        let mut probe = hash;
         loop {
-            let group = &groups[index & (groups.len() - 1)];
+            let group = table.home(probe);
             let tags = group.tags.load(Ordering::Acquire);
-            // Exact: a byte keeps its top bit only if it is occupied and equals the tag.
-            let different = tags ^ (tag(hash) * EVERY_SLOT);
-            let low_sevens = EVERY_SLOT * 0x7f;
-            let mut candidates = !(((different & low_sevens) + low_sevens) | different) & OCCUPIED;
-            while candidates != 0 {
-                let entry = group.entry(candidates.trailing_zeros() as usize / 8)?;
+            let mut untried = tags;
+            while let Some(slot) = first_match(untried, hash) {
+                let entry = group.entry(slot)?;
                 if accept(entry) {
                     return Some(entry);
                 }
-                candidates &= candidates - 1;
+                untried &= !(0xff << (8 * slot));
             }
-            if tags & OCCUPIED != OCCUPIED {
+            if filled(tags) < SLOTS {
                 return None;
             }
-            index = index.wrapping_add(1);
+            probe = table.next(probe);
         }
     }
 
@@ -97,7 +174,7 @@ impl Shard {
             self.grow(&mut writer);
         }
         writer.len += 1;
-        place(writer.tables.last().expect("a table has been made"), entry);
+        self.table().expect("a table has been made").place(entry, hash);
         true
     }
 
@@ -105,11 +182,19 @@ impl Shard {
     fn grow(&self, writer: &mut Writer) {
         let old = writer.tables.last().map_or(&[][..], Vec::as_slice);
         let new: Vec<Group> = (0..(old.len() * 2).max(1)).map(|_| Group::default()).collect();
-        for group in old {
-            (0..SLOTS).map_while(|slot| group.entry(slot)).for_each(|entry| place(&new, entry));
+        let table = Table::new(&new);
+        // Reading a hash misses the cache. In a loop of their own, many such reads overlap.
+        let mut batch = Vec::new();
+        for groups in old.chunks(64) {
+            for group in groups {
+                batch
+                    .extend((0..SLOTS).map_while(|slot| group.entry(slot)).map(|entry| (entry, 0)));
+            }
+            batch.iter_mut().for_each(|(entry, hash)| *hash = entry.header().hash);
+            batch.drain(..).for_each(|(entry, hash)| table.place(entry, hash));
         }
-        let log_len = new.len().trailing_zeros() as usize;
-        self.table.store(new.as_ptr().cast_mut().map_addr(|a| a | log_len), Ordering::Release);
+        let tagged = table.first.as_ptr().map_addr(|address| address | table.shift);
+        self.table.store(tagged, Ordering::Release);
         writer.tables.push(new);
     }
 }
@@ -121,21 +206,5 @@ impl Group {
         let instance = NonNull::new(self.slots.get(slot)?.load(Ordering::Relaxed))?;
         // SAFETY: `place` stored a finished instance of the uniquer that owns this table.
         Some(unsafe { Erased::new(instance) })
-    }
-}
-
-/// Stores an entry in the first group with room. The caller holds the lock.
-#[inline]
-fn place(groups: &[Group], entry: Erased<'_>) {
-    let hash = entry.header().hash;
-    for index in hash as usize & (groups.len() - 1).. {
-        let group = &groups[index & (groups.len() - 1)];
-        let tags = group.tags.load(Ordering::Relaxed);
-        let filled = (71 - tags.leading_zeros() as usize) / 8;
-        if let Some(slot) = group.slots.get(filled) {
-            slot.store(entry.as_ptr().as_ptr(), Ordering::Relaxed);
-            group.tags.store(tags | tag(hash) << (8 * filled), Ordering::Release);
-            return;
-        }
     }
 }

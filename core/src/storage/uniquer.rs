@@ -73,7 +73,13 @@ impl StorageUniquer {
         let shard = self.shared().kinds.find(TypeId::of::<S>())?.shard(hash);
         // SAFETY: the table of kind `S` holds only instances of `S`.
         let typed = |entry: Erased<'u>| unsafe { entry.assume::<S>() };
-        shard.find(hash as u32, |entry| S::matches(typed(entry).get(), key)).map(typed)
+        // The guess is nearly always right. Keeping the search out of line keeps this free of loops.
+        match shard.guess(hash as u32).map(typed) {
+            Some(guess) if S::matches(guess.get(), key) => Some(guess),
+            _ => shard
+                .search(hash as u32, &move |entry| S::matches(typed(entry).get(), key))
+                .map(typed),
+        }
     }
 
     /// The instance with this key. A new one is published only if `verify` accepts it.
@@ -130,7 +136,7 @@ impl StorageUniquer {
             let new = match built {
                 Some(new) => new,
                 None => {
-                    let instance = Memory::with_arena(kind.uniquer(), construct);
+                    let instance = construct(&Arena::new(kind.uniquer()));
                     // SAFETY: it is finished, and in this uniquer's memory. `Storage::construct` is
                     // generic over `'u`, so it borrows only from the uniquer.
                     let new = unsafe { Erased::new(instance) };
@@ -168,7 +174,7 @@ impl StorageUniquer {
 
     /// Copies a slice into the uniquer's memory, without uniquing it.
     pub fn keep_slice<'u, T: Copy>(&'u self, items: &[T]) -> &'u [T] {
-        Memory::with_arena(self, |arena| arena.alloc_slice(items.iter().copied()))
+        Arena::new(self).copy_slice(items)
     }
 
     /// How many values will be dropped with the uniquer. The others are never visited.

@@ -3,6 +3,7 @@
 mod allocation;
 mod dropping;
 mod fields;
+mod hashing;
 mod hooks;
 mod model;
 mod mutable;

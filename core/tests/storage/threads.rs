@@ -8,7 +8,6 @@ use dialekt::storage::{Storage, StorageUniquer};
 use std::collections::HashSet;
 use std::sync::Barrier;
 
-/// More than a uniquer has arenas, so that some threads share one.
 const THREADS: usize = 10;
 
 fn on_each_thread<R: Send>(work: impl Fn(usize) -> R + Sync) -> Vec<R> {
