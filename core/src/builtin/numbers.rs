@@ -2,7 +2,7 @@
 
 use super::{FloatType, IndexType, IntegerType};
 use crate::context::{TypeHandle, Verify, glue::valid};
-use crate::number::{ApInt, Float};
+use crate::number::{ApInt, Float, FloatFormat};
 use crate::{Context, Error, Result, Type, attr_def, ensure};
 
 /// An integer of any width, or an index: `42 : i32`.
@@ -11,7 +11,8 @@ pub struct IntegerAttr<'c> {
     /// An integer type or `index`.
     #[field(own_type)]
     ty: Type<'c>,
-    /// The signed value in as few words as hold it, so that a wide type costs nothing.
+    /// The value, signed unless the type is unsigned, in as few words of two's complement as hold
+    /// it. So a wide type costs nothing, and replacing the type keeps the number.
     #[field(private)]
     words: &'c [u64],
 }
@@ -30,9 +31,12 @@ impl<'c> IntegerAttr<'c> {
     #[track_caller]
     pub fn get(ty: impl Into<Type<'c>>, value: i64) -> Self {
         let ty = ty.into();
-        let unused = 64u32.saturating_sub(valid(width_of(ty), "IntegerAttr"));
-        let value = if unused == 64 { 0 } else { value << unused >> unused };
-        Self::unique(ty, &[value as u64])
+        let width = valid(width_of(ty), "IntegerAttr");
+        if width == 0 || ty.is_unsigned_integer() {
+            return Self::from_ap_int(ty, &ApInt::from_i64(width, value));
+        }
+        let unused = 64u32.saturating_sub(width);
+        Self::unique(ty, &[(value << unused >> unused) as u64])
     }
 
     /// The `index` of this value.
@@ -55,13 +59,16 @@ impl<'c> IntegerAttr<'c> {
     #[inline]
     pub fn from_ap_int_checked(ty: Type<'c>, value: &ApInt) -> Result<Self> {
         ensure!(width_of(ty)? == value.width(), "`{ty}` does not have {} bits", value.width());
-        if let Some(small) = value.to_i64() {
+        let is_unsigned = ty.is_unsigned_integer();
+        let small = if is_unsigned { value.to_u64().and_then(|it| it.try_into().ok()) } else { value.to_i64() };
+        if let Some(small) = small {
             return Self::unique_checked(ty, &[small as u64]);
         }
-        let count = value.significant_bits().div_ceil(64);
-        let mut words = value.words()[..count as usize].to_vec();
-        let unused = (count * 64).saturating_sub(value.width());
-        if let Some(top) = words.last_mut() {
+        let bits = if is_unsigned { value.active_bits() + 1 } else { value.significant_bits() };
+        let mut words = value.words().to_vec();
+        words.resize(bits.div_ceil(64) as usize, 0);
+        let unused = (words.len() as u32 * 64).saturating_sub(value.width());
+        if let Some(top) = words.last_mut().filter(|_| !is_unsigned) {
             *top = ((*top as i64) << unused >> unused) as u64;
         }
         Self::unique_checked(ty, &words)
@@ -87,8 +94,7 @@ impl<'c> IntegerAttr<'c> {
     #[inline]
     pub fn as_i64(self) -> Option<i64> {
         match *self.words() {
-            [word] if word as i64 >= 0 || !self.ty().is_unsigned_integer() => Some(word as i64),
-            [_] => self.as_u64()?.try_into().ok(),
+            [word] => Some(word as i64),
             _ => None,
         }
     }
@@ -107,7 +113,7 @@ impl<'c> IntegerAttr<'c> {
 
     /// Whether it is below zero. It is read as signed unless the type is unsigned.
     pub fn is_negative(self) -> bool {
-        self.words().last().is_some_and(|&top| (top as i64) < 0) && !self.ty().is_unsigned_integer()
+        self.words().last().is_some_and(|&top| (top as i64) < 0)
     }
 }
 
@@ -116,7 +122,9 @@ impl Verify for IntegerAttr<'_> {
         let (ty, words) = (self.ty(), self.words());
         let top = words[words.len() - 1] as i64;
         let needed = words.len() as u32 * 64 + 1 - (top ^ (top >> 63)).leading_zeros();
-        ensure!(width_of(ty)? >= needed || self.is_zero(), "the integer does not fit in `{ty}`");
+        let (width, is_unsigned) = (width_of(ty)?, ty.is_unsigned_integer());
+        let fits = if is_unsigned { top >= 0 && needed <= width + 1 } else { needed <= width };
+        ensure!(fits || self.is_zero(), "the integer does not fit in `{ty}`");
         Ok(())
     }
 }
@@ -147,6 +155,9 @@ pub struct FloatAttr<'c> {
     ty: FloatType<'c>,
     #[field(private)]
     bits: [u64; 2],
+    /// Keeps a replacement of the type from giving the bits another meaning.
+    #[field(private)]
+    format: FloatFormat,
 }
 
 impl<'c> FloatAttr<'c> {
@@ -155,7 +166,7 @@ impl<'c> FloatAttr<'c> {
     pub fn get(ctx: &'c Context, value: impl Into<Float>) -> Self {
         let value = value.into();
         let bits = [value.bits() as u64, (value.bits() >> 64) as u64];
-        Self::unique(FloatType::get(ctx, value.format()), bits)
+        Self::unique(FloatType::get(ctx, value.format()), bits, value.format())
     }
 
     /// The value of the type that is nearest to `value`, if there is one: see [`Float::convert`].
@@ -167,7 +178,7 @@ impl<'c> FloatAttr<'c> {
     #[inline]
     pub fn value(self) -> Float {
         let [low, high] = self.bits().map(u128::from);
-        Float::from_bits(self.ty().format(), high << 64 | low)
+        Float::from_bits(self.format(), high << 64 | low)
     }
 
     /// The nearest `f64`.
@@ -179,8 +190,8 @@ impl<'c> FloatAttr<'c> {
 
 impl Verify for FloatAttr<'_> {
     fn verify(self) -> Result {
-        let [low, high] = self.bits().map(u128::from);
-        ensure!(self.value().bits() == high << 64 | low, "the bits are no `{}`", self.ty());
+        let (format, ty) = (self.format(), self.ty());
+        ensure!(format == ty.format(), "a value of `{format}` cannot have the type `{ty}`");
         Ok(())
     }
 }
