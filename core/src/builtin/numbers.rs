@@ -60,7 +60,11 @@ impl<'c> IntegerAttr<'c> {
     pub fn from_ap_int_checked(ty: Type<'c>, value: &ApInt) -> Result<Self> {
         ensure!(width_of(ty)? == value.width(), "`{ty}` does not have {} bits", value.width());
         let is_unsigned = ty.is_unsigned_integer();
-        let small = if is_unsigned { value.to_u64().and_then(|it| it.try_into().ok()) } else { value.to_i64() };
+        let small = if is_unsigned {
+            value.to_u64().and_then(|it| it.try_into().ok())
+        } else {
+            value.to_i64()
+        };
         if let Some(small) = small {
             return Self::unique_checked(ty, &[small as u64]);
         }

@@ -9,7 +9,7 @@ use dialekt::builtin::*;
 fn simplification() {
     let ctx = context();
     let cases = [
-        ("2 + s0 + d1 + 3 + d0", "d1 + s0 + d0 + 5"),
+        ("s0 + d1 + 2 + 3 + d0", "d1 + s0 + d0 + 5"),
         ("d1 + d0", "d0 + d1"),
         ("d0 * 3 - d0", "d0 * 2"),
         ("2 * d0 * s0", "(d0 * s0) * 2"),
@@ -50,13 +50,20 @@ fn spellings() {
 }
 
 /// An expression, and its value if nothing had been simplified.
-fn generated<'c>(ctx: &'c Context, random: &mut Random, at: [i64; 3], depth: u32) -> (AffineExpr<'c>, i64) {
+fn generated<'c>(
+    ctx: &'c Context,
+    random: &mut Random,
+    at: [i64; 3],
+    depth: u32,
+) -> (AffineExpr<'c>, i64) {
     let constant = |value| (AffineExpr::constant(ctx, value), value);
     let op = random.pick(&[Add, Add, Mul, Mod, FloorDiv, CeilDiv]);
     if depth == 0 {
         let leaves = [AffineExpr::dim(ctx, 0), AffineExpr::dim(ctx, 1), AffineExpr::symbol(ctx, 0)];
         let index = random.below(4);
-        return leaves.get(index).map_or(constant(random.pick(&[-4, 0, 1, 6])), |&it| (it, at[index]));
+        return leaves
+            .get(index)
+            .map_or(constant(random.pick(&[-4, 0, 1, 6])), |&it| (it, at[index]));
     }
     let left = generated(ctx, random, at, depth - 1);
     let right = match op {

@@ -18,7 +18,10 @@ fn shaped_types() {
     assert_eq!(shaped("tensor<9223372036854775807x9xi1>").num_elements(), None);
     assert!(!shaped("tensor<*xi1>").has_static_shape());
     assert_eq!(tensor.clone_with_element_type(byte).unwrap(), shaped("tensor<2x?xi8, \"e\">"));
-    assert_eq!(shaped("memref<*xi8, 1>").clone_with_shape(&[3]).unwrap(), shaped("memref<3xi8, 1>"));
+    assert_eq!(
+        shaped("memref<*xi8, 1>").clone_with_shape(&[3]).unwrap(),
+        shaped("memref<3xi8, 1>")
+    );
     assert_eq!(shaped("vector<[2]xi8>").clone_with_shape(&[4]).unwrap(), shaped("vector<[4]xi8>"));
     assert!(shaped("vector<[2]xi8>").clone_with_shape(&[4, 4]).is_err());
     assert!(RankedTensorType::get_checked(&[-1], byte).is_err());
@@ -32,11 +35,16 @@ fn integers() {
     assert_eq!(IntegerAttr::get(ty(&ctx, "i8"), 255), integer("-1 : i8"));
     assert_eq!(IntegerAttr::get(ty(&ctx, "i0"), 5), integer("0 : i0"));
     assert_eq!(IntegerAttr::get(ty(&ctx, "i200"), -1).value(), ApInt::all_ones(200));
-    assert_eq!((integer("255 : ui8").as_i64(), integer("255 : i8").as_i64()), (Some(255), Some(-1)));
+    assert_eq!(
+        (integer("255 : ui8").as_i64(), integer("255 : i8").as_i64()),
+        (Some(255), Some(-1))
+    );
     let top = integer("18446744073709551615 : ui64");
     assert_eq!((top.as_i64(), top.as_u64(), top.is_negative()), (None, Some(u64::MAX), false));
     assert!(IntegerAttr::from_ap_int_checked(ty(&ctx, "i8"), &ApInt::zero(9)).is_err());
-    assert!(attr(&ctx, "true").cast::<BoolAttr>().value() && !attr(&ctx, "1 : ui1").isa::<BoolAttr>());
+    assert!(
+        attr(&ctx, "true").cast::<BoolAttr>().value() && !attr(&ctx, "1 : ui1").isa::<BoolAttr>()
+    );
 }
 
 #[test]
@@ -59,8 +67,14 @@ fn dictionaries() {
     let (a, b) = (entry("a", "1"), entry("b", "unit"));
     let both = DictionaryAttr::get(&ctx, &[b, a]);
     assert_eq!(both, DictionaryAttr::get_sorted(&ctx, &[a, b]));
-    assert_eq!((both.lookup("a"), both.lookup(b.name), both.lookup("c")), (Some(a.value), Some(b.value), None));
-    assert_eq!(both.with("aa", b.value).with("b", a.value).to_string(), "{a = 1 : i64, aa, b = 1 : i64}");
+    assert_eq!(
+        (both.lookup("a"), both.lookup(b.name), both.lookup("c")),
+        (Some(a.value), Some(b.value), None)
+    );
+    assert_eq!(
+        both.with("aa", b.value).with("b", a.value).to_string(),
+        "{a = 1 : i64, aa, b = 1 : i64}"
+    );
     assert_eq!(both.without("a").without("c").without("b"), DictionaryAttr::empty(&ctx));
     assert!(DictionaryAttr::get_checked(&ctx, &[a, b, a]).unwrap_err().message().contains("twice"));
 }

@@ -76,7 +76,8 @@ dialect! {
 
 impl<'c> AliasNames<'c> for Toy {
     fn alias_name(self, entity: Entity<'c>) -> Option<String> {
-        let bits = entity.type_as::<BitsType>().map(|bits| format!("{} bits.{}", bits.count() / 8, 0));
+        let bits =
+            entity.type_as::<BitsType>().map(|bits| format!("{} bits.{}", bits.count() / 8, 0));
         bits.or(entity.type_as::<NodeType>().map(|node| node.name().into()))
     }
 }

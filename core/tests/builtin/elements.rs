@@ -24,7 +24,10 @@ fn spellings() {
            sparse<[[]], 5> : tensor<i8>"#,
     );
     let ctx = context();
-    assert_eq!(attr(&ctx, "dense<[1, // >\n 2]> : tensor<2xi8>"), attr(&ctx, "dense<[1, 2]> : tensor<2xi8>"));
+    assert_eq!(
+        attr(&ctx, "dense<[1, // >\n 2]> : tensor<2xi8>"),
+        attr(&ctx, "dense<[1, 2]> : tensor<2xi8>")
+    );
 }
 
 #[test]
@@ -96,7 +99,10 @@ fn typed_access() {
 
     let sparse = attr(&ctx, "sparse<[[0, 1], [1, 0]], [3, 4]> : tensor<2x2xi8>");
     let sparse = sparse.cast::<SparseElementsAttr>();
-    assert_eq!((sparse.lookup(&[1, 0]), sparse.lookup(&[1, 1])), (Some(attr(&ctx, "4 : i8")), None));
+    assert_eq!(
+        (sparse.lookup(&[1, 0]), sparse.lookup(&[1, 1])),
+        (Some(attr(&ctx, "4 : i8")), None)
+    );
 }
 
 #[test]
@@ -114,8 +120,10 @@ fn typed_arrays() {
 #[test]
 fn resources_get_unique_names() {
     let ctx = context();
-    let (shaped, blob) = (ty(&ctx, "tensor<2xi8>").cast::<ShapedType>(), Blob { alignment: 1, data: &[1, 2] });
-    let [first, second] = [(); 2].map(|()| DenseResourceElementsAttr::from_blob(shaped, "w", blob).unwrap());
+    let (shaped, blob) =
+        (ty(&ctx, "tensor<2xi8>").cast::<ShapedType>(), Blob { alignment: 1, data: &[1, 2] });
+    let [first, second] =
+        [(); 2].map(|()| DenseResourceElementsAttr::from_blob(shaped, "w", blob).unwrap());
     assert_eq!(second.to_string(), "dense_resource<w_1> : tensor<2xi8>");
     assert_eq!(attr(&ctx, "dense_resource<w> : tensor<2xi8>"), first);
     assert_eq!(first.data(), Some(&[1, 2][..]));

@@ -23,11 +23,16 @@ fn nesting_works_up_to_the_limit_and_is_refused_past_it() {
     ];
     on_small_stack(move || {
         for [before, open, inner, close, after] in nests {
-            let text = |levels| [before, &open.repeat(levels), inner, &close.repeat(levels), after].concat();
+            let text = |levels| {
+                [before, &open.repeat(levels), inner, &close.repeat(levels), after].concat()
+            };
             let (ctx, deepest) = (context(), text(MAX_NESTING));
             assert!(attr(&ctx, &deepest).to_string() == deepest, "{open}");
             let error = Attribute::parse(&ctx, &text(100_000)).unwrap_err();
-            assert!(error.message().contains("limit of 4096") && error.position().is_some(), "{open}");
+            assert!(
+                error.message().contains("limit of 4096") && error.position().is_some(),
+                "{open}"
+            );
         }
     });
 }
@@ -50,7 +55,8 @@ fn long_sums_and_deep_literals_have_no_limit() {
 #[test]
 fn heavy_sharing_cuts_display_short() {
     let ctx = context();
-    let doubled = (0..60).fold(ty(&ctx, "i1"), |half, _| TupleType::get(&ctx, &[half, half]).into());
+    let doubled =
+        (0..60).fold(ty(&ctx, "i1"), |half, _| TupleType::get(&ctx, &[half, half]).into());
     let text = doubled.to_string();
     assert!(text.len() < 100_000 && text.contains("..."));
     let call = (0..60).fold(Location::unknown(&ctx), |half, _| Location::call_site(half, half));

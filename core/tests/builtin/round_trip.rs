@@ -30,7 +30,12 @@ impl<'c> Generator<'c> {
         match self.random.below(5) {
             0 => IndexType::get(self.ctx).into(),
             1 | 2 => FloatType::get(self.ctx, self.random.pick(&FloatFormat::ALL)).into(),
-            _ => IntegerType::get_with(self.ctx, width, self.random.pick(&[Signless, Signed, Unsigned])).into(),
+            _ => IntegerType::get_with(
+                self.ctx,
+                width,
+                self.random.pick(&[Signless, Signed, Unsigned]),
+            )
+            .into(),
         }
     }
 
@@ -54,22 +59,43 @@ impl<'c> Generator<'c> {
                 let scalable: Vec<_> = shape.iter().map(|_| self.random.below(2) == 0).collect();
                 VectorType::get_with(&shape, self.scalar(), &scalable).into()
             }
-            3 => RankedTensorType::get_with(&shape, self.element(), self.maybe(|it| it.attr(depth - 1))).into(),
+            3 => RankedTensorType::get_with(
+                &shape,
+                self.element(),
+                self.maybe(|it| it.attr(depth - 1)),
+            )
+            .into(),
             4 => UnrankedTensorType::get(self.element()).into(),
             5 => {
                 let offset = self.random.pick(&[0, -3, DYNAMIC]);
                 let layout = self.maybe(|_| StridedLayoutAttr::get(ctx, &shape, offset).into());
-                MemRefType::get_with(&shape, self.element(), layout, self.maybe(|it| it.name().into())).into()
+                MemRefType::get_with(
+                    &shape,
+                    self.element(),
+                    layout,
+                    self.maybe(|it| it.name().into()),
+                )
+                .into()
             }
-            6 => UnrankedMemRefType::get(self.element(), Some(IntegerAttr::index(ctx, 2).into())).into(),
-            7 => OpaqueType::get(ctx, "d", self.random.pick(&["", "a", "a<b>", "a<b>c<d>", "1 -> 2"])).into(),
+            6 => UnrankedMemRefType::get(self.element(), Some(IntegerAttr::index(ctx, 2).into()))
+                .into(),
+            7 => OpaqueType::get(
+                ctx,
+                "d",
+                self.random.pick(&["", "a", "a<b>", "a<b>c<d>", "1 -> 2"]),
+            )
+            .into(),
             _ => self.element(),
         }
     }
 
     fn number(&mut self, ty: Type<'c>) -> Attribute<'c> {
         if let Some(complex) = ty.dyn_cast::<ComplexType>() {
-            return ArrayAttr::get(self.ctx, &[(); 2].map(|()| self.number(complex.element_type()))).into();
+            return ArrayAttr::get(
+                self.ctx,
+                &[(); 2].map(|()| self.number(complex.element_type())),
+            )
+            .into();
         }
         let words = [(); 4].map(|()| {
             let any = self.random.next();
@@ -77,7 +103,9 @@ impl<'c> Generator<'c> {
         });
         let bits = ApInt::from_words(ty.int_or_float_width().unwrap_or(64), &words);
         match ty.dyn_cast::<FloatType>() {
-            Some(float) => FloatAttr::get(self.ctx, Float::from_int_bits(float.format(), &bits)).into(),
+            Some(float) => {
+                FloatAttr::get(self.ctx, Float::from_int_bits(float.format(), &bits)).into()
+            }
             None => IntegerAttr::from_ap_int(ty, &bits).into(),
         }
     }
@@ -106,7 +134,9 @@ impl<'c> Generator<'c> {
             1 => {
                 let entries = self.some(|it| (it.name(), it.attr(depth - 1)));
                 let named = entries.into_iter().filter(|(name, _)| !name.bytes().is_empty());
-                named.fold(DictionaryAttr::empty(ctx), |all, (name, value)| all.with(name, value)).into()
+                named
+                    .fold(DictionaryAttr::empty(ctx), |all, (name, value)| all.with(name, value))
+                    .into()
             }
             2 => TypeAttr::get(self.ty(depth - 1)).into(),
             3 => StringAttr::typed(self.name(), self.ty(depth - 1)).into(),
@@ -118,12 +148,26 @@ impl<'c> Generator<'c> {
             }
             7 => {
                 let (shape, count) = (self.shape(&[2, 3]), self.random.below(3));
-                let places: Vec<_> = (0..count * shape.len()).map(|_| self.random.below(2) as i64).collect();
-                let matrix = RankedTensorType::get(&[count as i64, shape.len() as i64], IntegerType::get(ctx, 64));
-                let (indices, values) = (DenseElementsAttr::get(matrix, &places), self.dense(&[count as i64], element));
-                SparseElementsAttr::get(RankedTensorType::get(&shape, element).into(), indices, values).into()
+                let places: Vec<_> =
+                    (0..count * shape.len()).map(|_| self.random.below(2) as i64).collect();
+                let matrix = RankedTensorType::get(
+                    &[count as i64, shape.len() as i64],
+                    IntegerType::get(ctx, 64),
+                );
+                let (indices, values) =
+                    (DenseElementsAttr::get(matrix, &places), self.dense(&[count as i64], element));
+                SparseElementsAttr::get(
+                    RankedTensorType::get(&shape, element).into(),
+                    indices,
+                    values,
+                )
+                .into()
             }
-            8 => DenseF32ArrayAttr::get(ctx, &self.some(|it| f32::from_bits(it.random.next() as u32))).into(),
+            8 => DenseF32ArrayAttr::get(
+                ctx,
+                &self.some(|it| f32::from_bits(it.random.next() as u32)),
+            )
+            .into(),
             _ => self.number(scalar),
         }
     }
@@ -148,7 +192,10 @@ fn damaged_text_is_read_or_refused_at_a_place() {
         let (mut text, random) = (generator.attr(2).to_string(), &mut generator.random);
         let start = random.below(text.len());
         let end = text.len().min(start + random.below(3));
-        text.replace_range(start..end, random.pick(&["", "[", "]", "<", ">", "\"", "0x", "-", "é", ",", "//"]));
+        text.replace_range(
+            start..end,
+            random.pick(&["", "[", "]", "<", ">", "\"", "0x", "-", "é", ",", "//"]),
+        );
         match Attribute::parse(ctx, &text) {
             Ok(read) => assert_eq!(attr(ctx, &read.to_string()).to_string(), read.to_string()),
             Err(error) => assert!(error.position().is_some(), "{text}: {error}"),

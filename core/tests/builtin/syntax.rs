@@ -99,7 +99,8 @@ fn distinct_attributes_are_numbered_as_they_appear() {
     let array = attr(&ctx, "[distinct[9]<1>, distinct[4]<1>, distinct[9]<1>, distinct[2]<unit>]");
     let values = array.cast::<ArrayAttr>().values();
     assert!(values[0] == values[2] && values[0] != values[1]);
-    let expected = "[distinct[0]<1 : i64>, distinct[1]<1 : i64>, distinct[0]<1 : i64>, distinct[2]<>]";
+    let expected =
+        "[distinct[0]<1 : i64>, distinct[1]<1 : i64>, distinct[0]<1 : i64>, distinct[2]<>]";
     assert_eq!(array.to_string(), expected);
     check_errors(&ctx, "[distinct[1]<1>, distinct[1]<2>] => 18: already refers to `1 : i64`");
 }
