@@ -187,3 +187,10 @@ macro_rules! into_typed {
 }
 
 into_typed!(BoolAttr, DenseElementsAttr, FloatAttr, IntegerAttr, StringAttr);
+
+impl<'c> Attribute<'c> {
+    /// Its [own type](Self::own_type), or `none` if its kind has none.
+    pub fn ty(self) -> Type<'c> {
+        self.own_type().unwrap_or_else(|| super::NoneType::get(self.context()).into())
+    }
+}
