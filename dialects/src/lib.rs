@@ -3,14 +3,22 @@
 //! They use only the public API, so they also serve as examples.
 #![forbid(unsafe_code)]
 
+#[cfg(feature = "arith")]
+pub mod arith;
 #[cfg(feature = "func")]
 pub mod func;
+#[cfg(feature = "ub")]
+pub mod ub;
 
 /// Loads every dialect whose feature is on, so that the parser knows their names.
 #[allow(unused_variables)]
 pub fn load_all(ctx: &dialekt::Context) {
     #[cfg(feature = "func")]
     ctx.load::<func::Func>();
+    #[cfg(feature = "arith")]
+    ctx.load::<arith::Arith>();
+    #[cfg(feature = "ub")]
+    ctx.load::<ub::Ub>();
 }
 
 /// `dialekt-opt`: every dialect and pass whose feature is on. Add your own to it.
