@@ -5,6 +5,7 @@ mod api;
 mod constraints;
 mod dialects;
 mod elements;
+mod files;
 mod limits;
 mod round_trip;
 mod syntax;

@@ -309,6 +309,8 @@ impl<'a, 'c> OpPrinter<'a, 'c> {
     /// Writes `%name: type`, the attributes, and the location if locations are written.
     pub fn argument(&mut self, argument: Value, attrs: &[NamedAttribute<'c>]) -> &mut Self {
         let ir = self.ir;
+        // In MLIR's output, nothing gets an alias for being in an argument's attributes.
+        let attrs = if self.is_collecting() { &[] } else { attrs };
         self.value(argument).text(": ").ty(argument.ty(ir)).attr_dict(attrs);
         self.trailing_location(argument.location(ir), false);
         self
