@@ -17,6 +17,7 @@ pub struct IntegerAttr<'c> {
     words: &'c [u64],
 }
 
+#[inline]
 fn width_of(ty: Type<'_>) -> Result<u32> {
     let unfit = || Error::new(format_args!("an integer cannot have the type `{ty}`"));
     ty.int_or_index_width().ok_or_else(unfit)

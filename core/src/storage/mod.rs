@@ -82,6 +82,7 @@ pub trait Storage: 'static {
     fn construct<'u>(key: Self::KeyTy<'_>, arena: &Arena<'u>) -> Self::At<'u>;
 
     /// Returns its argument, which compiles only if the struct is covariant in its lifetime.
+    /// Returning anything else causes a panic.
     fn shorten<'a, 'u: 'a>(instance: &'a Self::At<'u>) -> &'a Self::At<'a>;
 
     /// Shows that dropping an instance reads nothing that it borrows, by dropping a stand-in for

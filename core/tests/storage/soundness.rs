@@ -2,10 +2,12 @@
 
 use crate::mutable::Record;
 use crate::{Name, NameRef, panic_of};
+use dialekt::builtin::{IntegerType, TupleType};
 use dialekt::storage::{
     Arena, DropCheck, Erased, Field, Interned, KeyHasher, KindInfo, Mutable, Storage,
     StorageUniquer, Stored,
 };
+use dialekt::{Context, Type};
 use std::hash::{Hash, Hasher};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -69,6 +71,17 @@ fn a_handle_of_another_uniquer_cannot_be_stored() {
     assert!(uniquer.find::<List>(("list", &[Some(foreign)])).is_none());
     let message = panic_of(|| uniquer.get::<List>(("list", &[Some(foreign)])));
     assert!(message.contains("another context or uniquer"));
+}
+
+#[test]
+fn a_type_of_another_context_is_an_error_and_cannot_be_a_replacement() {
+    let (ctx, other) = (Context::new(), Context::new());
+    let (own, foreign) = (IntegerType::get(&ctx, 8).into(), IntegerType::get(&other, 8).into());
+    let error = TupleType::get_checked(&ctx, &[own, foreign]).unwrap_err();
+    assert!(error.message().contains("another context"));
+    let tuple = Type::from(TupleType::get(&ctx, &[own]));
+    let error = tuple.replace(|part| (part == own.into()).then(|| foreign.into())).unwrap_err();
+    assert!(error.message().contains("another context"));
 }
 
 #[test]
