@@ -155,11 +155,13 @@ impl Definition {
             self.value("crate").and_then(|path| errors.ok(syn::parse2(path.to_token_stream()))),
         );
         let (dialect, registration) = match &self.namespace {
-            Some(namespace) => (code!(#name), self.dialect_impls(errors, namespace)),
-            None => (quote_spanned!(name.span()=> <#name as __d::InDialect>::Dialect), code!()),
+            Some(namespace) => {
+                (code!(__d::DialectLink::to::<#name>()), self.dialect_impls(errors, namespace))
+            }
+            None => (quote_spanned!(name.span()=> <#name as __d::InDialect>::DIALECT), code!()),
         };
         let membership = ["types", "attrs", "ops"].into_iter().flat_map(|key| {
-            self.each(key, |path| quote_spanned!(path.span()=> impl __d::InDialect for #path<'_> { type Dialect = #dialect; }))
+            self.each(key, |path| quote_spanned!(path.span()=> impl __d::InDialect for #path<'_> { const DIALECT: __d::DialectLink = #dialect; }))
         });
         let entity = |key, class: TokenStream| {
             self.each(
@@ -216,7 +218,7 @@ impl Definition {
         let doc = names::doc_text(&self.attrs);
         let group = |path: &Path| quote_spanned!(path.span()=> <#path as __d::DialectGroup>);
         let in_dialect = self
-            .each("groups", |path| code!(impl __d::InDialect for #path { type Dialect = #name; }));
+            .each("groups", |path| code!(impl __d::InDialect for #path { const DIALECT: __d::DialectLink = __d::DialectLink::to::<#name>(); }));
         let mnemonics =
             self.each("groups", |path| group(path).into_iter().chain(code!(::MNEMONICS)).collect());
         let mut steps = self.each("groups", |path| {

@@ -35,7 +35,23 @@ pub trait DialectGroup {
 )]
 pub trait InDialect {
     /// The dialect that lists the entity.
-    type Dialect: Dialect;
+    const DIALECT: DialectLink;
+}
+
+/// A dialect as data. Unlike an associated type, it lets a private dialect have public entities.
+#[derive(Clone, Copy)]
+pub struct DialectLink {
+    /// The namespace.
+    pub name: &'static str,
+    /// Loads the dialect.
+    pub load: fn(&Context) -> DialectRef<'_>,
+}
+
+impl DialectLink {
+    /// The link to `D`.
+    pub const fn to<D: Dialect>() -> Self {
+        Self { name: D::NAME, load: Context::load::<D> }
+    }
 }
 
 /// The contents of a dialect that is being loaded.

@@ -1,7 +1,7 @@
 //! The logic behind the code that `#[type_def]`, `#[attr_def]`, `#[interface]` and `dialect!` emit.
 
 use super::descriptor::EntityInfo;
-use super::{Attribute, Context, Dialect, EntityDef, EnumValue, InterfaceList, Type};
+use super::{Attribute, Context, DialectLink, EntityDef, EnumValue, InterfaceList, Type};
 use crate::storage::{Erased, Interned, KindInfo, Storage, StorageUniquer};
 use crate::text::{Parser, Printer};
 use crate::{Error, Result, ensure};
@@ -14,11 +14,12 @@ pub trait EntityStorage: Storage {
 }
 
 /// Loads the dialect, so that typed code never meets one that is not loaded.
-pub fn entity_info<D: Dialect>(
+pub fn entity_info(
     uniquer: &StorageUniquer,
+    dialect: DialectLink,
     def: &'static EntityDef,
 ) -> Option<KindInfo> {
-    Context::wrap(uniquer).load::<D>();
+    (dialect.load)(Context::wrap(uniquer));
     let interfaces = InterfaceList::declared(def.interfaces);
     Some(Box::new(EntityInfo { def, interfaces }))
 }

@@ -13,7 +13,7 @@ mod nested;
 pub use constraint::{AttrConstraint, FixedType, Property, TypeConstraint};
 pub use descriptor::{Descriptor, EntityDef, EntityKind, ParameterDoc};
 pub(crate) use dialect::is_namespace;
-pub use dialect::{Dialect, DialectBuilder, DialectGroup, DialectRef, InDialect};
+pub use dialect::{Dialect, DialectBuilder, DialectGroup, DialectLink, DialectRef, InDialect};
 pub use entity::{AttrHandle, Attribute, Cast, Entity, Type, TypeHandle, Verify};
 pub use enums::{EnumDef, EnumValue};
 pub use interface::{

@@ -262,19 +262,10 @@ impl<'c> Ir<'c> {
             .flat_map(|region| region.blocks(self))
             .chain(blocks.iter().copied())
             .collect();
+        self.check_unused(&all_ops, &all_blocks);
         for op in &all_ops {
             self.drop_operands(op.index);
             self.drop_successors(op.index);
-        }
-        let is_used = |block: &Block| {
-            block.has_uses(self) || block.arguments(self).any(|value| value.has_uses(self))
-        };
-        assert!(
-            !all_blocks.iter().any(is_used),
-            "a block cannot be erased while it, or an argument of it, is still used"
-        );
-        if let Some(used) = all_ops.iter().find(|op| op.has_uses(self)) {
-            panic!("{}", used.error(self, "cannot be erased: a result is still used"));
         }
         ops.iter().for_each(|op| self.unlink_op(op.index));
         for block in blocks {
@@ -291,6 +282,29 @@ impl<'c> Ir<'c> {
                 .for_each(|(value, _)| self.free_value(value.index));
             self.blocks.release_one(block.index);
         }
+    }
+
+    /// Panics, with nothing changed, if any op but `ops` uses them or `blocks`.
+    #[track_caller]
+    fn check_unused(&mut self, ops: &[Op], blocks: &[Block]) {
+        // The top bit of an order number is free, and marks the set while this runs.
+        const MARK: u64 = 1 << 63;
+        ops.iter().for_each(|op| self.ops[op.index].order |= MARK);
+        let is_outside = |user: Op| self.ops[user.index].order & MARK == 0;
+        let escapes = |value: Value| value.users(self).any(is_outside);
+        let used_op = ops.iter().copied().find(|op| op.results(self).any(escapes));
+        let is_used = |block: &Block| {
+            block.uses(self).any(|edge| is_outside(edge.op)) || block.arguments(self).any(escapes)
+        };
+        let has_used_block = blocks.iter().any(is_used);
+        ops.iter().for_each(|op| self.ops[op.index].order &= !MARK);
+        if let Some(op) = used_op {
+            panic!("{}", op.error(self, "cannot be erased: a result is still used"));
+        }
+        assert!(
+            !has_used_block,
+            "a block cannot be erased while it, or an argument of it, is still used"
+        );
     }
 
     #[track_caller]

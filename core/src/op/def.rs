@@ -65,7 +65,7 @@ impl OpDef {
     pub const EMPTY: Self = Self {
         mnemonic: "",
         doc: "",
-        dialect: super::glue::load_dialect::<crate::builtin::Builtin>,
+        dialect: Context::load::<crate::builtin::Builtin>,
         operands: &[],
         results: &[],
         properties: &[],

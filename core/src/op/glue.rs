@@ -6,16 +6,11 @@ use super::{
     Arity, AttrCheck, PropertyField, PropertySyntax, RegionField, SuccessorField, ValueField,
 };
 use crate::builtin::{IntegerType, Shaped, ShapedType, StringAttr, UnitAttr};
-use crate::context::{AttrConstraint, Cast, Dialect, DialectRef, Property, TypeConstraint};
+use crate::context::{AttrConstraint, Cast, Property, TypeConstraint};
 use crate::ir::{Block, Builder, Ir, Op, Value};
 use crate::storage::Field;
 use crate::text::TokenKind;
 use crate::{Attribute, Context, Type};
-
-/// Loads a dialect.
-pub fn load_dialect<D: Dialect>(ctx: &Context) -> DialectRef<'_> {
-    ctx.load::<D>()
-}
 
 /// The description of a single operand or result. As a constant it is made once for each
 /// constraint, however many ops use it.

@@ -58,7 +58,7 @@ impl Entity {
 
     fn dialect(&self) -> TokenStream {
         let name = &self.name;
-        quote_spanned!(name.span()=> <#name<'static> as __d::InDialect>::Dialect)
+        quote_spanned!(name.span()=> <#name<'static> as __d::InDialect>::DIALECT)
     }
 
     /// The checked lookup of the instance with these keys, given `ctx`.
@@ -136,7 +136,7 @@ fn storage_impls(errors: &Errors, entity: &Entity) -> TokenStream {
     let dialect = entity.dialect();
     let kind_info = code! {
         fn kind_info(uniquer: &__d::StorageUniquer) -> __d::Option<__d::KindInfo> {
-            __d::entity_info::<#dialect>(uniquer, &DEF)
+            __d::entity_info(uniquer, #dialect, &DEF)
         }
     };
     let implementation = storage::implement(&shape, &fields, &entity.hooks, kind_info);
@@ -377,7 +377,7 @@ fn descriptor(errors: &Errors, entity: &Entity) -> TokenStream {
             fn print<#lifetime>(this: #name<#lifetime>, printer: &mut __d::Printer<'_, #lifetime>) { #print }
             __d::EntityDef {
                 is_type: #is_type,
-                dialect: <#dialect as __d::Dialect>::NAME,
+                dialect: #dialect.name,
                 mnemonic: #mnemonic,
                 doc: #doc,
                 format: #format,

@@ -14,7 +14,7 @@ use syn::spanned::Spanned;
 pub fn expand(op: &Op, format: Option<&Format>, build_rules: &[Rule]) -> TokenStream {
     let Op { name, mnemonic, lifetime, .. } = op;
     let doc = names::doc_text(&op.attrs);
-    let dialect = quote_spanned!(name.span()=> <#name<'static> as __d::InDialect>::Dialect);
+    let dialect = quote_spanned!(name.span()=> <#name<'static> as __d::InDialect>::DIALECT);
     let mut entries = Vec::new();
     // What is empty is left to `OpDef::EMPTY`, which keeps the expansion small.
     let mut list = |key: TokenStream, items: Vec<TokenStream>| {
@@ -65,7 +65,7 @@ pub fn expand(op: &Op, format: Option<&Format>, build_rules: &[Rule]) -> TokenSt
         static DEF: __d::OpDef = __d::OpDef {
             mnemonic: #mnemonic,
             doc: #doc,
-            dialect: __d::load_dialect::<#dialect>,
+            dialect: #dialect.load,
             #(#entries)*
             ..__d::OpDef::EMPTY
         };

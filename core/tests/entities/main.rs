@@ -1,0 +1,6 @@
+//! `#[type_def]`, `#[attr_def]`, `#[interface]` and `dialect!`.
+
+mod dialect;
+mod handles;
+mod loading;
+mod syntax;

@@ -1,0 +1,88 @@
+use crate::is_refused;
+
+#[test]
+fn counts() {
+    is_refused(r#"%5 = "test.pick"() : () -> f32"#, "'test.pick' op requires 1 operand, but has 0");
+    is_refused(r#""test.call_like"() : () -> ()"#, "requires at least 1 operand, but has 0");
+    is_refused(r#""test.even"(%0, %1) : (i32, i32) -> ()"#, "equally many");
+    is_refused(r#""test.blocks"() ({}) : () -> ()"#, "requires at least 2 regions, but has 1");
+    is_refused(
+        r#""test.blocks"() ({}, {}) : () -> ()"#,
+        "region `main` must have at least 1 block, but has 0",
+    );
+    is_refused(r#""test.jump"() : () -> ()"#, "requires at least 1 successor");
+}
+
+#[test]
+fn segment_sizes() {
+    let op = |sizes: &str| {
+        let results = "resultSegmentSizes = array<i32: 0, 0>";
+        format!(
+            r#""test.segments"(%0, %1) <{{operandSegmentSizes = array<i32: {sizes}>, {results}}}> : (i32, i32) -> ()"#
+        )
+    };
+    is_refused(&op("1, 1"), "must have 3 sizes");
+    is_refused(&op("1, 1, 1"), "adds up to 3, but there are 2 values");
+    is_refused(&op("1, 2, -1"), "negative");
+    is_refused(&op("0, 1, 1"), "operand `first` must be one value, but is 0");
+    is_refused(
+        r#""test.segments"(%0) : (i32) -> ()"#,
+        "requires the attribute `operandSegmentSizes`",
+    );
+    is_refused(
+        r#""test.lists"(%0) <{groups_segments = array<i32: 2>}> : (i32) -> ()"#,
+        "adds up to 2",
+    );
+}
+
+#[test]
+fn messages_name_the_field_and_what_was_expected_and_found() {
+    is_refused(
+        r#"%5 = "test.pick"(%0) : (i32) -> i32"#,
+        "operand `vector` must be a `VectorType`, but has type `i32`",
+    );
+    is_refused(r#""test.props"() <{shown = "1"}> : () -> ()"#, r#"but is `"1"`"#);
+    is_refused("test.named @a times 0", "attribute `repeat` must be");
+    is_refused(
+        r#"%5 = "test.pick"(%4) : (vector<2xf32>) -> i8"#,
+        "the type of `element` must be the element type of `vector`, `f32`, but is `i8`",
+    );
+    is_refused(
+        r#"%5 = "test.compare"(%2, %4) : (f32, vector<2xf32>) -> i1"#,
+        "the type of `rhs` must be the type of `lhs`",
+    );
+    is_refused(
+        r#""test.loop"(%0) ({ test.yield }) : (i32) -> ()"#,
+        "`finals` must have as many values as `inits`",
+    );
+    is_refused(
+        r#"%5 = "test.twice"(%3) : (i1) -> tuple<>"#,
+        "must have the result types (tuple<i1, i1>), but has (tuple<>)",
+    );
+}
+
+#[test]
+fn own_checks_run_after_the_declared_ones() {
+    is_refused(r#""test.checked"(%4) : (vector<2xf32>) -> ()"#, "an integer of at most 32 bits");
+    is_refused(r#""test.checked"() : () -> ()"#, "needs an operand");
+    is_refused(
+        r#""test.checked"(%2) : (f32) -> ()"#,
+        "'test.checked' op cannot start with a float",
+    );
+    is_refused(r#""test.checked"(%0, %0, %2) : (i32, i32, f32) -> ()"#, "costs too much");
+}
+
+#[test]
+fn structural_traits() {
+    is_refused("test.yield", "must be directly inside 'test.loop'");
+    is_refused("test.loop() { yield \n yield }", "must be the last op of its block");
+    is_refused(
+        r#""test.loop"() ({ "demo.end"() : () -> () }) : () -> ()"#,
+        "to end with 'test.yield'",
+    );
+    is_refused(
+        "test.blocks { test.jump ^a(%0) [] ^a: test.jump ^a() [] } cases[]",
+        "passes 1 operands to successor #0, which takes 0",
+    );
+    is_refused(r#""test.unknown"() : () -> ()"#, "is not an op of the dialect `test`");
+}
