@@ -5,6 +5,8 @@ mod branch;
 mod call;
 mod effects;
 mod function;
+mod loop_like;
+mod region_branch;
 mod verify;
 
 pub use asm::{AnyAsmNames, AsmNames};
@@ -16,4 +18,8 @@ pub use effects::{
 };
 pub(crate) use function::{ARG_ATTRS, FUNCTION_TYPE, RES_ATTRS, attrs_array};
 pub use function::{AnyFunctionLike, FunctionLike};
+pub use loop_like::{AnyLoopLike, LoopBound, LoopLike, LoopRange};
+pub use region_branch::{
+    AnyRegionBranch, AnyRegionTerminator, RegionBranch, RegionEdge, RegionTarget, RegionTerminator,
+};
 pub use verify::{AnySymbolUser, AnyVerifyAttributes, AttributeSite, SymbolUser, VerifyAttributes};
