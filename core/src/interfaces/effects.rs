@@ -45,7 +45,7 @@ pub trait ConditionallySpeculatable<'c> {
 
 impl Op {
     /// Adds the op's own effects, and returns whether it has declared them.
-    fn own_effects(self, ir: &Ir<'_>, effects: &mut Vec<Effect>) -> bool {
+    pub(crate) fn own_effects(self, ir: &Ir<'_>, effects: &mut Vec<Effect>) -> bool {
         let (name, before) = (self.name(ir), effects.len());
         let Some(def) = name.def() else { return false };
         if name.has_trait::<NoMemoryEffect>() {

@@ -17,6 +17,11 @@ impl IrMap {
         Self::default()
     }
 
+    /// An empty map with room for this many values.
+    pub fn with_capacity(values: usize) -> Self {
+        Self { values: HashMap::with_capacity(values), blocks: HashMap::new() }
+    }
+
     /// Maps a value.
     #[inline]
     pub fn map_value(&mut self, from: Value, to: Value) {
@@ -48,32 +53,40 @@ impl IrMap {
     }
 }
 
+/// What is left to copy of a block: the next op, and the block that its copy goes into.
+type Cursor = (Op, Block);
+
 /// Copies in two steps, structure and then uses, because a use may come before its definition.
+/// Both go in the order of the text, so the use lists of a copy do not depend on earlier edits.
 struct Copier<'a, 'c> {
     target: &'a mut Ir<'c>,
     /// Nothing when the source is the target.
     source: Option<&'a Ir<'c>>,
     map: &'a mut IrMap,
-    /// Originals with their copies: regions to be filled, and ops to be connected.
-    regions: Vec<(Region, Region)>,
-    ops: Vec<(Op, Op)>,
+    cursors: Vec<Cursor>,
+    /// Originals with their copies, which have yet to get operands and successors.
+    unconnected: Vec<(Op, Op)>,
 }
 
-impl<'c> Copier<'_, 'c> {
+impl<'a, 'c> Copier<'a, 'c> {
+    fn new(target: &'a mut Ir<'c>, source: Option<&'a Ir<'c>>, map: &'a mut IrMap) -> Self {
+        Self { target, source, map, cursors: Vec::new(), unconnected: Vec::new() }
+    }
+
     #[inline]
     fn source(&self) -> &Ir<'c> {
         self.source.unwrap_or(self.target)
     }
 
-    /// Copies an op with empty regions, and without operands and successors.
-    fn shell(&mut self, op: Op, point: InsertPoint) -> Op {
-        let originals: SmallVec<[Region; 2]> = op.regions(self.source()).into();
+    /// Copies an op without operands and successors, and queues what it holds.
+    #[inline]
+    fn copy(&mut self, op: Op, point: InsertPoint) -> Op {
         let regions: SmallVec<[Region; 2]> =
-            originals.iter().map(|_| self.target.new_region()).collect();
-        self.regions.extend(originals.into_iter().zip(regions.iter().copied()));
-        let source = self.source();
+            (0..op.regions(self.source()).len()).map(|_| self.target.new_region()).collect();
+        let source = self.source.unwrap_or(self.target);
         let types: SmallVec<[_; 2]> = op.results(source).types().collect();
-        let properties: SmallVec<[_; 4]> = op.properties(source).into();
+        let properties = SmallVec::<[_; 4]>::from_slice(op.properties(source));
+        let is_connected = op.operands(source).is_empty() && op.successors(source).len() == 0;
         let parts = OpParts {
             name: op.name(source),
             location: op.location(source),
@@ -88,49 +101,56 @@ impl<'c> Copier<'_, 'c> {
         for index in 0..types.len() {
             self.map.map_value(op.result(self.source(), index), copy.result(self.target, index));
         }
-        self.ops.push((op, copy));
+        if !is_connected {
+            self.unconnected.push((op, copy));
+        }
+        for (index, &region) in regions.iter().enumerate().rev() {
+            self.copy_blocks(op.region(self.source(), index), region);
+        }
         copy
     }
 
-    fn fill(&mut self, region: Region, copy: Region) {
+    /// Copies the blocks of a region without their ops, and queues those.
+    fn copy_blocks(&mut self, region: Region, copy: Region) {
+        let first_cursor = self.cursors.len();
         let mut next_block = region.entry(self.source());
         while let Some(block) = next_block {
             let new_block = self.target.new_block([]);
             self.target.move_block(new_block, copy, None);
             self.map.map_block(block, new_block);
+            let may_be_given = block.is_entry(self.source()) && copy.parent(self.target).is_none();
             for index in 0..block.arguments(self.source()).len() {
                 let argument = block.argument(self.source(), index);
-                if !(self.map.has_value(argument)
-                    && block.is_entry(self.source())
-                    && copy.parent(self.target).is_none())
-                {
+                if !(may_be_given && self.map.has_value(argument)) {
                     let (ty, location) =
                         (argument.ty(self.source()), argument.location(self.source()));
                     self.map.map_value(argument, self.target.add_argument(new_block, ty, location));
                 }
             }
-            let mut next_op = block.first_op(self.source());
-            while let Some(op) = next_op {
-                self.shell(op, InsertPoint::End(new_block));
-                next_op = op.next(self.source());
-            }
+            self.cursors.extend(block.first_op(self.source()).map(|op| (op, new_block)));
             next_block = block.next(self.source());
         }
+        self.cursors[first_cursor..].reverse();
     }
 
     #[track_caller]
     fn finish(mut self) {
-        while let Some((region, copy)) = self.regions.pop() {
-            self.fill(region, copy);
+        while let Some((op, block)) = self.cursors.pop() {
+            self.cursors.extend(op.next(self.source()).map(|next| (next, block)));
+            self.copy(op, InsertPoint::End(block));
         }
-        for &(op, copy) in &self.ops {
+        let (mut operands, mut successors) = (Vec::new(), Vec::new());
+        for &(op, copy) in &self.unconnected {
             let source = self.source.unwrap_or(self.target);
-            let operands: SmallVec<[Value; 4]> =
-                op.operands(source).map(|value| self.map.value(value)).collect();
-            let successors: SmallVec<[Block; 2]> =
-                op.successors(source).map(|block| self.map.block(block)).collect();
-            self.target.set_operands(copy, &operands);
-            self.target.set_successors(copy, &successors);
+            operands.clear();
+            operands.extend(op.operands(source).map(|value| self.map.value(value)));
+            successors.clear();
+            successors.extend(op.successors(source).map(|block| self.map.block(block)));
+            self.target.check_live(&operands, &[]);
+            self.target.ops[copy.index].operands = self.target.new_operands(copy.index, &operands);
+            if !successors.is_empty() {
+                self.target.set_successors(copy, &successors);
+            }
         }
     }
 }
@@ -144,8 +164,8 @@ impl<'c> Ir<'c> {
         point: InsertPoint,
         map: &mut IrMap,
     ) -> Op {
-        let mut copier = Copier { target: self, source, map, regions: Vec::new(), ops: Vec::new() };
-        let copy = copier.shell(op, InsertPoint::Detached);
+        let mut copier = Copier::new(self, source, map);
+        let copy = copier.copy(op, InsertPoint::Detached);
         copier.finish();
         self.move_op(copy, point);
         copy
@@ -181,9 +201,34 @@ impl<'c> Ir<'c> {
         before: Option<Block>,
         map: &mut IrMap,
     ) {
+        self.copy_blocks(None, region, (target, before), map);
+    }
+
+    /// Like [`clone_blocks`](Self::clone_blocks), from another `Ir` of the same context.
+    #[track_caller]
+    pub fn import_blocks(
+        &mut self,
+        source: &Ir<'c>,
+        region: Region,
+        target: Region,
+        before: Option<Block>,
+        map: &mut IrMap,
+    ) {
+        self.copy_blocks(Some(source), region, (target, before), map);
+    }
+
+    #[track_caller]
+    fn copy_blocks(
+        &mut self,
+        source: Option<&Ir<'c>>,
+        region: Region,
+        (target, before): (Region, Option<Block>),
+        map: &mut IrMap,
+    ) {
         let copy = self.new_region();
-        Copier { target: self, source: None, map, regions: vec![(region, copy)], ops: Vec::new() }
-            .finish();
+        let mut copier = Copier::new(self, source, map);
+        copier.copy_blocks(region, copy);
+        copier.finish();
         self.move_blocks(copy, target, before);
         self.erase_region(copy);
     }

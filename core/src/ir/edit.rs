@@ -75,6 +75,7 @@ impl<'c> Ir<'c> {
     pub fn set_location(&mut self, op: impl Into<Op>, location: Location<'c>) {
         self.check_own(location.context(), "location");
         self.op_data_mut(op.into()).location = location;
+        self.revision += 1;
     }
 
     /// Sets the location of a block argument, or of the op that defines a result.
@@ -84,7 +85,8 @@ impl<'c> Ir<'c> {
         match value.definition(self) {
             Definition::Result(op, _) => self.set_location(op, location),
             Definition::Argument(block, index) => {
-                self.blocks[block.index].arguments[index].1 = location
+                self.blocks[block.index].arguments[index].1 = location;
+                self.revision += 1;
             }
         }
     }
@@ -94,8 +96,9 @@ impl<'c> Ir<'c> {
     pub fn set_type(&mut self, value: Value, ty: impl Into<Type<'c>>) {
         let ty = ty.into();
         self.check_own(ty.context(), "type");
-        if std::mem::replace(&mut self.value_data_mut(value).ty, ty) != ty && self.journal.is_some()
-        {
+        let has_changed = std::mem::replace(&mut self.value_data_mut(value).ty, ty) != ty;
+        self.revision += u64::from(has_changed);
+        if has_changed && self.journal.is_some() {
             let owner = value.defining_op(self).or_else(|| value.block(self)?.parent(self));
             let touched: Vec<Op> = value.users(self).chain(owner).collect();
             touched.into_iter().for_each(|op| self.record(|_| Change::Modified(op)));

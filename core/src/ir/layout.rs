@@ -97,7 +97,10 @@ impl Ir<'_> {
     pub fn move_op(&mut self, op: impl Into<Op>, point: InsertPoint) {
         let op = op.into();
         self.op_data(op);
-        let Some((block, next)) = self.resolve(point) else { return self.unlink_op(op.index) };
+        let Some((block, next)) = self.resolve(point) else {
+            self.revision += 1;
+            return self.unlink_op(op.index);
+        };
         let into_itself = block.parent(self).is_some_and(|parent| op.contains(self, parent));
         assert!(!into_itself, "an op cannot be moved into itself");
         if next != op.index {

@@ -47,6 +47,7 @@ pub struct Ir<'c> {
     blocks: Pool<BlockData<'c>>,
     regions: Pool<RegionData>,
     journal: Option<Vec<Change>>,
+    revision: u64,
 }
 
 /// An edit, as [`Ir::drain_changes`] reports it. The ids may have been erased since.
@@ -77,6 +78,7 @@ impl<'c> Ir<'c> {
             blocks: Pool::new(),
             regions: Pool::new(),
             journal: None,
+            revision: 0,
         }
     }
 
@@ -84,6 +86,12 @@ impl<'c> Ir<'c> {
     #[inline]
     pub fn context(&self) -> &'c Context {
         self.ctx
+    }
+
+    /// A number that grows with every edit of an op, or of what an op holds.
+    #[inline]
+    pub fn revision(&self) -> u64 {
+        self.revision
     }
 
     /// Starts or stops recording every edit, and returns whether they were being recorded.
@@ -104,6 +112,7 @@ impl<'c> Ir<'c> {
 
     #[inline]
     fn record(&mut self, change: impl FnOnce(&Self) -> Change) {
+        self.revision += 1;
         if self.journal.is_some() {
             let change = change(self);
             self.journal.get_or_insert_default().push(change);
