@@ -33,8 +33,13 @@ impl EnumDef {
 
     /// The cases in words, for messages.
     pub fn describe(&self) -> String {
-        let keywords: Vec<_> = self.cases.iter().map(|case| format!("`{}`", case.0)).collect();
-        format!("a `{}` (one of {})", self.name, keywords.join(", "))
+        let (lead, shown) = match self.cases.len() {
+            ..=24 => ("one of", self.cases),
+            _ => ("such as", &self.cases[..3]),
+        };
+        let keywords: Vec<_> = shown.iter().map(|case| format!("`{}`", case.0)).collect();
+        let article = if self.name.starts_with(['A', 'E', 'I', 'O']) { "an" } else { "a" };
+        format!("{article} `{}` ({lead} {})", self.name, keywords.join(", "))
     }
 
     /// Whether the next token is a case.

@@ -21,6 +21,7 @@ pub fn expand(
 ) -> TokenStream {
     let flags = options.flag("flags");
     let separator = options.value::<LitStr>("separator");
+    let verbatim = options.flag("verbatim");
     let integer = options.value::<Type>("integer");
     if let Some(separator) =
         separator.as_ref().filter(|s| flags.is_none() || !["|", ","].contains(&s.value().trim()))
@@ -36,7 +37,7 @@ pub fn expand(
             "an enum attribute is a plain value, without generic parameters",
         );
     }
-    let cases = parse_cases(errors, &mut item, flags.is_some());
+    let cases = parse_cases(errors, &mut item, flags.is_some(), verbatim.is_some());
     let name = item.ident.clone();
     let (definition, conversions) = match flags {
         Some(_) => flag_set(runtime, &item, &cases),
@@ -76,7 +77,8 @@ pub fn expand(
     code!(#definition #impls #attribute)
 }
 
-fn parse_cases(errors: &Errors, item: &mut DeriveInput, flags: bool) -> Vec<Case> {
+/// With `verbatim`, a case's keyword is its name as it is written, and not in snake case.
+fn parse_cases(errors: &Errors, item: &mut DeriveInput, flags: bool, verbatim: bool) -> Vec<Case> {
     let Data::Enum(data) = &mut item.data else { return Vec::new() };
     if data.variants.is_empty() {
         errors.at(item.ident.span(), "an enum attribute needs at least one case");
@@ -87,8 +89,11 @@ fn parse_cases(errors: &Errors, item: &mut DeriveInput, flags: bool) -> Vec<Case
         let given = options.value::<LitStr>("keyword");
         options.finish();
         let span = given.as_ref().map_or(variant.ident.span(), LitStr::span);
-        let keyword =
-            given.map_or_else(|| snake_case(&plain(&variant.ident)), |given| given.value());
+        let keyword = match (given, plain(&variant.ident)) {
+            (Some(given), _) => given.value(),
+            (None, name) if verbatim => name,
+            (None, name) => snake_case(&name),
+        };
         if !matches!(variant.fields, Fields::Unit) {
             errors.on(
                 &variant.fields,

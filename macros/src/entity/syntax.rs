@@ -152,10 +152,27 @@ impl Generator<'_> {
     }
 
     fn sequence(&mut self, elements: &[Element], spacing: &mut Spacing, required: bool) -> Code {
-        elements
-            .iter()
-            .map(|element| self.element(element, spacing, required).unwrap_or_default())
-            .unzip()
+        let code = |(position, element)| {
+            let (parse, print) = self.element(element, spacing, required).unwrap_or_default();
+            let check = self.first_item_check(element, &elements[position + 1..]);
+            (code!(#check #parse), print)
+        };
+        elements.iter().enumerate().map(code).unzip()
+    }
+
+    /// A list that cannot start counts as empty. If its closing bracket is not next either, the
+    /// item's own error says more than a missing bracket does.
+    fn first_item_check(&self, element: &Element, rest: &[Element]) -> Option<TokenStream> {
+        let (Element::Variable(name), Element::Literal(close)) =
+            (element, Element::first_parsed(rest)?)
+        else {
+            return None;
+        };
+        let storage = self.params.iter().find(|param| plain(&param.field.name) == *name)?.storage;
+        let item = types::item_of(&storage.ty).filter(|_| ["]", ")"].contains(&close.as_str()))?;
+        let lifetime = &self.entity.lifetime;
+        let item = quote_spanned!(storage.ty.span()=> <#item as __d::Parameter<#lifetime>>);
+        Some(code!(if !parser.at(#close) && !#item::is_next(parser) { #item::parse(parser)?; }))
     }
 
     /// With `required`, a parameter that has a default is there all the same: its group decides.
