@@ -29,8 +29,8 @@ pub struct EntityDef {
     pub parse: for<'c> fn(&mut Parser<'_, 'c>) -> Result<Erased<'c>>,
     /// Writes what follows the mnemonic.
     pub print: for<'c> fn(Erased<'c>, &mut Printer<'_, 'c>),
-    /// Reports the handles directly inside an instance.
-    pub children: fn(Erased<'_>, &mut dyn FnMut(Erased<'_>)),
+    /// Reports the handles directly inside an instance. The flag asks for mutable bodies too.
+    pub children: fn(Erased<'_>, bool, &mut dyn FnMut(Erased<'_>)),
     /// Makes the instance whose fields are those of this one after a trip through the arena.
     pub rebuild: for<'c> fn(Erased<'c>, &Arena<'_>) -> Result<Erased<'c>>,
     /// An attribute's own type.

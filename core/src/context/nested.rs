@@ -9,9 +9,14 @@ use hashbrown::HashSet;
 impl<'c> Entity<'c> {
     /// Reports the types and attributes directly inside, a mutable body's included.
     #[inline]
-    pub fn for_each_child(self, mut visit: impl FnMut(Entity<'c>)) {
+    pub fn for_each_child(self, visit: impl FnMut(Entity<'c>)) {
+        self.for_each_part(true, visit);
+    }
+
+    #[inline]
+    fn for_each_part(self, with_bodies: bool, mut visit: impl FnMut(Entity<'c>)) {
         let (children, uniquer) = (self.descriptor().def().children, self.erase().uniquer());
-        children(self.erase(), &mut |child| {
+        children(self.erase(), with_bodies, &mut |child| {
             uniquer.adopt(child).and_then(Entity::from_erased).into_iter().for_each(&mut visit);
         });
     }
@@ -48,12 +53,12 @@ impl<'c, F: FnMut(Entity<'c>) -> Option<Entity<'c>>> Replacer<'c, F> {
 
     /// The replacement of `root`. It is an error if something rebuilt is not valid.
     pub fn replace(&mut self, root: Entity<'c>) -> Result<Entity<'c>> {
-        let (mut pending, mut open) = (vec![(root, false)], HashSet::new());
+        let mut pending = vec![(root, false)];
         while let Some((entity, children_done)) = pending.pop() {
             let address = entity.erase().address();
             let new = if children_done {
                 rebuild(entity, &self.done)?
-            } else if self.done.contains_key(&address) || !open.insert(address) {
+            } else if self.done.contains_key(&address) {
                 continue;
             } else if let Some(new) = (self.replacement)(entity) {
                 let same_class = std::mem::discriminant(&new) == std::mem::discriminant(&entity);
@@ -68,7 +73,7 @@ impl<'c, F: FnMut(Entity<'c>) -> Option<Entity<'c>>> Replacer<'c, F> {
                 new
             } else {
                 pending.push((entity, true));
-                entity.for_each_child(|child| pending.push((child, false)));
+                entity.for_each_part(false, |child| pending.push((child, false)));
                 continue;
             };
             self.done.insert(address, new.erase());
@@ -79,7 +84,7 @@ impl<'c, F: FnMut(Entity<'c>) -> Option<Entity<'c>>> Replacer<'c, F> {
 
 fn rebuild<'c>(entity: Entity<'c>, done: &Substitutions<'c>) -> Result<Entity<'c>> {
     let mut changed = false;
-    entity.for_each_child(|child| {
+    entity.for_each_part(false, |child| {
         changed |= done.get(&child.erase().address()).is_some_and(|&new| new != child.erase());
     });
     if !changed {

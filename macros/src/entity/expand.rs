@@ -360,7 +360,7 @@ fn descriptor(errors: &Errors, entity: &Entity) -> TokenStream {
                 let (field, key) = (entity.as_field(param), entity.read(param, code!(this)));
                 Some(code!(#field::visit(#key, visitor);))
             }
-            Role::Mutable => Some(code!(this.0.get().#member.visit(visitor);)),
+            Role::Mutable => Some(code!(if with_bodies { this.0.get().#member.visit(visitor); })),
             Role::Skipped { .. } => None,
         }
     });
@@ -386,7 +386,7 @@ fn descriptor(errors: &Errors, entity: &Entity) -> TokenStream {
                 verify: #verify,
                 parse: |parser| __d::Ok(parse(parser)?.0.erase()),
                 print: |instance, printer| print(own(instance), printer),
-                children: |instance, visitor| {
+                children: |instance, with_bodies, visitor| {
                     let this = own(instance);
                     #(#children)*
                 },
