@@ -107,6 +107,20 @@ type_constraint! {
     |ty| ty.dyn_cast::<ShapedType>().is_some_and(Shaped::has_static_shape)
 }
 
+/// A shaped type of static shape with `N` elements. A scalable dimension counts at its least size.
+#[derive(Clone, Copy, Debug)]
+pub struct NumElements<const N: u64>;
+
+impl<const N: u64> TypeConstraint for NumElements<N> {
+    fn matches(ty: Type<'_>) -> bool {
+        ty.dyn_cast::<ShapedType>().and_then(Shaped::num_elements) == Some(N)
+    }
+
+    fn describe() -> String {
+        format!("of {N} elements")
+    }
+}
+
 /// Constraints with a parameter `C`, which `$test` and the description can use.
 macro_rules! generic {
     ($($(#[$doc:meta])* $name:ident<C: $bound:ident>: $trait:ident, $what:literal, |$subject:ident: $ty:ident| $test:expr;)*) => {$(
@@ -131,6 +145,10 @@ generic! {
     /// A vector whose elements are `C`.
     VectorOf<C: TypeConstraint>: TypeConstraint, "a vector whose elements are {}",
     |ty: Type| ty.dyn_cast().is_some_and(|vector: VectorType| C::matches(vector.element_type()));
+
+    /// A vector with a scalable dimension whose elements are `C`.
+    ScalableVectorOf<C: TypeConstraint>: TypeConstraint, "a scalable vector whose elements are {}",
+    |ty: Type| ty.dyn_cast().is_some_and(VectorType::is_scalable) && VectorOf::<C>::matches(ty);
 
     /// A ranked or unranked tensor whose elements are `C`.
     TensorOf<C: TypeConstraint>: TypeConstraint, "a tensor whose elements are {}",
