@@ -3,6 +3,7 @@
 use super::NoneType;
 use super::types::verify_opaque;
 use crate::context::{AttrHandle, Verify};
+use crate::storage::Mutable;
 use crate::{Attribute, Context, Result, Type, attr_def};
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -155,6 +156,26 @@ pub struct OpaqueAttr<'c> {
     /// The type after the body, or `none`.
     #[field(own_type, default = |ctx| NoneType::get(ctx).into())]
     ty: Type<'c>,
+    /// In a partial dialect, what each alias and distinct attribute in the body stands for.
+    #[field(default)]
+    embedded: &'c [Option<Attribute<'c>>],
+    #[field(private)]
+    alias: Mutable<'c, &'c str>,
+}
+
+impl<'c> OpaqueAttr<'c> {
+    /// A partial dialect cannot name what it does not define, so the input's name is kept.
+    pub(crate) fn keep_alias(self, name: &str) {
+        if super::shaped::is_partial(self.context(), self.dialect()) {
+            let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
+            // The first name wins.
+            let _ = self.set_alias(if stem.is_empty() { self.dialect() } else { stem });
+        }
+    }
+
+    pub(crate) fn kept_alias(self) -> Option<&'c str> {
+        self.alias()
+    }
 }
 
 impl Verify for OpaqueAttr<'_> {

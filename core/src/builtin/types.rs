@@ -4,7 +4,7 @@ use super::{Shaped, ShapedType, VectorElement};
 use crate::context::{Verify, is_namespace};
 use crate::number::{ApInt, FloatFormat};
 use crate::storage::Field;
-use crate::{Context, Result, Type, ensure, type_def};
+use crate::{Attribute, Context, Result, Type, ensure, type_def};
 
 /// How an integer type reads its bits.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Field)]
@@ -125,6 +125,9 @@ pub struct OpaqueType<'c> {
     dialect: &'c str,
     /// What follows the dialect's name.
     body: &'c str,
+    /// In a partial dialect, what each alias and distinct attribute in the body stands for.
+    #[field(default)]
+    embedded: &'c [Option<Attribute<'c>>],
 }
 
 impl Verify for OpaqueType<'_> {

@@ -1,5 +1,6 @@
 //! MLIR's text format: the parser and printer that generated and hand-written syntax share.
 
+mod embedded;
 mod entity_parser;
 mod entity_printer;
 mod hex;

@@ -1,7 +1,7 @@
 //! What a file has besides ops: alias definitions and the resource section.
 
 use crate::Result;
-use crate::builtin::{Blob, ExternalGroup, ExternalValue, Resource};
+use crate::builtin::{Blob, ExternalGroup, ExternalValue, OpaqueAttr, Resource};
 use crate::context::Entity;
 use crate::text::entity_printer::is_always_aliased;
 use crate::text::{Mark, Parser, TokenKind};
@@ -45,6 +45,9 @@ impl<'c> Parser<'_, 'c> {
         self.expect("=")?;
         (self.entities.deepest, self.entities.expansion) = (self.depth, 0);
         let entity = if is_type { self.ty()?.into() } else { self.attr()?.into() };
+        if let Some(opaque) = Entity::attr_as::<OpaqueAttr>(entity) {
+            opaque.keep_alias(&name[1..]);
+        }
         let size =
             self.entities.expansion.saturating_add((self.previous_end - mark.0 as usize) as u64);
         if size > MAX_ALIAS_EXPANSION + 16 * self.source.text.len() as u64 {
@@ -58,6 +61,10 @@ impl<'c> Parser<'_, 'c> {
         let size = if size > 1024 && is_always_aliased(entity) { name.len() as u64 } else { size };
         self.entities.aliases.insert(name, Alias { entity, mark, depth, size });
         Ok(())
+    }
+
+    pub(in crate::text) fn at_defined_alias(&self) -> bool {
+        self.entities.aliases.contains_key(self.token_text())
     }
 
     pub(super) fn use_alias(&mut self) -> Result<Entity<'c>> {

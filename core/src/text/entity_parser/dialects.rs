@@ -18,11 +18,11 @@ pub(super) struct OpenAttribute<'c> {
 }
 
 /// What follows a `!` or a `#` that is not an alias.
-enum Symbol<'a> {
+enum Symbol<'a, 'c> {
     /// The parser is just after the mnemonic.
     Known { def: &'static EntityDef, is_wrapped: bool },
     /// The parser is just after the body.
-    Opaque { dialect: &'a str, body: &'a str },
+    Opaque { dialect: &'a str, body: &'a str, embedded: Vec<Option<Attribute<'c>>> },
 }
 
 fn find_member(
@@ -39,7 +39,7 @@ impl<'a, 'c> Parser<'a, 'c> {
         !self.token_text().contains('.') && self.byte_after_token() != Some(b'<')
     }
 
-    fn dialect_symbol(&mut self, is_type: bool) -> Result<Symbol<'a>> {
+    fn dialect_symbol(&mut self, is_type: bool) -> Result<Symbol<'a, 'c>> {
         let (ctx, text, mark) = (self.context(), self.source.text, self.mark());
         let (name, name_end) = (&self.token_text()[1..], self.token.end);
         let has_bracket = self.byte_after_token() == Some(b'<');
@@ -77,10 +77,14 @@ impl<'a, 'c> Parser<'a, 'c> {
             self.seek(end);
         }
         let body = match pretty {
-            Some(pretty) => &text[name_end - pretty.len()..end],
-            None => &text[name_end + 1..end - 1],
+            Some(pretty) => name_end - pretty.len()..end,
+            None => name_end + 1..end - 1,
         };
-        Ok(Symbol::Opaque { dialect, body })
+        let embedded = match loaded {
+            Some(_) if has_bracket => self.nested(|parser| parser.embedded(body.clone()))?,
+            _ => Vec::new(),
+        };
+        Ok(Symbol::Opaque { dialect, body: &text[body], embedded })
     }
 
     pub(super) fn dialect_type(&mut self) -> Result<Type<'c>> {
@@ -89,9 +93,10 @@ impl<'a, 'c> Parser<'a, 'c> {
             return self.use_alias().map(|entity| assume_type(entity.erase()));
         }
         match self.dialect_symbol(true)? {
-            Symbol::Opaque { dialect, body } => self.locate(
+            Symbol::Opaque { dialect, body, embedded } => self.locate(
                 mark,
-                OpaqueType::get_checked(self.context(), dialect, body).map(Into::into),
+                OpaqueType::get_with_checked(self.context(), dialect, body, &embedded)
+                    .map(Into::into),
             ),
             Symbol::Known { def, is_wrapped } => {
                 let ty = assume_type(self.run_hook(def, mark)?);
@@ -109,9 +114,10 @@ impl<'a, 'c> Parser<'a, 'c> {
             assume_attr(self.use_alias()?.erase())
         } else {
             match self.dialect_symbol(false)? {
-                Symbol::Opaque { dialect, body } => {
+                Symbol::Opaque { dialect, body, embedded } => {
                     let ty = self.type_suffix_or(expected_type)?;
-                    let opaque = OpaqueAttr::get_with_checked(self.context(), dialect, body, ty);
+                    let opaque =
+                        OpaqueAttr::get_with_checked(self.context(), dialect, body, ty, &embedded);
                     self.locate(mark, opaque)?.into()
                 }
                 Symbol::Known { def, is_wrapped } => {

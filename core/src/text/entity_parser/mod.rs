@@ -15,7 +15,7 @@ pub(super) use locations::TrailingLocation;
 
 use super::{Mark, Parser, Source};
 use crate::builtin::{DistinctAttr, ExternalGroup, Resource, StringAttr};
-use crate::context::{Cast, EntityDef};
+use crate::context::{Cast, Entity, EntityDef};
 use crate::storage::Erased;
 use crate::{Attribute, Context, Result, Type};
 use hashbrown::HashMap;
@@ -32,6 +32,8 @@ pub(super) struct EntityState<'a, 'c> {
     /// A buffer that short arrays share.
     scratch: Vec<u8>,
     attribute: dialects::OpenAttribute<'c>,
+    /// The recursive entities whose bodies are being read.
+    open: Vec<Entity<'c>>,
     distinct: HashMap<u64, DistinctAttr<'c>>,
     resources: HashMap<Vec<u8>, Resource<'c>>,
     external: Vec<ExternalGroup>,
@@ -46,6 +48,25 @@ impl<'c> Parser<'_, 'c> {
     fn run_hook(&mut self, def: &'static EntityDef, start: Mark) -> Result<Erased<'c>> {
         let parsed = self.nested(|parser| (def.parse)(parser));
         self.locate(start, parsed)
+    }
+
+    /// In the syntax of a recursive type or attribute: reads the body of `entity`, inside which
+    /// [`is_inside`](Self::is_inside) holds for it.
+    pub fn body_of<T>(
+        &mut self,
+        entity: impl Into<Entity<'c>>,
+        body: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        self.entities.open.push(entity.into());
+        let parsed = body(self);
+        self.entities.open.pop();
+        parsed
+    }
+
+    /// Whether the [body of](Self::body_of) `entity` is being read, where its name alone can
+    /// stand for it.
+    pub fn is_inside(&self, entity: impl Into<Entity<'c>>) -> bool {
+        self.entities.open.contains(&entity.into())
     }
 
     /// Casts what was read at `mark`, or reports that it is not `what()`.

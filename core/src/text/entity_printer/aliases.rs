@@ -2,7 +2,7 @@
 
 use super::{Prefix, TypeSuffix};
 use crate::builtin::{
-    AffineMapAttr, DistinctAttr, IntegerSetAttr, LocationAttr, TupleType, UnitAttr,
+    AffineMapAttr, DistinctAttr, IntegerSetAttr, LocationAttr, OpaqueAttr, TupleType, UnitAttr,
 };
 use crate::context::Entity;
 use crate::interface;
@@ -18,7 +18,7 @@ pub trait AliasNames<'c> {
     fn alias_name(self, entity: Entity<'c>) -> Option<String>;
 }
 
-fn builtin_name(entity: Entity<'_>) -> Option<&'static str> {
+fn builtin_name(entity: Entity<'_>) -> Option<&str> {
     match entity {
         Entity::Type(ty) => {
             ty.dyn_cast().filter(|it: &TupleType| it.types().len() > 16).and(Some("tuple"))
@@ -26,6 +26,9 @@ fn builtin_name(entity: Entity<'_>) -> Option<&'static str> {
         Entity::Attribute(attr) if attr.isa::<AffineMapAttr>() => Some("map"),
         Entity::Attribute(attr) if attr.isa::<IntegerSetAttr>() => Some("set"),
         Entity::Attribute(attr) if attr.isa::<LocationAttr>() => Some("loc"),
+        Entity::Attribute(attr) if attr.isa::<OpaqueAttr>() => {
+            attr.cast::<OpaqueAttr>().kept_alias()
+        }
         Entity::Attribute(attr) => attr
             .dyn_cast()
             .filter(|it: &DistinctAttr| !it.referenced().isa::<UnitAttr>())
@@ -57,7 +60,7 @@ fn sanitized(name: &str) -> String {
 /// An entity that the dry run has met, and that has or may hold an alias.
 struct Visited<'c> {
     entity: Entity<'c>,
-    name: Option<Cow<'static, str>>,
+    name: Option<Cow<'c, str>>,
     /// The longest way down to an alias, counting both ends; 0 if there is none.
     depth: u32,
     /// Only the locations of ops use it, so it can be defined after the IR.
@@ -78,7 +81,7 @@ pub(super) struct Collector<'c> {
 
 impl<'c> Collector<'c> {
     #[inline]
-    fn name_for(&self, entity: Entity<'c>) -> Option<Cow<'static, str>> {
+    fn name_for(&self, entity: Entity<'c>) -> Option<Cow<'c, str>> {
         let suggested = self.dialects.iter().find_map(|dialect| dialect.alias_name(entity));
         match suggested.filter(|name| !name.is_empty()) {
             Some(name) => Some(sanitized(&name).into()),

@@ -39,9 +39,9 @@ syntax! { |this, p|
         p.memref_end(this.layout(), this.memory_space())
     },
     UnrankedMemRefType => p.text("memref<*x").ty(this.element_type()).memref_end(None, this.memory_space()),
-    OpaqueType => p.text("!").opaque(this.dialect(), this.body()),
+    OpaqueType => p.text("!").opaque(this.dialect(), this.body(), this.embedded()),
 
-    OpaqueAttr => p.text("#").opaque(this.dialect(), this.body()),
+    OpaqueAttr => p.text("#").opaque(this.dialect(), this.body(), this.embedded()),
     StringAttr => p.string(this),
     IntegerAttr => p.integer_attr(this),
     FloatAttr => p.float(this.value()),
@@ -149,13 +149,14 @@ impl<'c> Printer<'_, 'c> {
         self.text(">");
     }
 
-    fn opaque(&mut self, dialect: &str, body: &str) {
+    fn opaque(&mut self, dialect: &str, body: &str, embedded: &[Option<Attribute<'c>>]) {
         let bracket = bracket_after_name(body.as_bytes()).map(|end| &body[end..]);
         // `a<b>c<d>` only looks like one bracket.
         if bracket.is_some_and(|bracket| bracket.is_empty() || is_one_bracket(bracket)) {
-            self.text(dialect).text(".").text(body);
+            self.text(dialect).text(".").opaque_body(body, embedded);
         } else {
-            self.text(dialect).text("<").text(body).text(">");
+            self.text(dialect).text("<").opaque_body(body, embedded);
+            self.text(">");
         }
     }
 

@@ -75,7 +75,7 @@ impl<'c> Printer<'_, 'c> {
     }
 
     /// Writes an attribute, and leaves out `: i64` and `: f64`.
-    fn attr_briefly(&mut self, attr: Attribute<'c>) -> &mut Self {
+    pub fn attr_briefly(&mut self, attr: Attribute<'c>) -> &mut Self {
         self.entity(attr.into(), Prefix::Full, TypeSuffix::UnlessDefault)
     }
 

@@ -9,7 +9,7 @@ use hashbrown::HashMap;
 pub const MAX_PRINTED_PARTS: u64 = 1 << 24;
 
 /// An entity is measured only once it has shown this many parts.
-const MEASURED_FROM: u32 = 1 << 12;
+const MEASURED_FROM: u64 = 1 << 12;
 
 /// So few levels need no care for the stack.
 const SHALLOW: u32 = 8;
@@ -18,7 +18,9 @@ const SHALLOW: u32 = 8;
 pub(super) struct Nesting<'c> {
     depth: u32,
     outermost: Option<Entity<'c>>,
-    parts: u32,
+    parts: u64,
+    /// How many parts the outermost entity has stored, once it is measured.
+    stored: u64,
     is_refused: bool,
 }
 
@@ -30,7 +32,7 @@ impl<'c> Printer<'_, 'c> {
         if nesting.depth == 0 {
             *nesting = Nesting { outermost: Some(entity), ..Nesting::default() };
         }
-        nesting.parts = nesting.parts.saturating_add(1);
+        nesting.parts += 1;
         if nesting.parts >= MEASURED_FROM && self.is_too_large() {
             return;
         }
@@ -45,8 +47,15 @@ impl<'c> Printer<'_, 'c> {
 
     fn is_too_large(&mut self) -> bool {
         // The dry run visits each part once.
-        let unmeasured = self.entities.nesting.outermost.take().filter(|_| !self.is_collecting());
-        if unmeasured.is_some_and(|root| self.repeated_parts(root) > MAX_PRINTED_PARTS) {
+        if self.is_collecting() || self.entities.nesting.is_refused {
+            return self.entities.nesting.is_refused;
+        }
+        // Recursive parts can repeat more often than measuring shows, so they are counted too.
+        let mut written = self.entities.nesting.parts;
+        if let Some(root) = self.entities.nesting.outermost.take() {
+            (written, self.entities.nesting.stored) = self.written_and_stored_parts(root);
+        }
+        if written.saturating_sub(self.entities.nesting.stored) > MAX_PRINTED_PARTS {
             self.entities.nesting.is_refused = true;
             self.text("...").fail(format!(
                 "a type or attribute repeats its parts more often than the limit of {MAX_PRINTED_PARTS}"
@@ -55,9 +64,9 @@ impl<'c> Printer<'_, 'c> {
         self.entities.nesting.is_refused
     }
 
-    /// How many more parts are written than are stored. A part inside itself counts once.
+    /// How many parts are written, and how many are stored. A part inside itself counts once.
     #[cold]
-    fn repeated_parts(&self, root: Entity<'c>) -> u64 {
+    fn written_and_stored_parts(&self, root: Entity<'c>) -> (u64, u64) {
         let (mut sizes, mut pending) = (HashMap::<Entity, u64>::new(), vec![(root, false)]);
         let mut stored = 0;
         while let Some((entity, parts_are_done)) = pending.pop() {
@@ -77,6 +86,6 @@ impl<'c> Printer<'_, 'c> {
                 });
             }
         }
-        sizes[&root].saturating_sub(stored)
+        (sizes[&root], stored)
     }
 }
