@@ -5,8 +5,12 @@
 
 #[cfg(feature = "arith")]
 pub mod arith;
+#[cfg(feature = "cf")]
+pub mod cf;
 #[cfg(feature = "func")]
 pub mod func;
+#[cfg(feature = "scf")]
+pub mod scf;
 #[cfg(feature = "ub")]
 pub mod ub;
 
@@ -19,6 +23,10 @@ pub fn load_all(ctx: &dialekt::Context) {
     ctx.load::<arith::Arith>();
     #[cfg(feature = "ub")]
     ctx.load::<ub::Ub>();
+    #[cfg(feature = "cf")]
+    ctx.load::<cf::Cf>();
+    #[cfg(feature = "scf")]
+    ctx.load::<scf::Scf>();
 }
 
 /// `dialekt-opt`: every dialect and pass whose feature is on. Add your own to it.
