@@ -370,6 +370,21 @@ impl Generator<'_> {
         Some((parse, code!({ let mut separator = ""; #(#prints)* })))
     }
 
+    /// A group that ends in its one parameter, an `Option`, is written only with a value, so it needs one.
+    fn absence_check(&self, group: &Group, inside: &[usize]) -> Option<TokenStream> {
+        let (&[index], false) = (inside, group.inverted) else { return None };
+        let Element::Variable(_) = group.then.last()? else {
+            return None;
+        };
+        let (param, slot, lifetime) =
+            (self.params[index], local("slot", index), &self.entity.lifetime);
+        let (value, default) =
+            (types::unwrap(&param.storage.ty, "Option")?, param.field.default.as_ref()?);
+        let parse = quote_spanned!(value.span()=> <#value as __d::Parameter<#lifetime>>::parse);
+        let is_absent_by_default = default.to_string() == code!(__d::None).to_string();
+        is_absent_by_default.then(|| code!(if let __d::Some(__d::None) = #slot { #slot = __d::Some(__d::Some(#parse(parser)?)); }))
+    }
+
     fn group(&mut self, group: &Group, spacing: &mut Spacing) -> Option<Code> {
         let start = self.bound.len();
         let mut other_spacing = *spacing;
@@ -413,8 +428,9 @@ impl Generator<'_> {
                 code!(#parameter::is_next(parser))
             }
         };
+        let check = self.absence_check(group, &inside);
         Some((
-            code!(if #is_next { #parse_then } else { #parse_else }),
+            code!(if #is_next { #parse_then #check } else { #parse_else }),
             code!(if (false #(|| #tests)*) != #inverted { #print_then } else { #print_else }),
         ))
     }
