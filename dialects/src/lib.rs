@@ -5,22 +5,34 @@
 
 #[cfg(feature = "arith")]
 pub mod arith;
+#[cfg(feature = "arm_sve")]
+pub mod arm_sve;
 #[cfg(feature = "cf")]
 pub mod cf;
 #[cfg(feature = "func")]
 pub mod func;
+#[cfg(feature = "llvm")]
+pub mod llvm;
 #[cfg(feature = "scf")]
 pub mod scf;
+#[cfg(feature = "spirv")]
+pub mod spirv;
 #[cfg(feature = "ub")]
 pub mod ub;
 
 /// Loads every dialect whose feature is on, so that the parser knows their names.
 #[allow(unused_variables)]
 pub fn load_all(ctx: &dialekt::Context) {
+    #[cfg(feature = "arm_sve")]
+    ctx.load::<arm_sve::ArmSve>();
     #[cfg(feature = "func")]
     ctx.load::<func::Func>();
     #[cfg(feature = "arith")]
     ctx.load::<arith::Arith>();
+    #[cfg(feature = "llvm")]
+    ctx.load::<llvm::Llvm>();
+    #[cfg(feature = "spirv")]
+    ctx.load::<spirv::Spirv>();
     #[cfg(feature = "ub")]
     ctx.load::<ub::Ub>();
     #[cfg(feature = "cf")]
