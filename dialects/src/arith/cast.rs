@@ -1,5 +1,6 @@
 //! Ops that change the type of each element, and keep the shape.
 
+use super::patterns::*;
 use super::*;
 
 /// A signless integer, or a vector or tensor of that.
@@ -23,6 +24,7 @@ macro_rules! casts {
             format = $format,
             traits(Pure, Elementwise),
             verify,
+            fold,
             $($options)*
         )]
         pub struct $name<'c> {
@@ -48,7 +50,7 @@ casts! {
     /// Widens an integer with zeros.
     ExtUIOp "extui", [FixedWidthLike] to [FixedWidthLike], widens, {} ();
     /// Widens an integer with its sign bit.
-    ExtSIOp "extsi", [FixedWidthLike] to [FixedWidthLike], widens, {} ();
+    ExtSIOp "extsi", [FixedWidthLike] to [FixedWidthLike], widens, {} (patterns(sign_of_unsigned));
     /// The float that is nearest to an unsigned integer.
     UIToFPOp "uitofp", [FixedWidthLike] to [FloatLike<'c>], any_widths, {} ();
     /// The float that is nearest to a signed integer.
@@ -58,11 +60,11 @@ casts! {
     /// Rounds toward zero to a signed integer. A value that does not fit gives poison.
     FPToSIOp "fptosi", [FloatLike<'c>] to [FixedWidthLike], any_widths, {} ();
     /// Casts to or from `index`, truncating, or widening with the sign bit.
-    IndexCastOp "index_cast", [IndexCastable] to [IndexCastable], has_one_index, {} ();
+    IndexCastOp "index_cast", [IndexCastable] to [IndexCastable], has_one_index, {} (patterns(index_round_trip, index_of_signed));
     /// Casts to or from `index`, truncating, or widening with zeros.
-    IndexCastUIOp "index_castui", [IndexCastable] to [IndexCastable], has_one_index, {} ();
+    IndexCastUIOp "index_castui", [IndexCastable] to [IndexCastable], has_one_index, {} (patterns(index_round_trip, index_of_unsigned));
     /// The same bits as another type of the same width.
-    BitcastOp "bitcast", [Bitcastable<'c>] to [Bitcastable<'c>], keeps_width, {} ();
+    BitcastOp "bitcast", [Bitcastable<'c>] to [Bitcastable<'c>], keeps_width, {} (patterns(merge_bitcasts));
 }
 
 casts! {
@@ -72,7 +74,7 @@ casts! {
         /// The kinds of change in value that give poison.
         #[field(name = "overflowFlags", default = IntegerOverflowFlags::NONE)]
         overflow_flags: IntegerOverflowFlags,
-    } ();
+    } (patterns(widen_less, unused_sign_fill));
 }
 
 casts! {
@@ -93,7 +95,7 @@ casts! {
         rounding_mode: Option<RoundingMode>,
         /// The liberties that may be taken.
         fastmath: Option<FastMathFlags>,
-    } ();
+    } (patterns(convert_directly));
 }
 
 /// Converts a float to a wider type, and multiplies it by a power of two.

@@ -1,12 +1,15 @@
 //! Comparing and choosing.
 
+use super::patterns::*;
 use super::*;
 
 /// Compares two integers.
 #[op(
     mnemonic = "cmpi",
     format = "$predicate `,` $lhs `,` $rhs attr-dict `:` type($lhs)",
-    traits(Pure, Elementwise, SameTypeOperands)
+    traits(Pure, Elementwise, SameTypeOperands),
+    fold,
+    patterns(narrow_equality)
 )]
 pub struct CmpIOp<'c> {
     /// The comparison.
@@ -24,7 +27,9 @@ pub struct CmpIOp<'c> {
 #[op(
     mnemonic = "cmpf",
     format = "$predicate `,` $lhs `,` $rhs (`fastmath` `` $fastmath^)? attr-dict `:` type($lhs)",
-    traits(Pure, Elementwise, SameTypeOperands)
+    traits(Pure, Elementwise, SameTypeOperands),
+    fold,
+    patterns(compare_as_integers)
 )]
 pub struct CmpFOp<'c> {
     /// The comparison.
@@ -46,7 +51,9 @@ pub struct CmpFOp<'c> {
     format = "$condition `,` $true_value `,` $false_value attr-dict `:` \
               custom<SelectTypes>(type($condition), type($result))",
     traits(Pure, Elementwise),
-    verify
+    verify,
+    fold,
+    patterns(nested_select, negated_condition, select_bit)
 )]
 pub struct SelectOp<'c> {
     /// One `i1` for the whole, or one for each element.

@@ -1,12 +1,14 @@
 //! Ops on floats. They round to the nearest value, and on a tie to the even one.
 
+use super::patterns::*;
 use super::*;
 
 /// The operand with its sign flipped.
 #[op(
     mnemonic = "negf",
     format = "$operand (`fastmath` `` $fastmath^)? attr-dict `:` type($result)",
-    traits(Pure, Elementwise, SameOperandsAndResultType)
+    traits(Pure, Elementwise, SameOperandsAndResultType),
+    fold
 )]
 pub struct NegFOp<'c> {
     /// The operand.
@@ -25,6 +27,7 @@ macro_rules! binary_ops {
             mnemonic = $mnemonic,
             format = "$lhs `,` $rhs (`fastmath` `` $fastmath^)? attr-dict `:` type($result)",
             traits(Pure, Elementwise, $($traits,)* SameOperandsAndResultType),
+            fold,
             $($options)*
         )]
         pub struct $name<'c> {
@@ -47,9 +50,9 @@ binary_ops! {
     /// The difference.
     SubFOp "subf" [] ();
     /// The product.
-    MulFOp "mulf" [Commutative] ();
+    MulFOp "mulf" [Commutative] (patterns(product_of_negations));
     /// The quotient.
-    DivFOp "divf" [] ();
+    DivFOp "divf" [] (patterns(quotient_of_negations));
     /// The remainder, which has the sign of the left operand.
     RemFOp "remf" [] ();
     /// The larger, or NaN if either operand is. Negative zero is below positive zero.

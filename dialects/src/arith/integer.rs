@@ -1,5 +1,6 @@
 //! Ops on integers. They have no sign: each op says how it reads the bits.
 
+use super::patterns::*;
 use super::*;
 
 /// Defines ops of two integer operands and a result, all of one type, with further fields and
@@ -14,6 +15,7 @@ macro_rules! binary_ops {
             mnemonic = $mnemonic,
             format = $format,
             traits($($traits,)* SameOperandsAndResultType),
+            fold,
             $($options)*
         )]
         pub struct $name<'c> {
@@ -35,11 +37,11 @@ binary_ops! {
         overflow_flags: IntegerOverflowFlags,
     };
     /// The sum.
-    AddIOp "addi" [Pure, Elementwise, Commutative] ();
+    AddIOp "addi" [Pure, Elementwise, Commutative] (patterns(merge_offsets, add_of_negation));
     /// The difference.
-    SubIOp "subi" [Pure, Elementwise] ();
+    SubIOp "subi" [Pure, Elementwise] (patterns(merge_offsets, subtract_minuend));
     /// The product.
-    MulIOp "muli" [Pure, Elementwise, Commutative] ();
+    MulIOp "muli" [Pure, Elementwise, Commutative] (patterns(merge_factors));
     /// Shifts left. An amount of the width or more gives poison.
     ShLIOp "shli" [Pure, Elementwise] ();
 }
@@ -74,11 +76,11 @@ binary_ops! {
     /// The remainder of [`DivSIOp`], which has the sign of the left operand.
     RemSIOp "remsi" [NoMemoryEffect, Elementwise] (interfaces(ConditionallySpeculatable));
     /// The bits that are set in both operands.
-    AndIOp "andi" [Pure, Elementwise, Commutative, Idempotent] ();
+    AndIOp "andi" [Pure, Elementwise, Commutative, Idempotent] (patterns(narrow_bitwise));
     /// The bits that are set in either operand.
-    OrIOp "ori" [Pure, Elementwise, Commutative, Idempotent] ();
+    OrIOp "ori" [Pure, Elementwise, Commutative, Idempotent] (patterns(narrow_bitwise));
     /// The bits in which the operands differ.
-    XOrIOp "xori" [Pure, Elementwise, Commutative] ();
+    XOrIOp "xori" [Pure, Elementwise, Commutative] (patterns(invert_comparison, narrow_bitwise));
     /// The larger, as signed numbers.
     MaxSIOp "maxsi" [Pure, Elementwise, Commutative] ();
     /// The larger, as unsigned numbers.
@@ -111,6 +113,8 @@ safe_divisors!(
     format = "$lhs `,` $rhs attr-dict `:` type($sum) `,` type($overflow)",
     traits(Pure, Elementwise, Commutative, SameTypeOperands),
     interfaces(AsmNames),
+    fold,
+    patterns(unused_carry),
     build = build_with_type
 )]
 pub struct AddUIExtendedOp<'c> {
@@ -148,6 +152,7 @@ macro_rules! extended_products {
             format = "$lhs `,` $rhs attr-dict `:` type($lhs)",
             traits(Pure, Elementwise, Commutative, SameOperandsAndResultType),
             interfaces(AsmNames),
+            fold,
             $($options)*
         )]
         pub struct $name<'c> {
@@ -172,7 +177,7 @@ macro_rules! extended_products {
 
 extended_products! {
     /// The signed product, at twice the width.
-    MulSIExtendedOp "mulsi_extended" ();
+    MulSIExtendedOp "mulsi_extended" (patterns(unused_high_half, signed_product_by_one));
     /// The unsigned product, at twice the width.
-    MulUIExtendedOp "mului_extended" ();
+    MulUIExtendedOp "mului_extended" (patterns(unused_high_half));
 }

@@ -1,5 +1,7 @@
 //! Arithmetic on integers and floats, and element by element on vectors and tensors of them.
 //!
+//! Folds and patterns take `index` to have 64 bits.
+//!
 //! ```
 //! use dialekt::prelude::*;
 //! use dialekt_dialects::arith::{AddIOp, ConstantOp, constant_i64};
@@ -21,7 +23,10 @@ mod cast;
 mod compare;
 mod constant;
 mod float;
+mod fold;
 mod integer;
+mod matching;
+mod patterns;
 
 pub use attributes::*;
 pub use cast::*;
@@ -31,6 +36,7 @@ pub use float::*;
 pub use integer::*;
 
 use dialekt::prelude::*;
+use matching::*;
 
 dialect! {
     /// Arithmetic on integers and floats.
@@ -60,16 +66,3 @@ pub type FloatLike<'c> = Like<FloatType<'c>>;
 
 /// `i1`, or a vector or tensor of `i1`.
 pub type BoolLike = Like<I1>;
-
-/// `element` in the shape of `ty`, which may be a scalar.
-fn with_element<'c>(ty: Type<'c>, element: Type<'c>) -> Option<Type<'c>> {
-    match ty.dyn_cast::<ShapedType>() {
-        Some(shaped) => shaped.clone_with_element_type(element).ok().map(Type::from),
-        None => Some(element),
-    }
-}
-
-/// `i1` in the shape of `ty`.
-fn bool_like(ty: Type<'_>) -> Option<Type<'_>> {
-    with_element(ty, I1::build(ty.context()))
-}
