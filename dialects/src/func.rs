@@ -8,6 +8,14 @@ dialect! {
     pub Func("func") {
         ops: [FuncOp, ReturnOp, CallOp, CallIndirectOp, ConstantOp],
         constants: [ConstantOp],
+        interfaces: [Inliner],
+    }
+}
+
+impl<'c> Inliner<'c> for Func {
+    fn can_inline_call(self, ir: &Ir<'c>, call: Op, callee: Op) -> bool {
+        !call.dyn_cast(ir).is_some_and(|call: CallOp| call.no_inline(ir))
+            && !callee.dyn_cast(ir).is_some_and(|function: FuncOp| function.no_inline(ir))
     }
 }
 

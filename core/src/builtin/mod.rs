@@ -61,5 +61,6 @@ crate::dialect! {
             CallSiteLoc, FileLoc, FusedLoc, NameLoc, OpaqueLoc, UnknownLoc,
         ],
         ops: [ModuleOp, UnrealizedConversionCastOp],
+        interfaces: [crate::interfaces::Inliner],
     }
 }

@@ -5,6 +5,7 @@ mod branch;
 mod call;
 mod effects;
 mod function;
+mod inline;
 mod loop_like;
 mod region_branch;
 mod verify;
@@ -18,6 +19,7 @@ pub use effects::{
 };
 pub(crate) use function::{ARG_ATTRS, FUNCTION_TYPE, RES_ATTRS, attrs_array};
 pub use function::{AnyFunctionLike, FunctionLike};
+pub use inline::{AnyInliner, Inliner};
 pub use loop_like::{AnyLoopLike, LoopBound, LoopLike, LoopRange};
 pub use region_branch::{
     AnyRegionBranch, AnyRegionTerminator, RegionBranch, RegionEdge, RegionTarget, RegionTerminator,

@@ -31,20 +31,29 @@ impl Op {
         other_ir: &Ir<'c>,
         map: &mut IrMap,
     ) -> bool {
-        let pairs = || self.descendants(ir).zip(other.descendants(other_ir));
-        let same_structure = pairs().all(|(op, twin)| {
+        self.has_same_structure(ir, other, other_ir, map)
+            && self.descendants(ir).zip(other.descendants(other_ir)).all(|(op, twin)| {
+                op.operands(ir).map(|value| map.value(value)).eq(twin.operands(other_ir))
+                    && op.successors(ir).map(|block| map.block(block)).eq(twin.successors(other_ir))
+            })
+    }
+
+    /// Whether it is the same as `other` but for what the ops use. `map` learns what corresponds.
+    pub(crate) fn has_same_structure<'c>(
+        self,
+        ir: &Ir<'c>,
+        other: Op,
+        other_ir: &Ir<'c>,
+        map: &mut IrMap,
+    ) -> bool {
+        self.descendants(ir).zip(other.descendants(other_ir)).all(|(op, twin)| {
             op.has_same_shape(ir, twin, other_ir) && {
                 op.results(ir)
                     .zip(twin.results(other_ir))
                     .for_each(|(from, to)| map.map_value(from, to));
                 match_blocks((op, ir), (twin, other_ir), map)
             }
-        });
-        same_structure
-            && pairs().all(|(op, twin)| {
-                op.operands(ir).map(|value| map.value(value)).eq(twin.operands(other_ir))
-                    && op.successors(ir).map(|block| map.block(block)).eq(twin.successors(other_ir))
-            })
+        })
     }
 }
 

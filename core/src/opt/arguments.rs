@@ -1,12 +1,10 @@
 //! The command line, in `mlir-opt`'s spelling.
 
 use super::Opt;
-use crate::pass::Pass;
 use crate::text::PrintOptions;
 use clap::{Arg, ArgAction, Command, value_parser};
 use std::ffi::OsString;
 use std::path::PathBuf;
-use std::sync::Arc;
 
 pub(super) struct Settings {
     /// Nothing for the standard streams.
@@ -18,7 +16,12 @@ pub(super) struct Settings {
     pub(super) verify_diagnostics: bool,
     pub(super) show_dialects: bool,
     pub(super) threading: bool,
-    pub(super) passes: Vec<Arc<dyn Pass>>,
+    /// The pass flags in order: each name with its options.
+    pub(super) passes: Vec<(String, String)>,
+    pub(super) pipeline: Option<String>,
+    pub(super) verify_each: bool,
+    pub(super) print_after_all: bool,
+    pub(super) timing: bool,
 }
 
 pub(super) const SPLIT_MARKER: &str = "// -----";
@@ -39,13 +42,11 @@ fn switch(name: &str, help: &str) -> Arg {
 fn command(tool: &Opt) -> Command {
     let path =
         |name: &'static str| Arg::new(name).value_parser(value_parser!(PathBuf)).value_name("FILE");
-    let passes = tool.passes.iter().map(|pass| {
-        let flag = Arg::new(pass.name().to_owned())
-            .long(pass.name().to_owned())
-            .help(pass.description().to_owned());
-        flag.action(ArgAction::Append)
-            .num_args(0)
-            .default_missing_value("")
+    let passes = tool.passes.passes().iter().map(|pass| {
+        option(pass.name(), pass.description(), "")
+            .action(ArgAction::Append)
+            .value_name("OPTIONS")
+            .conflicts_with("pass-pipeline")
             .help_heading("Passes, run in the order given")
     });
     Command::new(tool.name.clone())
@@ -79,6 +80,13 @@ fn command(tool: &Opt) -> Command {
             .hide_possible_values(true),
             switch("show-dialects", "List the dialects, and stop"),
             switch("mlir-disable-threading", "Use one thread"),
+            Arg::new("pass-pipeline")
+                .long("pass-pipeline")
+                .value_name("PIPELINE")
+                .help("The passes to run, as in `builtin.module(func.func(cse),symbol-dce)`"),
+            switch("verify-each", "Verify after each pass, as by default; if not, after the last"),
+            switch("mlir-print-ir-after-all", "Print the IR to standard error after each pass"),
+            switch("mlir-timing", "Print the time of each stage to standard error"),
         ])
         .args(passes)
 }
@@ -114,8 +122,10 @@ pub(super) fn parse(
     let path = |name: &str| {
         matches.get_one::<PathBuf>(name).filter(|path| path.as_os_str() != "-").cloned()
     };
-    let uses = tool.passes.iter().flat_map(|pass| {
-        matches.indices_of(pass.name()).into_iter().flatten().map(move |index| (index, pass))
+    let uses = tool.passes.passes().iter().map(|pass| pass.name()).flat_map(|name| {
+        let options = matches.get_many::<String>(name).into_iter().flatten();
+        let uses = options.map(|options| (name.to_owned(), options.clone()));
+        matches.indices_of(name).into_iter().flatten().zip(uses)
     });
     let mut passes: Vec<_> = uses.collect();
     passes.sort_by_key(|&(index, _)| index);
@@ -135,6 +145,10 @@ pub(super) fn parse(
         verify_diagnostics: matches.contains_id("verify-diagnostics"),
         show_dialects: is_on("show-dialects"),
         threading: !is_on("mlir-disable-threading"),
-        passes: passes.into_iter().map(|(_, pass)| pass.clone()).collect(),
+        passes: passes.into_iter().map(|(_, pass)| pass).collect(),
+        pipeline: matches.get_one::<String>("pass-pipeline").cloned(),
+        verify_each: matches.get_one::<bool>("verify-each") != Some(&false),
+        print_after_all: is_on("mlir-print-ir-after-all"),
+        timing: is_on("mlir-timing"),
     })
 }

@@ -12,14 +12,14 @@ mod arguments;
 mod expectations;
 mod output;
 mod session;
+mod stages;
 
 use crate::Context;
 use crate::context::Dialect;
-use crate::pass::{Canonicalize, Pass};
+use crate::pass::{Pass, PassRegistry};
 use std::ffi::OsString;
 use std::io::{self, Read, Write};
 use std::process::ExitCode;
-use std::sync::Arc;
 
 type Setup = Box<dyn Fn(&Context) + Send + Sync>;
 
@@ -28,7 +28,7 @@ pub struct Opt {
     name: String,
     version: String,
     setup: Vec<Setup>,
-    passes: Vec<Arc<dyn Pass>>,
+    passes: PassRegistry,
 }
 
 /// The standard streams of one run.
@@ -48,9 +48,9 @@ impl Opt {
             name: name.into(),
             version: env!("CARGO_PKG_VERSION").into(),
             setup: Vec::new(),
-            passes: Vec::new(),
+            passes: PassRegistry::new(),
         };
-        tool.dialect::<crate::builtin::Builtin>().pass(Canonicalize)
+        tool.dialect::<crate::builtin::Builtin>()
     }
 
     /// Sets what `--version` prints. The default is the version of dialekt.
@@ -72,11 +72,10 @@ impl Opt {
         self
     }
 
-    /// Adds a pass, as the flag `--NAME`. It replaces one of the same name.
+    /// Adds a pass, as the flag `--NAME` and for `--pass-pipeline`. It replaces one of the same name.
     #[must_use]
     pub fn pass(mut self, pass: impl Pass + 'static) -> Self {
-        self.passes.retain(|other| other.name() != pass.name());
-        self.passes.push(Arc::new(pass));
+        self.passes.add(pass);
         self
     }
 

@@ -1,8 +1,8 @@
 //! One run of the tool: read, split, process, write.
 
 use super::arguments::{SPLIT_MARKER, Settings};
+use super::stages::Stages;
 use super::{Opt, Streams, expectations, output};
-use crate::builtin::ModuleOp;
 use crate::ir::Ir;
 use crate::text::Source;
 use crate::{Context, Error, Result};
@@ -11,6 +11,7 @@ use std::io::{self, Write};
 struct Session<'a> {
     tool: &'a Opt,
     settings: &'a Settings,
+    stages: &'a Stages<'a>,
     name: String,
     text: String,
     errors: &'a mut (dyn Write + Send),
@@ -19,9 +20,17 @@ struct Session<'a> {
 
 pub(super) fn run(tool: &Opt, settings: &Settings, streams: Streams<'_>) -> bool {
     let name = settings.input.as_ref().map_or("<stdin>".into(), |path| path.display().to_string());
+    let stages = match Stages::new(tool, settings) {
+        Ok(stages) => stages,
+        Err(report) => {
+            let _ = streams.errors.write_all(report.as_bytes());
+            return false;
+        }
+    };
     let mut session = Session {
         tool,
         settings,
+        stages: &stages,
         name,
         text: String::new(),
         errors: streams.errors,
@@ -48,6 +57,7 @@ pub(super) fn run(tool: &Opt, settings: &Settings, streams: Streams<'_>) -> bool
         }
         _ => {}
     }
+    let _ = stages.write_timing(session.errors);
     !session.has_failed
 }
 
@@ -76,7 +86,7 @@ impl Session<'_> {
     }
 
     fn process_all(&mut self, stdout: &mut (dyn Write + Send)) -> io::Result<()> {
-        let settings = self.settings;
+        let (settings, stages) = (self.settings, self.stages);
         let mut emit =
             |write: &mut dyn FnMut(&mut (dyn Write + Send)) -> io::Result<()>| match &settings
                 .output
@@ -87,10 +97,11 @@ impl Session<'_> {
         if settings.split_marker.is_none() && !settings.verify_diagnostics {
             let ctx = self.context();
             let mut ir = Ir::new(&ctx);
-            return match self.transform(&mut ir, Source::new(&self.name, &self.text)) {
+            return match stages.transform(&mut ir, Source::new(&self.name, &self.text), self.errors)
+            {
                 Ok(module) => {
                     self.text = String::new();
-                    emit(&mut |sink| print(settings, &ir, module, sink))
+                    emit(&mut |sink| stages.print(&ir, module, sink))
                 }
                 Err(error) => Ok(self.report(&error)),
             };
@@ -105,8 +116,8 @@ impl Session<'_> {
             }
             let ctx = self.context();
             let mut ir = Ir::new(&ctx);
-            let outcome = self.transform(&mut ir, part);
-            outcome.iter().try_for_each(|&module| print(settings, &ir, module, &mut printed))?;
+            let outcome = stages.transform(&mut ir, part, self.errors);
+            outcome.iter().try_for_each(|&module| stages.print(&ir, module, &mut printed))?;
             match settings.verify_diagnostics {
                 true => problems.extend(expectations::check(part, outcome.as_ref().err())),
                 false => problems.extend(outcome.err()),
@@ -119,26 +130,6 @@ impl Session<'_> {
             emit(&mut |sink| sink.write_all(&printed))
         }
     }
-
-    fn transform<'c>(&self, ir: &mut Ir<'c>, source: Source<'_>) -> Result<ModuleOp<'c>> {
-        let module = ir.parse_unverified(source)?;
-        ir.verify(module)?;
-        for pass in &self.settings.passes {
-            pass.run(ir, *module)?;
-            ir.verify(module)?;
-        }
-        Ok(module)
-    }
-}
-
-fn print<'c>(
-    settings: &Settings,
-    ir: &Ir<'c>,
-    module: ModuleOp<'c>,
-    sink: &mut (dyn Write + Send),
-) -> io::Result<()> {
-    module.display(ir).with(settings.print).assume_verified().write_to(sink)?;
-    sink.write_all(b"\n")
 }
 
 /// The parts between lines that start with the marker, and have no further dash.

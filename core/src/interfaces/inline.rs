@@ -1,0 +1,68 @@
+use crate::builtin::{Builtin, UnrealizedConversionCastOp};
+use crate::ir::{Block, Builder, Ir, Op, Region, Value};
+use crate::op::traits::ReturnLike;
+use crate::{Type, interface};
+
+/// A dialect whose ops take part in inlining. Nothing is inlined that has an op of a dialect
+/// without it. The defaults allow everything: `impl Inliner<'_> for Poly {}`.
+#[interface(dialect)]
+pub trait Inliner<'c> {
+    /// Whether a call of this dialect may be replaced by the body of `callee`.
+    fn can_inline_call(self, _ir: &Ir<'c>, _call: Op, _callee: Op) -> bool {
+        true
+    }
+
+    /// Whether an op of this dialect may be copied from a callee to its caller.
+    fn can_inline_op(self, _ir: &Ir<'c>, _op: Op) -> bool {
+        true
+    }
+
+    /// Whether the ops of `body` may go into `target`, a region of an op of this dialect. A region
+    /// that is declared to have one block never gets several.
+    fn can_inline_into(self, _ir: &Ir<'c>, _target: Region, _body: Region) -> bool {
+        true
+    }
+
+    /// The results of the call, if this terminator of the callee returns. The default is the
+    /// operands of a [`ReturnLike`] op.
+    fn returned_values(self, ir: &Ir<'c>, terminator: Op) -> Option<Vec<Value>> {
+        terminator.has_trait::<ReturnLike>(ir).then(|| terminator.operands(ir).collect())
+    }
+
+    /// Whether control never goes on from this terminator, so that it can stay as it is.
+    fn is_dead_end(self, _ir: &Ir<'c>, _terminator: Op) -> bool {
+        false
+    }
+
+    /// Builds the branch that stands for a return of this dialect. Without one, only callees with
+    /// one block are inlined.
+    fn build_jump(
+        self,
+        _builder: &mut Builder<'_, 'c>,
+        _to: Block,
+        _values: &[Value],
+    ) -> Option<Op> {
+        None
+    }
+
+    /// Converts an argument or result of a call of this dialect whose type is not the callee's.
+    /// Without a cast, such a call stays.
+    fn build_cast(
+        self,
+        _builder: &mut Builder<'_, 'c>,
+        _value: Value,
+        _ty: Type<'c>,
+    ) -> Option<Value> {
+        None
+    }
+}
+
+impl<'c> Inliner<'c> for Builtin {
+    fn can_inline_op(self, ir: &Ir<'c>, op: Op) -> bool {
+        op.isa::<UnrealizedConversionCastOp<'c>>(ir)
+    }
+
+    fn can_inline_into(self, _: &Ir<'c>, _: Region, _: Region) -> bool {
+        false
+    }
+}

@@ -1,0 +1,82 @@
+//! Watching passes run.
+
+use super::Pass;
+use crate::ir::{Ir, Op};
+use crate::text::PrintOptions;
+use parking_lot::Mutex;
+use std::collections::BTreeMap;
+use std::fmt::{self, Write};
+use std::time::Duration;
+
+/// Sees each run of a pass, from any thread.
+pub trait Instrument: Send + Sync {
+    /// Called after a pass and the verifier. What it adds to `log` comes out in the order of the IR.
+    fn after_pass(&self, ir: &Ir<'_>, run: &PassRun<'_>, log: &mut String);
+}
+
+/// One run of a pass on one op.
+#[non_exhaustive]
+pub struct PassRun<'a> {
+    /// The pass.
+    pub pass: &'a dyn Pass,
+    /// How many passes come before it in the text of the whole pipeline.
+    pub position: usize,
+    /// The op.
+    pub op: Op,
+    /// Whether the pass has edited the IR.
+    pub changed: bool,
+    /// Whether the pass has failed, or has left the IR invalid.
+    pub failed: bool,
+    /// How long the pass took.
+    pub elapsed: Duration,
+}
+
+/// Logs the op after each pass: `--mlir-print-ir-after-all`.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct PrintAfterAll(pub PrintOptions);
+
+impl Instrument for PrintAfterAll {
+    fn after_pass(&self, ir: &Ir<'_>, run: &PassRun<'_>, log: &mut String) {
+        let (name, verdict) = (run.pass.name(), if run.failed { " Failed" } else { "" });
+        let text = run.op.display(ir).with(self.0).to_string();
+        let _ = write!(
+            log,
+            "// -----// IR Dump After {name}{verdict} //----- //\n{}\n\n",
+            text.trim_end()
+        );
+    }
+}
+
+/// Adds up the time of each pass over all ops and threads. `Display` gives the report.
+#[derive(Debug, Default)]
+pub struct Timing {
+    /// By position in the pipeline.
+    passes: Mutex<BTreeMap<usize, (String, Duration)>>,
+}
+
+impl Timing {
+    /// The name and time of each pass that has run, in the order of the pipeline.
+    pub fn passes(&self) -> Vec<(String, Duration)> {
+        self.passes.lock().values().cloned().collect()
+    }
+}
+
+impl Instrument for Timing {
+    fn after_pass(&self, ir: &Ir<'_>, run: &PassRun<'_>, _: &mut String) {
+        let name = || match run.op.parent(ir) {
+            Some(_) => format!("{} (nested)", run.pass.name()),
+            None => run.pass.name().into(),
+        };
+        self.passes.lock().entry(run.position).or_insert_with(|| (name(), Duration::ZERO)).1 +=
+            run.elapsed;
+    }
+}
+
+impl fmt::Display for Timing {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let passes = self.passes();
+        passes
+            .iter()
+            .try_for_each(|(name, time)| writeln!(f, "{:10.4}    {name}", time.as_secs_f64()))
+    }
+}
