@@ -284,16 +284,18 @@ fn constructor(entity: &Entity, get: &Ident, takes_all: bool) -> TokenStream {
     );
     let checked_doc =
         format!("The instance with these parameters{rest}, or why they are not valid.");
+    // A private constructor has few callers, and what they pass is often partly constant.
+    let inline = if vis.is_some() { code!(#[inline]) } else { code!(#[inline(always)]) };
     code! {
         #[doc = #doc]
-        #[inline]
+        #inline
         #[track_caller]
         #vis fn #get(#(#signature),*) -> Self {
             __d::valid(Self::#checked(#ctx_argument #(#arguments),*), ::core::stringify!(#name))
         }
 
         #[doc = #checked_doc]
-        #[inline]
+        #inline
         #vis fn #checked(#(#signature),*) -> __d::Result<Self> {
             #(let #arguments = #conversions;)*
             #find_ctx
