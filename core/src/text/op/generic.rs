@@ -115,9 +115,17 @@ impl<'c> OpPrinter<'_, 'c> {
     fn collect_generic_op(&mut self, op: Op) {
         let ir = self.ir();
         self.generic_regions(op).types(op.operands(ir).types().chain(op.results(ir).types()));
-        self.attr_dict(&sorted(
-            op.inherent_attrs(ir).chain(op.discardable_attrs(ir).iter().copied()),
-        ));
+        // MLIR skips an unregistered op's properties, but it knows the ops of a partial dialect.
+        let name = op.name(ir);
+        let unknown = match op.properties(ir) {
+            &[Some(properties)] if !name.is_registered() => properties
+                .dyn_cast::<DictionaryAttr>()
+                .filter(|_| name.dialect().is_some_and(|it| it.passes_unknown_through())),
+            _ => None,
+        };
+        let others =
+            unknown.into_iter().flat_map(DictionaryAttr::entries).chain(op.discardable_attrs(ir));
+        self.attr_dict(&sorted(op.inherent_attrs(ir).chain(others.copied())));
     }
 }
 
