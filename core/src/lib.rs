@@ -5,6 +5,7 @@ extern crate self as dialekt;
 
 pub mod builtin;
 pub mod context;
+pub mod conversion;
 pub mod diagnostic;
 pub mod interfaces;
 pub mod ir;

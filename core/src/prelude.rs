@@ -5,6 +5,7 @@ pub use crate::context::{
     AttrConstraint, AttrHandle, Entity, EnumValue, FixedType, Property, TypeConstraint, TypeHandle,
     Verify,
 };
+pub use crate::conversion::{Conversion, ConversionRewriter, TypeConverter};
 pub use crate::interfaces::*;
 pub use crate::ir::{
     Block, Builder, Definition, InsertPoint, Ir, IrMap, Op, OpState, Region, SymbolTables, Value,
