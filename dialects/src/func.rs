@@ -17,6 +17,11 @@ impl<'c> Inliner<'c> for Func {
         !call.dyn_cast(ir).is_some_and(|call: CallOp| call.no_inline(ir))
             && !callee.dyn_cast(ir).is_some_and(|function: FuncOp| function.no_inline(ir))
     }
+
+    #[cfg(feature = "cf")]
+    fn build_jump(self, builder: &mut Builder<'_, 'c>, to: Block, values: &[Value]) -> Option<Op> {
+        Some(*crate::cf::BranchOp::build(builder, to, values))
+    }
 }
 
 /// A function. Without a body it declares one that is defined elsewhere.

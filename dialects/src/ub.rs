@@ -8,6 +8,13 @@ dialect! {
         attrs: [PoisonAttr],
         ops: [PoisonOp, UnreachableOp],
         constants: [PoisonOp],
+        interfaces: [Inliner],
+    }
+}
+
+impl<'c> Inliner<'c> for Ub {
+    fn is_dead_end(self, _: &Ir<'c>, _: Op) -> bool {
+        true
     }
 }
 

@@ -55,8 +55,11 @@ dialect! {
         ],
         materialize: constant::materialize,
         on_load: |ctx| _ = ctx.load::<crate::ub::Ub>(),
+        interfaces: [Inliner],
     }
 }
+
+impl Inliner<'_> for Arith {}
 
 /// A signless integer or `index`, or a vector or tensor of that.
 pub type IntegerLike = Like<SignlessIntegerOrIndex>;

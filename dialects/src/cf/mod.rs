@@ -10,8 +10,11 @@ dialect! {
     /// Branches between the blocks of a region.
     pub Cf("cf") {
         ops: [AssertOp, BranchOp, CondBranchOp, SwitchOp],
+        interfaces: [Inliner],
     }
 }
+
+impl Inliner<'_> for Cf {}
 
 /// Stops the program with a message, unless a condition holds.
 #[op(format = "$condition `,` $msg attr-dict", traits(WritesMemory))]

@@ -24,8 +24,11 @@ dialect! {
             ConditionOp, ExecuteRegionOp, ForOp, ForallOp, IfOp, InParallelOp, IndexSwitchOp,
             ParallelOp, ReduceOp, ReduceReturnOp, WhileOp, YieldOp,
         ],
+        interfaces: [Inliner],
     }
 }
+
+impl Inliner<'_> for Scf {}
 
 /// Ends a region, and passes values to the next iteration or to the results of the op around it.
 #[op(
