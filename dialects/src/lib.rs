@@ -19,6 +19,8 @@ pub mod scf;
 pub mod spirv;
 #[cfg(feature = "ub")]
 pub mod ub;
+#[cfg(feature = "vector")]
+pub mod vector;
 
 /// Loads every dialect whose feature is on, so that the parser knows their names.
 #[allow(unused_variables)]
@@ -39,6 +41,8 @@ pub fn load_all(ctx: &dialekt::Context) {
     ctx.load::<cf::Cf>();
     #[cfg(feature = "scf")]
     ctx.load::<scf::Scf>();
+    #[cfg(feature = "vector")]
+    ctx.load::<vector::Vector>();
 }
 
 /// `dialekt-opt`: every dialect and pass whose feature is on. Add your own to it.

@@ -14,9 +14,11 @@
 //!
 //! `!llvm.ppc_fp128` is not a builtin float type here, so it has no constants and no complex form.
 
+mod compatible;
 mod structs;
 mod types;
 
+pub use compatible::is_compatible;
 pub use structs::{StructBody, StructType};
 pub use types::*;
 
@@ -39,8 +41,9 @@ fn parse_nested<'c>(parser: &mut Parser<'_, 'c>) -> Result<Type<'c>> {
 }
 
 fn print_nested<'c>(printer: &mut Printer<'_, 'c>, ty: Type<'c>) {
-    // MLIR reads this one without its prefix, but always writes it.
-    if ty.isa::<PpcFp128Type>() {
+    // MLIR reads any of them without the prefix, but writes it for these.
+    let keeps_prefix = ty.isa::<PpcFp128Type>() || !is_compatible(ty);
+    if keeps_prefix {
         printer.ty(ty)
     } else {
         printer.type_in::<Llvm>(ty)

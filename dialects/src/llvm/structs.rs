@@ -73,6 +73,11 @@ impl<'c> StructType<'c> {
         self.define(None)
     }
 
+    /// Whether it is an identified struct that may still get a body.
+    pub fn awaits_body(self) -> bool {
+        self.name().is_some() && self.definition().is_none()
+    }
+
     fn define(self, body: Option<StructBody<'_>>) -> Result {
         ensure!(self.name().is_some(), "the body of a literal struct cannot change");
         self.set_definition(body).map_err(|error| match error {
