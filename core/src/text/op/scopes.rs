@@ -43,6 +43,9 @@ pub(super) struct Scopes<'a> {
     visible_from: usize,
     /// Stand-ins by name and result number, with their first use.
     forward: HashMap<(&'a str, u32), (Value, ValueName)>,
+    /// Stand-ins with their values. They stay until the end of the file, since an op whose region
+    /// is being read may hold one.
+    replaced: Vec<(Value, Value)>,
 }
 
 /// What [`Scopes::leave`] restores.
@@ -208,12 +211,16 @@ impl<'a, 'c> OpParser<'a, 'c> {
                 );
                 return Err(error.note(self.position(used.mark()), "used here"));
             }
-            self.ir.resolve_placeholder(placeholder, value);
+            self.ir.replace_uses(placeholder, value);
+            self.scopes.replaced.push((placeholder, value));
         }
         Ok(())
     }
 
-    pub(super) fn check_all_defined(&self) -> Result {
+    pub(super) fn check_all_defined(&mut self) -> Result {
+        for (placeholder, value) in std::mem::take(&mut self.scopes.replaced) {
+            self.ir.resolve_placeholder(placeholder, value);
+        }
         match self.scopes.forward.values().map(|&(_, name)| name).min_by_key(|name| name.start) {
             Some(name) => {
                 let number =
