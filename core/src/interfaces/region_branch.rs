@@ -7,7 +7,7 @@ use crate::{Result, ensure, interface};
 use std::ops::Range;
 
 /// Where control can go within a [`RegionBranch`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum RegionTarget {
     /// To the entry block of one of its regions.
     Region(Region),

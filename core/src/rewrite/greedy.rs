@@ -2,6 +2,7 @@
 
 use super::Patterns;
 use super::constants::Constants;
+use super::regions::Ranks;
 use crate::Result;
 use crate::ir::{Change, Ir, Op};
 
@@ -64,6 +65,7 @@ impl<'p, 'c> Greedy<'p, 'c> {
             is_queued: Vec::new(),
             changes: Vec::new(),
             constants: Constants::default(),
+            ranks: Ranks::default(),
         };
         let outcome = driver.rounds();
         ir.record_changes(was_recording);
@@ -83,14 +85,15 @@ struct Driver<'a, 'p, 'c> {
     is_queued: Vec<Option<Op>>,
     changes: Vec<Change>,
     constants: Constants<'c>,
+    ranks: Ranks,
 }
 
 impl Driver<'_, '_, '_> {
     fn rounds(&mut self) -> Result<Outcome> {
         for round in 0..self.config.max_rounds {
             // Unreachable code may use its own results, and patterns would chase such cycles.
-            let mut changed =
-                self.config.simplify_regions && self.ir.erase_unreachable_blocks(self.root);
+            let mut changed = self.config.simplify_regions
+                && self.ir.keep_ranked_blocks(self.root, &mut self.ranks);
             let merged = self.fill_worklist();
             changed |= self.drain_worklist()?;
             if self.config.simplify_regions {
@@ -151,6 +154,9 @@ impl Driver<'_, '_, '_> {
         if op.is_dead(self.ir) {
             self.ir.erase(op);
             return self.has_changed().then_some("dead code elimination");
+        }
+        if self.ranks.closes_dead_loop(self.ir, op) {
+            return None;
         }
         if self.config.fold {
             let folded = self.ir.fold_and_replace(op);

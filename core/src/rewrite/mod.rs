@@ -4,11 +4,13 @@ mod constants;
 mod fold;
 mod greedy;
 mod patterns;
+mod region_inputs;
 mod regions;
 
 pub use fold::{AnyFallbackFold, FallbackFold};
 pub use greedy::{Greedy, Outcome};
 pub use patterns::Patterns;
+pub use region_inputs::simplify_region_inputs;
 
 /// What a pattern edits with: a [`Builder`](crate::ir::Builder) just before the matched op.
 /// The driver notices every edit, whichever method makes it.

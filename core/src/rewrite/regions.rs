@@ -13,6 +13,12 @@ impl Ir<'_> {
 
     /// Erases the blocks inside `root` that no path leads to. Returns whether it found any.
     pub fn erase_unreachable_blocks(&mut self, root: Op) -> bool {
+        self.keep_ranked_blocks(root, &mut Ranks::default())
+    }
+
+    /// [`erase_unreachable_blocks`](Self::erase_unreachable_blocks), which ranks the others.
+    pub(super) fn keep_ranked_blocks(&mut self, root: Op, ranks: &mut Ranks) -> bool {
+        ranks.0.clear();
         let has_branches = |region: &Region| region.entry(self) != region.last_block(self);
         let regions: Vec<Region> = root
             .descendants(self)
@@ -25,14 +31,9 @@ impl Ir<'_> {
             if !region.is_live(self) {
                 continue;
             }
-            let mut pending: Vec<Block> = region.entry(self).into_iter().collect();
-            let mut reached: HashSet<Block> = pending.iter().copied().collect();
-            while let Some(block) = pending.pop() {
-                pending
-                    .extend(block.successors(self).filter(|&successor| reached.insert(successor)));
-            }
+            ranks.number(self, region);
             let unreachable: Vec<Block> =
-                region.blocks(self).filter(|block| !reached.contains(block)).collect();
+                region.blocks(self).filter(|&block| ranks.of(block).is_none()).collect();
             changed |= !unreachable.is_empty();
             self.erase_all(&[], &unreachable);
         }
@@ -90,6 +91,47 @@ impl Ir<'_> {
             self.erase_arguments(block, |index| !live.values[arguments[index].index()]);
         }
         !(dead_ops.is_empty() && blocks.is_empty())
+    }
+}
+
+/// By block index, a reachable block and its place in post-order: only an edge that closes a cycle
+/// leads to a rank that is not lower.
+#[derive(Default)]
+pub(super) struct Ranks(Vec<Option<(Block, u32)>>);
+
+impl Ranks {
+    fn of(&self, block: Block) -> Option<u32> {
+        let (ranked, rank) = (*self.0.get(block.index())?)?;
+        (ranked == block).then_some(rank)
+    }
+
+    fn number(&mut self, ir: &Ir<'_>, region: Region) {
+        self.0.resize(ir.block_limit(), None);
+        let (mut path, mut next, mut rank) = (Vec::new(), region.entry(ir), 0);
+        loop {
+            if let Some(block) = next {
+                self.0[block.index()] = Some((block, 0));
+                path.push((block, block.successors(ir)));
+            }
+            let Some((block, successors)) = path.last_mut() else { return };
+            next = successors.find(|&successor| self.of(successor).is_none());
+            if next.is_none() {
+                self.0[block.index()] = Some((*block, rank));
+                rank += 1;
+                path.pop();
+            }
+        }
+    }
+
+    /// Whether `op` jumps back to a block that nothing else leads to: the way into the loop has gone
+    /// since the blocks were ranked. Merging the two would make values depend on themselves.
+    #[inline]
+    pub(super) fn closes_dead_loop(&self, ir: &Ir<'_>, op: Op) -> bool {
+        op.successors(ir).len() == 1 && {
+            let target = op.successor(ir, 0);
+            let ranks = op.block(ir).and_then(|block| self.of(block)).zip(self.of(target));
+            ranks.is_some_and(|(from, to)| to >= from) && target.uses(ir).nth(1).is_none()
+        }
     }
 }
 

@@ -1,0 +1,207 @@
+//! Simplifies the values that flow into, round and out of the regions of an op.
+
+use super::Rewriter;
+use crate::interfaces::{AnyRegionBranch, RegionBranch, RegionEdge, RegionTarget};
+use crate::ir::{Ir, Op, OpState, Use, Value};
+use hashbrown::{HashMap, HashSet};
+use smallvec::SmallVec;
+
+/// A pattern for any [`RegionBranch`] op: `patterns(simplify_region_inputs)`.
+///
+/// An input is a result or region argument that edges pass values to. The pattern replaces one that
+/// can only be one value from outside, or that always equals another, and removes unused ones.
+pub fn simplify_region_inputs(op: impl Into<Op>, rewriter: &mut Rewriter<'_, '_>) -> Option<()> {
+    let op = op.into();
+    let flow = Flow::of(rewriter, op.dyn_cast(rewriter)?);
+    if flow.inputs.is_empty() {
+        return None;
+    }
+    let changed = flow.replace(flow.sole_origins(rewriter), rewriter)
+        || flow.replace(flow.duplicates(rewriter), rewriter)
+        || flow.remove_unused(rewriter);
+    changed.then_some(())
+}
+
+struct Input {
+    value: Value,
+    target: RegionTarget,
+    /// The operand that each edge to the target passes to it.
+    sources: SmallVec<[Use; 2]>,
+}
+
+impl Input {
+    fn passed<'a>(&'a self, ir: &'a Ir<'_>) -> impl Iterator<Item = Value> + 'a {
+        self.sources.iter().map(|source| source.op.operand(ir, source.index))
+    }
+}
+
+/// What is known of the values, other than inputs, that can reach an input.
+#[derive(Clone, Copy, PartialEq)]
+enum Origin {
+    None,
+    One(Value),
+    Many,
+}
+
+impl Origin {
+    fn join(self, other: Self) -> Self {
+        match (self, other) {
+            (Self::None, known) | (known, Self::None) => known,
+            _ if self == other => self,
+            _ => Self::Many,
+        }
+    }
+}
+
+struct Flow {
+    op: Op,
+    inputs: Vec<Input>,
+    positions: HashMap<Value, usize>,
+}
+
+impl Flow {
+    fn of<'c>(ir: &Ir<'c>, op: AnyRegionBranch<'c>) -> Self {
+        let (mut inputs, mut positions) = (Vec::new(), HashMap::new());
+        for RegionEdge { source, operands, target } in op.edges(ir) {
+            for (index, value) in operands.zip(op.target_inputs(ir, target)) {
+                let position = *positions.entry(value).or_insert_with(|| {
+                    inputs.push(Input { value, target, sources: SmallVec::new() });
+                    inputs.len() - 1
+                });
+                inputs[position].sources.push(Use { op: source, index });
+            }
+        }
+        Self { op: *op, inputs, positions }
+    }
+
+    /// Replaces each input that has a replacement. Returns whether one of those was used.
+    fn replace(&self, replacements: Vec<Option<Value>>, ir: &mut Ir<'_>) -> bool {
+        let mut changed = false;
+        for (input, replacement) in self.inputs.iter().zip(replacements) {
+            if let Some(replacement) = replacement.filter(|_| input.value.has_uses(ir)) {
+                ir.replace_uses(input.value, replacement);
+                changed = true;
+            }
+        }
+        changed
+    }
+
+    /// For each input, the value from outside the op that is the only one to reach it.
+    fn sole_origins(&self, ir: &Ir<'_>) -> Vec<Option<Value>> {
+        let mut origins = vec![Origin::None; self.inputs.len()];
+        let mut followers = vec![SmallVec::<[usize; 2]>::new(); self.inputs.len()];
+        for (position, input) in self.inputs.iter().enumerate() {
+            for passed in input.passed(ir) {
+                match self.positions.get(&passed) {
+                    Some(&leader) => followers[leader].push(position),
+                    None => origins[position] = origins[position].join(Origin::One(passed)),
+                }
+            }
+        }
+        let mut pending: Vec<usize> = (0..origins.len()).collect();
+        while let Some(leader) = pending.pop() {
+            for &follower in &followers[leader] {
+                let joined = origins[follower].join(origins[leader]);
+                if std::mem::replace(&mut origins[follower], joined) != joined {
+                    pending.push(follower);
+                }
+            }
+        }
+        let is_outside =
+            |value: Value| value.block(ir).and_then(|at| at.parent(ir)) != Some(self.op);
+        let usable = |origin| match origin {
+            Origin::One(value) if is_outside(value) => Some(value),
+            _ => None,
+        };
+        origins.into_iter().map(usable).collect()
+    }
+
+    /// For each input, an earlier one of its target to which every edge passes the same.
+    fn duplicates(&self, ir: &Ir<'_>) -> Vec<Option<Value>> {
+        let mut firsts = HashMap::new();
+        let original = |input: &Input| {
+            let passed: SmallVec<[Value; 2]> = input.passed(ir).collect();
+            let first = *firsts.entry((input.target, passed)).or_insert(input.value);
+            (first != input.value).then_some(first)
+        };
+        self.inputs.iter().map(original).collect()
+    }
+
+    /// Whether each input has to stay: it is used, or shares an operand with one that has to.
+    fn needed(&self, ir: &Ir<'_>) -> Vec<bool> {
+        let mut needed: Vec<bool> =
+            self.inputs.iter().map(|input| input.value.has_uses(ir)).collect();
+        if !needed.contains(&false) {
+            return needed;
+        }
+        let mut receivers: HashMap<Use, SmallVec<[usize; 2]>> = HashMap::new();
+        for (position, input) in self.inputs.iter().enumerate() {
+            input
+                .sources
+                .iter()
+                .for_each(|&source| receivers.entry(source).or_default().push(position));
+        }
+        let mut pending: Vec<usize> = (0..needed.len()).filter(|&at| needed[at]).collect();
+        while let Some(position) = pending.pop() {
+            let sources = self.inputs[position].sources.iter();
+            let tied = sources.filter_map(|source| receivers.remove(source)).flatten();
+            pending.extend(tied.filter(|&other| !std::mem::replace(&mut needed[other], true)));
+        }
+        needed
+    }
+
+    fn remove_unused(&self, rewriter: &mut Rewriter<'_, '_>) -> bool {
+        let needed = self.needed(rewriter);
+        let has_result_groups =
+            self.op.name(rewriter).def().is_some_and(|def| def.result_segments.is_some());
+        if has_result_groups || !needed.contains(&false) {
+            return false;
+        }
+        let unused = self.inputs.iter().zip(&needed).filter(|(_, needed)| !**needed);
+        let sources = unused.flat_map(|(input, _)| input.sources.iter().copied());
+        let (dropped, mut trimmed) = (sources.clone().collect(), HashSet::new());
+        for source in sources.filter(|source| trimmed.insert(source.op)) {
+            remove_operands(rewriter, source.op, &dropped);
+        }
+        let is_unused = |value: Value| self.positions.get(&value).is_some_and(|&at| !needed[at]);
+        for region in self.op.regions(rewriter).to_vec() {
+            let Some(entry) = region.entry(rewriter) else { continue };
+            let arguments = entry.arguments(rewriter).to_vec();
+            rewriter.erase_arguments(entry, |index| is_unused(arguments[index]));
+        }
+        if self.op.results(rewriter).any(is_unused) {
+            let kept: Vec<Value> = self.op.results(rewriter).filter(|&v| !is_unused(v)).collect();
+            keep_results(rewriter, self.op, &kept);
+        }
+        true
+    }
+}
+
+fn remove_operands(ir: &mut Ir<'_>, op: Op, dropped: &HashSet<Use>) {
+    // From the last field on, so that the indices of those before it stay right.
+    for field in (0..op.name(ir).def().map_or(0, |def| def.operands.len())).rev() {
+        let indices = op.operand_field_range(ir, field);
+        let kept = indices.clone().filter(|&index| !dropped.contains(&Use { op, index }));
+        let kept: Vec<Value> = kept.map(|index| op.operand(ir, index)).collect();
+        if kept.len() < indices.len() {
+            ir.set_operand_field(op, field, &kept);
+        }
+    }
+}
+
+/// Replaces `op` by one like it that has only these of its results.
+fn keep_results(rewriter: &mut Rewriter<'_, '_>, op: Op, kept: &[Value]) {
+    let mut state = OpState::like(rewriter, op);
+    state.types = kept.iter().map(|result| result.ty(rewriter)).collect();
+    for region in op.regions(rewriter).to_vec() {
+        let moved = rewriter.new_region();
+        rewriter.move_blocks(region, moved, None);
+        state.regions.push(moved);
+    }
+    let new = rewriter.builder_before(op).insert(&state);
+    for (index, &old) in kept.iter().enumerate() {
+        let result = new.result(rewriter, index);
+        rewriter.replace_uses(old, result);
+    }
+    rewriter.erase(op);
+}
