@@ -142,6 +142,8 @@ fn reinterpret<'c>(op: &mut Cast<'_, 'c>) -> Option<Folded<'c>> {
     };
     match (format_of(from), format_of(op.ty)) {
         _ if from == op.ty => Some(op.input.into()),
+        // As in MLIR, only scalar poison is passed on.
+        _ if is_poison(op.known?) && from.isa::<ShapedType>() => None,
         (None, None) => op.resize(ApInt::trunc),
         (None, Some(_)) => op.evaluate(&to_float),
         (Some(_), None) => op.evaluate(&|a: &Float| Some(a.to_int_bits())),

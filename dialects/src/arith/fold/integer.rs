@@ -22,9 +22,9 @@ binary_folds! {
     AndIOp => and,
     OrIOp => or,
     XOrIOp => xor,
-    ShLIOp => |op| op.identity(ApInt::is_zero).or_else(|| op.evaluate(ApInt::checked_shl)),
-    ShRUIOp => |op| op.identity(ApInt::is_zero).or_else(|| op.evaluate(ApInt::checked_lshr)),
-    ShRSIOp => |op| op.identity(ApInt::is_zero).or_else(|| op.evaluate(ApInt::checked_ashr)),
+    ShLIOp => |op| shift(op, ApInt::checked_shl),
+    ShRUIOp => |op| shift(op, ApInt::checked_lshr),
+    ShRSIOp => |op| shift(op, ApInt::checked_ashr),
     MaxSIOp => |op| pick(op, ApInt::is_signed_max, ApInt::is_signed_min, |a, b| Some(a.smax(b))),
     MaxUIOp => |op| pick(op, ApInt::is_all_ones, ApInt::is_zero, |a, b| Some(a.umax(b))),
     MinSIOp => |op| pick(op, ApInt::is_signed_min, ApInt::is_signed_max, |a, b| Some(a.smin(b))),
@@ -99,6 +99,12 @@ fn signed_ceiling(a: &ApInt, b: &ApInt) -> Option<ApInt> {
 
 fn remainder<'c>(op: &Binary<'_, 'c>, function: Function) -> Option<Folded<'c>> {
     if op.rhs_is(ApInt::is_one) { zero(op) } else { op.evaluate(function) }
+}
+
+/// As in MLIR, a shift of or by poison stays.
+fn shift<'c>(op: &Binary<'_, 'c>, function: Function) -> Option<Folded<'c>> {
+    let evaluate = || zip(op.result_type(0), op.known[0]?, op.known[1]?, &function);
+    op.identity(ApInt::is_zero).or_else(|| evaluate().map(Into::into))
 }
 
 /// If one operand is the other xor all ones, that constant.

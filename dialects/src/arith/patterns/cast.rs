@@ -59,9 +59,11 @@ impl FromInteger {
 /// An integer goes straight to the narrow float, unless the way through the wide one rounds twice.
 pub fn convert_directly<'c>(op: TruncFOp<'c>, rewriter: &mut Rewriter<'_, 'c>) -> Option<()> {
     let source = FromInteger::of(rewriter, op.input(rewriter))?;
-    let is_exact = source.magnitude_bits <= source.format.precision() && source.is_in_range();
-    (is_exact && op.rounding_mode(rewriter).is_none()).then_some(())?;
-    let ty = op.result(rewriter).ty(rewriter);
+    let (ty, precision) = (op.result(rewriter).ty(rewriter), source.format.precision());
+    // An integer that the wide format rounds may be too large for the narrow one either way.
+    let rounds_once = source.magnitude_bits <= precision
+        || i64::from(format_of(ty)?.max_exponent()) < precision.into();
+    (rounds_once && source.is_in_range() && op.rounding_mode(rewriter).is_none()).then_some(())?;
     replace(rewriter, op, |builder| match source.is_signed {
         true => Op::from(SIToFPOp::build(builder, source.integer, ty)),
         false => UIToFPOp::build(builder, source.integer, ty).into(),
