@@ -49,8 +49,12 @@ enum Place {
 
 fn place_bound(source: &FromInteger, width: u32, bound: Float) -> Option<Place> {
     let FromInteger { is_signed, format, magnitude_bits, .. } = *source;
-    // An integer that is too large must stay above every finite bound, and differ from the bound.
-    let may_overflow = format.has_infinity() && (bound.is_finite() || width <= format.precision());
+    // An integer that is too large becomes an infinity, NaN, or the largest value. That does no
+    // harm while it stays beyond the bound.
+    let may_overflow = match format.has_infinity() {
+        true => bound.is_finite() || width <= format.precision(),
+        false => !format.has_nan() && Float::largest(format, false) != Some(bound.abs()),
+    };
     if bound.is_nan() || !source.is_in_range() && !may_overflow {
         return None;
     }
