@@ -2,12 +2,15 @@
 
 use dialekt::prelude::*;
 use dialekt_dialects::arith::{CmpFPredicate, CmpIPredicate, IntegerOverflowFlagsAttr};
+use dialekt_dialects::func::FuncOp;
 use std::collections::HashMap;
 
 /// What a value is at run time.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Outcome {
     Bits(u128),
+    /// Any NaN, as the result of a function.
+    NaN,
     Poison,
     /// Computing it has undefined behaviour.
     Undefined,
@@ -44,6 +47,7 @@ pub struct Program {
     pub argument_widths: Vec<u32>,
     steps: Vec<Step>,
     returned: Vec<usize>,
+    returned_formats: Vec<Option<FloatFormat>>,
 }
 
 impl Program {
@@ -52,7 +56,10 @@ impl Program {
         let arguments = body.arguments(ir);
         let mut slots: HashMap<Value, usize> = arguments.clone().zip(0..).collect();
         let argument_widths = arguments.types().map(width).collect();
-        let mut program = Self { argument_widths, steps: Vec::new(), returned: Vec::new() };
+        let results = function.cast::<FuncOp>(ir).signature(ir).results();
+        let returned_formats = results.iter().map(|&ty| format(ty)).collect();
+        let mut program =
+            Self { argument_widths, steps: Vec::new(), returned: Vec::new(), returned_formats };
         for op in body.entry(ir).unwrap().ops(ir) {
             program.returned = op.operands(ir).map(|operand| slots[&operand]).collect();
             for (index, result) in op.results(ir).enumerate() {
@@ -85,8 +92,17 @@ impl Program {
                 }
             });
         }
-        self.returned.iter().map(move |&slot| values[slot])
+        // Which NaN comes out is not specified.
+        let results = self.returned.iter().zip(&self.returned_formats);
+        results.map(move |(&slot, &format)| match (values[slot], format) {
+            (Bits(bits), Some(format)) if Float::from_bits(format, bits).is_nan() => NaN,
+            (outcome, _) => outcome,
+        })
     }
+}
+
+fn format(ty: Type<'_>) -> Option<FloatFormat> {
+    ty.dyn_cast().map(FloatType::format)
 }
 
 fn width(ty: Type<'_>) -> u32 {
@@ -225,19 +241,14 @@ fn comparison(keyword: &str) -> fn(std::cmp::Ordering) -> bool {
 
 /// Conversions and comparisons of floats. Single conversions are tested with the number types.
 fn float_op(ir: &Ir<'_>, op: Op, name: &str) -> Option<Compute> {
-    let format = |value: Value| value.ty(ir).dyn_cast().map(FloatType::format);
-    let (from, to) = (format(op.operand(ir, 0)), format(op.result(ir, 0)));
+    let (from, to) = (format(op.operand(ir, 0).ty(ir)), format(op.result(ir, 0).ty(ir)));
     let w = width(op.operand(ir, 0).ty(ir));
     let float = move |bits| Float::from_bits(from.unwrap(), bits);
-    // Which NaN comes out is not specified.
-    let outcome = |value: Option<Float>| match value {
-        Some(value) if value.is_nan() => Bits(Float::nan(value.format()).unwrap().bits()),
-        value => value.map_or(Poison, |value| Bits(value.bits())),
-    };
+    let outcome = |value: Option<Float>| value.map_or(Poison, |value| Bits(value.bits()));
     Some(match name {
-        "uitofp" => {
-            Box::new(move |a, _| outcome(Float::from_unsigned(to.unwrap(), &ApInt::from_u128(w, a))))
-        }
+        "uitofp" => Box::new(move |a, _| {
+            outcome(Float::from_unsigned(to.unwrap(), &ApInt::from_u128(w, a)))
+        }),
         "sitofp" => {
             Box::new(move |a, _| outcome(Float::from_signed(to.unwrap(), &ApInt::from_u128(w, a))))
         }

@@ -176,7 +176,8 @@ fn chains_of_casts_keep_their_meaning() {
         if from == between {
             let amounts: Vec<_> = [1, 2, 3, 63, 64].map(|bits| f.int(from, bits)).into();
             for flag in ["", "exact"] {
-                middles.extend(amounts.iter().flat_map(|by| f.binary("shrsi", flag, &inputs[0], by)));
+                middles
+                    .extend(amounts.iter().flat_map(|by| f.binary("shrsi", flag, &inputs[0], by)));
             }
         }
         for (middle, to) in middles.iter().flat_map(|a| types.iter().map(move |b| (a, b))) {

@@ -84,7 +84,9 @@ impl Function {
         let name = format!("%v{}", self.body.len());
         self.body.push(format!("  {name}:{} = {op}\n", types.len()));
         let results = types.iter().enumerate();
-        results.map(|(index, &ty)| Name { text: format!("{name}#{index}"), ty: ty.into() }).collect()
+        results
+            .map(|(index, &ty)| Name { text: format!("{name}#{index}"), ty: ty.into() })
+            .collect()
     }
 
     fn value(&mut self, op: String, ty: &str) -> Name {
