@@ -102,6 +102,11 @@ type_constraint! {
 }
 
 type_constraint! {
+    /// A float type of any format.
+    pub AnyFloat, "a float", Type::is_float
+}
+
+type_constraint! {
     /// A shaped type whose rank and sizes are all known.
     pub StaticShape, "a type of static shape",
     |ty| ty.dyn_cast::<ShapedType>().is_some_and(Shaped::has_static_shape)

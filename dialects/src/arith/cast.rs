@@ -10,9 +10,9 @@ pub type FixedWidthLike = Like<SignlessInteger>;
 pub type IndexCastable = AnyOf<(IntegerLike, MemRefOf<SignlessIntegerOrIndex>)>;
 
 /// A signless integer or a float, or a vector, tensor or memref of that.
-pub type Bitcastable<'c> = AnyOf<(Like<Number<'c>>, MemRefOf<Number<'c>>)>;
+pub type Bitcastable = AnyOf<(Like<Number>, MemRefOf<Number>)>;
 
-type Number<'c> = AnyOf<(SignlessInteger, FloatType<'c>)>;
+type Number = AnyOf<(SignlessInteger, AnyFloat)>;
 
 /// Defines casts. Each has the function that checks its two element types, its further fields and
 /// the rest of its options.
@@ -52,19 +52,19 @@ casts! {
     /// Widens an integer with its sign bit.
     ExtSIOp "extsi", [FixedWidthLike] to [FixedWidthLike], widens, {} (patterns(sign_of_unsigned));
     /// The float that is nearest to an unsigned integer.
-    UIToFPOp "uitofp", [FixedWidthLike] to [FloatLike<'c>], any_widths, {} ();
+    UIToFPOp "uitofp", [FixedWidthLike] to [FloatLike], any_widths, {} ();
     /// The float that is nearest to a signed integer.
-    SIToFPOp "sitofp", [FixedWidthLike] to [FloatLike<'c>], any_widths, {} ();
+    SIToFPOp "sitofp", [FixedWidthLike] to [FloatLike], any_widths, {} ();
     /// Rounds toward zero to an unsigned integer. A value that does not fit gives poison.
-    FPToUIOp "fptoui", [FloatLike<'c>] to [FixedWidthLike], any_widths, {} ();
+    FPToUIOp "fptoui", [FloatLike] to [FixedWidthLike], any_widths, {} ();
     /// Rounds toward zero to a signed integer. A value that does not fit gives poison.
-    FPToSIOp "fptosi", [FloatLike<'c>] to [FixedWidthLike], any_widths, {} ();
+    FPToSIOp "fptosi", [FloatLike] to [FixedWidthLike], any_widths, {} ();
     /// Casts to or from `index`, truncating, or widening with the sign bit.
     IndexCastOp "index_cast", [IndexCastable] to [IndexCastable], has_one_index, {} (patterns(index_round_trip, index_of_signed));
     /// Casts to or from `index`, truncating, or widening with zeros.
     IndexCastUIOp "index_castui", [IndexCastable] to [IndexCastable], has_one_index, {} (patterns(index_round_trip, index_of_unsigned));
     /// The same bits as another type of the same width.
-    BitcastOp "bitcast", [Bitcastable<'c>] to [Bitcastable<'c>], keeps_width, {} (patterns(merge_bitcasts));
+    BitcastOp "bitcast", [Bitcastable] to [Bitcastable], keeps_width, {} (patterns(merge_bitcasts));
 }
 
 casts! {
@@ -80,7 +80,7 @@ casts! {
 casts! {
     "$input (`fastmath` `` $fastmath^)? attr-dict `:` type($input) `to` type($result)";
     /// Converts a float to a wider type.
-    ExtFOp "extf", [FloatLike<'c>] to [FloatLike<'c>], widens, {
+    ExtFOp "extf", [FloatLike] to [FloatLike], widens, {
         /// The liberties that may be taken.
         fastmath: Option<FastMathFlags>,
     } ();
@@ -89,7 +89,7 @@ casts! {
 casts! {
     "$input ($rounding_mode^)? (`fastmath` `` $fastmath^)? attr-dict `:` type($input) `to` type($result)";
     /// Rounds a float to a narrower type.
-    TruncFOp "truncf", [FloatLike<'c>] to [FloatLike<'c>], narrows, {
+    TruncFOp "truncf", [FloatLike] to [FloatLike], narrows, {
         /// How it rounds. By default, to the nearest value and on a tie to the even one.
         #[field(name = "roundingmode")]
         rounding_mode: Option<RoundingMode>,
@@ -109,14 +109,14 @@ casts! {
 pub struct ScalingExtFOp<'c> {
     /// What is cast.
     #[field(name = "in")]
-    input: Operand<FloatLike<'c>>,
+    input: Operand<FloatLike>,
     /// The factor, of which only the exponent counts.
-    scale: Operand<FloatLike<'c>>,
+    scale: Operand<FloatLike>,
     /// The liberties that may be taken.
     fastmath: Option<FastMathFlags>,
     /// The result.
     #[field(name = "out")]
-    result: Output<FloatLike<'c>>,
+    result: Output<FloatLike>,
 }
 
 impl<'c> VerifyOp<'c> for ScalingExtFOp<'c> {
@@ -136,9 +136,9 @@ impl<'c> VerifyOp<'c> for ScalingExtFOp<'c> {
 pub struct ScalingTruncFOp<'c> {
     /// What is cast.
     #[field(name = "in")]
-    input: Operand<FloatLike<'c>>,
+    input: Operand<FloatLike>,
     /// The divisor, of which only the exponent counts.
-    scale: Operand<FloatLike<'c>>,
+    scale: Operand<FloatLike>,
     /// How it rounds. By default, to the nearest value and on a tie to the even one.
     #[field(name = "roundingmode")]
     rounding_mode: Option<RoundingMode>,
@@ -146,7 +146,7 @@ pub struct ScalingTruncFOp<'c> {
     fastmath: Option<FastMathFlags>,
     /// The result.
     #[field(name = "out")]
-    result: Output<FloatLike<'c>>,
+    result: Output<FloatLike>,
 }
 
 impl<'c> VerifyOp<'c> for ScalingTruncFOp<'c> {

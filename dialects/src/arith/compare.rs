@@ -35,9 +35,9 @@ pub struct CmpFOp<'c> {
     /// The comparison.
     predicate: CmpFPredicate,
     /// The left operand.
-    lhs: Operand<FloatLike<'c>>,
+    lhs: Operand<FloatLike>,
     /// The right operand.
-    rhs: Operand<FloatLike<'c>>,
+    rhs: Operand<FloatLike>,
     /// The liberties that may be taken.
     #[field(default = FastMathFlags::NONE)]
     fastmath: FastMathFlags,

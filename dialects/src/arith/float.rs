@@ -12,12 +12,12 @@ use super::*;
 )]
 pub struct NegFOp<'c> {
     /// The operand.
-    operand: Operand<FloatLike<'c>>,
+    operand: Operand<FloatLike>,
     /// The liberties that may be taken.
     #[field(default = FastMathFlags::NONE)]
     fastmath: FastMathFlags,
     /// The result.
-    result: Output<FloatLike<'c>>,
+    result: Output<FloatLike>,
 }
 
 macro_rules! binary_ops {
@@ -32,14 +32,14 @@ macro_rules! binary_ops {
         )]
         pub struct $name<'c> {
             /// The left operand.
-            lhs: Operand<FloatLike<'c>>,
+            lhs: Operand<FloatLike>,
             /// The right operand.
-            rhs: Operand<FloatLike<'c>>,
+            rhs: Operand<FloatLike>,
             /// The liberties that may be taken.
             #[field(default = FastMathFlags::NONE)]
             fastmath: FastMathFlags,
             /// The result.
-            result: Output<FloatLike<'c>>,
+            result: Output<FloatLike>,
         }
     )*};
 }

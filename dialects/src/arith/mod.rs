@@ -65,7 +65,7 @@ impl Inliner<'_> for Arith {}
 pub type IntegerLike = Like<SignlessIntegerOrIndex>;
 
 /// A float, or a vector or tensor of floats.
-pub type FloatLike<'c> = Like<FloatType<'c>>;
+pub type FloatLike = Like<AnyFloat>;
 
 /// `i1`, or a vector or tensor of `i1`.
 pub type BoolLike = Like<I1>;

@@ -74,7 +74,7 @@ pub fn convert_directly<'c>(op: TruncFOp<'c>, rewriter: &mut Rewriter<'_, 'c>) -
 pub fn index_round_trip(op: impl Into<Op>, rewriter: &mut Rewriter<'_, '_>) -> Option<()> {
     let op = op.into();
     let between = op.operand(rewriter, 0);
-    let inner = between.defining_op(rewriter).filter(|inner| *inner != op)?;
+    let inner = between.defining_op(rewriter)?;
     (inner.name(rewriter) == op.name(rewriter)).then_some(())?;
     let (source, ty) = (inner.operand(rewriter, 0), op.result(rewriter, 0).ty(rewriter));
     let is_kept = source.ty(rewriter) == ty && width_of(between.ty(rewriter)) >= width_of(ty);
@@ -97,8 +97,7 @@ pub fn index_of_unsigned<'c>(op: IndexCastUIOp<'c>, rewriter: &mut Rewriter<'_, 
 
 /// Two bitcasts are one.
 pub fn merge_bitcasts<'c>(op: BitcastOp<'c>, rewriter: &mut Rewriter<'_, 'c>) -> Option<()> {
-    let inner =
-        op.input(rewriter).defined_by::<BitcastOp>(rewriter).filter(|&inner| inner != op)?;
+    let inner = producer::<BitcastOp>(rewriter, op.input(rewriter))?;
     let (source, ty) = (inner.input(rewriter), op.result(rewriter).ty(rewriter));
     // Memrefs of two static shapes may meet in a dynamic one.
     have_compatible_shapes([source.ty(rewriter), ty].into_iter()).then_some(())?;

@@ -95,8 +95,8 @@ pub fn nested_select<'c>(op: SelectOp<'c>, rewriter: &mut Rewriter<'_, 'c>) -> O
     let (condition, yes, no) =
         (op.condition(rewriter), op.true_value(rewriter), op.false_value(rewriter));
     let decided = |choice: Value| {
-        let inner = choice.defined_by::<SelectOp>(rewriter)?;
-        (inner != op && inner.condition(rewriter) == condition).then_some(inner)
+        let inner = producer::<SelectOp>(rewriter, choice)?;
+        (inner.condition(rewriter) == condition).then_some(inner)
     };
     let (yes, no) = match decided(no) {
         Some(inner) => (yes, inner.false_value(rewriter)),
@@ -107,8 +107,9 @@ pub fn nested_select<'c>(op: SelectOp<'c>, rewriter: &mut Rewriter<'_, 'c>) -> O
 
 /// A select on a negated condition swaps its choices.
 pub fn negated_condition<'c>(op: SelectOp<'c>, rewriter: &mut Rewriter<'_, 'c>) -> Option<()> {
-    let (condition, mask) = operands_of::<XOrIOp>(rewriter, op.condition(rewriter))?;
-    (is_true(rewriter, mask) && condition != op.condition(rewriter)).then_some(())?;
+    let negation = producer::<XOrIOp>(rewriter, op.condition(rewriter))?;
+    is_true(rewriter, negation.rhs(rewriter)).then_some(())?;
+    let condition = negation.lhs(rewriter);
     let (yes, no) = (op.true_value(rewriter), op.false_value(rewriter));
     replace(rewriter, op, |builder| SelectOp::build(builder, condition, no, yes))
 }
@@ -119,7 +120,9 @@ pub fn select_bit<'c>(op: SelectOp<'c>, rewriter: &mut Rewriter<'_, 'c>) -> Opti
     let no = scalar_int(rewriter, op.false_value(rewriter))?;
     let ty = op.result(rewriter).ty(rewriter);
     let is_negated = yes.is_zero() && no.is_one();
-    (SignlessInteger::matches(ty) && (is_negated || yes.is_one() && no.is_zero())).then_some(())?;
+    // Where the condition itself will do, that is the fold's to find.
+    let is_widened = yes.is_one() && no.is_zero() && !I1::matches(ty);
+    (SignlessInteger::matches(ty) && (is_negated || is_widened)).then_some(())?;
     let mut bit = op.condition(rewriter);
     if is_negated {
         let mask = ConstantOp::bool(rewriter, true).result(rewriter);

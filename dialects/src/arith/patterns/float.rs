@@ -2,7 +2,8 @@ use super::*;
 
 /// What the two operands of `op` are the negations of.
 fn unnegated(ir: &Ir<'_>, op: Op) -> Option<(Value, Value)> {
-    Some((input_of::<NegFOp>(ir, op.operand(ir, 0))?, input_of::<NegFOp>(ir, op.operand(ir, 1))?))
+    let negated = |index| Some(producer::<NegFOp>(ir, op.operand(ir, index))?.operand(ir));
+    negated(0).zip(negated(1))
 }
 
 /// `-x * -y` is `x * y`.

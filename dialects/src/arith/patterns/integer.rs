@@ -85,9 +85,9 @@ impl Offset {
 pub fn merge_offsets(op: impl Into<Op>, rewriter: &mut Rewriter<'_, '_>) -> Option<()> {
     let op = op.into();
     let outer = Offset::of(rewriter, op)?;
-    // In a graph region an op may use its own result.
-    let inner = outer.variable.defining_op(rewriter).filter(|&inner| inner != op)?;
+    let inner = outer.variable.defining_op(rewriter)?;
     let merged = Offset::of(rewriter, inner)?.then(&outer);
+    follows_operands(rewriter, inner).then_some(())?;
     replace(rewriter, op, |builder| merged.build(builder))
 }
 
@@ -103,7 +103,7 @@ pub fn add_of_negation<'c>(op: AddIOp<'c>, rewriter: &mut Rewriter<'_, 'c>) -> O
 
 /// `(a - b) - a` is `0 - b`.
 pub fn subtract_minuend<'c>(op: SubIOp<'c>, rewriter: &mut Rewriter<'_, 'c>) -> Option<()> {
-    let inner = op.lhs(rewriter).defined_by::<SubIOp>(rewriter)?;
+    let inner = producer::<SubIOp>(rewriter, op.lhs(rewriter))?;
     (inner.lhs(rewriter) == op.rhs(rewriter)).then_some(())?;
     let b = inner.rhs(rewriter);
     let zero = fold::int_of(b.ty(rewriter), 0)?;
@@ -116,7 +116,7 @@ pub fn subtract_minuend<'c>(op: SubIOp<'c>, rewriter: &mut Rewriter<'_, 'c>) -> 
 
 /// `(x * 2) * 3` is `x * 6`.
 pub fn merge_factors<'c>(op: MulIOp<'c>, rewriter: &mut Rewriter<'_, 'c>) -> Option<()> {
-    let inner = op.lhs(rewriter).defined_by::<MulIOp>(rewriter).filter(|&inner| inner != op)?;
+    let inner = producer::<MulIOp>(rewriter, op.lhs(rewriter))?;
     let first = scalar_int(rewriter, inner.rhs(rewriter))?;
     let (factor, wraps) = first.overflowing_smul(&scalar_int(rewriter, op.rhs(rewriter))?);
     let mut flags = inner.overflow_flags(rewriter) & op.overflow_flags(rewriter);

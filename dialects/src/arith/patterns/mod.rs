@@ -13,6 +13,7 @@ pub(super) use float::*;
 pub(super) use integer::*;
 
 use super::*;
+use dialekt::ir::OpCast;
 
 /// Replaces `op` by the op that `build` makes.
 #[inline]
@@ -23,6 +24,18 @@ fn replace<'c, T: Into<Op> + Copy>(
 ) -> Option<()> {
     rewriter.replace_with(op, build);
     Some(())
+}
+
+/// The `T` that defines `value`, unless it uses a value from further down. In a graph region, such
+/// ops close the cycles that a pattern would follow for ever.
+#[inline]
+fn producer<'c, T: OpCast<'c> + Into<Op>>(ir: &Ir<'c>, value: Value) -> Option<T> {
+    value.defined_by::<T>(ir).filter(|&op| follows_operands(ir, op.into()))
+}
+
+fn follows_operands(ir: &Ir<'_>, op: Op) -> bool {
+    let mut definitions = op.operands(ir).filter_map(|operand| operand.defining_op(ir));
+    definitions.all(|other| other.block(ir) != op.block(ir) || other.is_before(ir, op))
 }
 
 /// The bits of a scalar integer constant.

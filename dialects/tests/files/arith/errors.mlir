@@ -48,7 +48,7 @@ func.func @f(%a: si8) {
 // -----
 
 func.func @f(%a: i8) {
-  // expected-error @+1 {{float}}
+  // expected-error @+1 {{must be a float}}
   %0 = arith.mulf %a, %a : i8
   return
 }
