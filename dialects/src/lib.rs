@@ -48,5 +48,8 @@ pub fn load_all(ctx: &dialekt::Context) {
 /// `dialekt-opt`: every dialect and pass whose feature is on. Add your own to it.
 #[cfg(feature = "opt")]
 pub fn tool() -> dialekt::opt::Opt {
-    dialekt::opt::Opt::new("dialekt-opt").setup(load_all)
+    let tool = dialekt::opt::Opt::new("dialekt-opt").setup(load_all);
+    #[cfg(feature = "scf")]
+    let tool = tool.pass(scf::ConvertToCf);
+    tool
 }

@@ -1,9 +1,13 @@
 //! Branches between the blocks of a region.
 
+mod canonicalize;
+mod edge;
+pub(crate) mod edit;
 mod switch;
 
 pub use switch::{SwitchOp, SwitchOpBuilder};
 
+use canonicalize::*;
 use dialekt::prelude::*;
 
 dialect! {
@@ -17,7 +21,11 @@ dialect! {
 impl Inliner<'_> for Cf {}
 
 /// Stops the program with a message, unless a condition holds.
-#[op(format = "$condition `,` $msg attr-dict", traits(WritesMemory))]
+#[op(
+    format = "$condition `,` $msg attr-dict",
+    traits(WritesMemory),
+    patterns(erase_true_assertion)
+)]
 pub struct AssertOp<'c> {
     /// What must hold.
     condition: Operand<I1>,
@@ -30,7 +38,8 @@ pub struct AssertOp<'c> {
     mnemonic = "br",
     format = "$dest (`(` $dest_operands^ `:` type($dest_operands) `)`)? attr-dict",
     traits(Pure, Terminator),
-    interfaces(Branch)
+    interfaces(Branch),
+    patterns(join_blocks, shorten_jump)
 )]
 pub struct BranchOp<'c> {
     /// The block.
@@ -54,6 +63,14 @@ impl<'c> Branch<'c> for BranchOp<'c> {
         $false_dest (`(` $false_operands^ `:` type($false_operands) `)`)? attr-dict",
     traits(Pure, Terminator),
     interfaces(Branch),
+    patterns(
+        take_constant_branch,
+        shorten_branches,
+        unite_branches,
+        repeat_decision,
+        propagate_decision,
+        avoid_unreachable
+    ),
     verify
 )]
 pub struct CondBranchOp<'c> {

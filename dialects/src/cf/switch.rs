@@ -1,5 +1,6 @@
 //! `cf.switch` and its list of cases.
 
+use super::canonicalize::simplify_switch;
 use dialekt::prelude::*;
 
 /// Goes to the block of the first case that equals an integer, or else to a default block.
@@ -9,6 +10,7 @@ use dialekt::prelude::*;
             $case_values, $case_dests, $case_operands, type($case_operands)) `]` attr-dict",
     traits(Pure, Terminator),
     interfaces(Branch),
+    patterns(simplify_switch),
     verify
 )]
 pub struct SwitchOp<'c> {

@@ -1,5 +1,6 @@
 //! The ops that run one of their regions once.
 
+use super::canonicalize::*;
 use super::{YieldOp, block_of, types_of};
 use dialekt::prelude::*;
 use std::collections::HashSet;
@@ -15,6 +16,17 @@ use std::collections::HashSet;
         RecursivelySpeculatable
     ),
     interfaces(RegionBranch),
+    patterns(
+        combine_neighbours,
+        combine_nested,
+        propagate_condition,
+        select_outer_values,
+        drop_idle_else,
+        take_constant_branch,
+        yield_condition,
+        simplify_region_inputs
+    ),
+    fold,
     verify
 )]
 pub struct IfOp<'c> {
@@ -85,7 +97,8 @@ fn print_results<'c>(printer: &mut OpPrinter<'_, 'c>, types: Vec<Type<'c>>) {
 #[op(
     format = "(custom<Results>(type($outputs))^)? (`no_inline` $no_inline^)? $body attr-dict",
     traits(NoRegionArguments, RecursiveMemoryEffects),
-    interfaces(RegionBranch)
+    interfaces(RegionBranch),
+    patterns(inline_region, simplify_region_inputs)
 )]
 pub struct ExecuteRegionOp<'c> {
     /// Keeps canonicalization from replacing the op by its contents.
@@ -106,6 +119,7 @@ impl<'c> RegionBranch<'c> for ExecuteRegionOp<'c> {}
         custom<Cases>($cases, $case_regions) `\\n` `` `default` $default_region",
     traits(ImplicitTerminator<YieldOp<'c>>, NoRegionArguments, RecursiveMemoryEffects),
     interfaces(RegionBranch),
+    patterns(take_constant_case, simplify_region_inputs),
     verify
 )]
 pub struct IndexSwitchOp<'c> {

@@ -1,5 +1,6 @@
 //! `scf.forall` and its terminator.
 
+use super::canonicalize::*;
 use super::syntax::{Assignments, parse_body, parse_index_argument, print_assignments, print_body};
 use super::{expect_arguments, terminator_of, trips};
 use dialekt::prelude::*;
@@ -25,6 +26,7 @@ pub trait ParallelCombining<'c> {
     build = build_from_lists,
     traits(ImplicitTerminator<InParallelOp<'c>>, RecursiveMemoryEffects),
     interfaces(RegionBranch, LoopLike),
+    patterns(absorb_constant_bounds, unshare_unwritten, shrink_forall),
     verify
 )]
 pub struct ForallOp<'c> {

@@ -1,5 +1,6 @@
 //! The loops whose iterations run one after another.
 
+use super::canonicalize::*;
 use super::syntax::{Assignments, parse_body, print_assignments, print_body};
 use super::{YieldOp, ends_in, expect_arguments, trips, yielded};
 use dialekt::prelude::*;
@@ -11,6 +12,7 @@ use std::ops::Range;
     syntax,
     traits(ImplicitTerminator<YieldOp<'c>>, RecursiveMemoryEffects, RecursivelySpeculatable),
     interfaces(RegionBranch, LoopLike, ConditionallySpeculatable),
+    patterns(remove_trivial_loop, simplify_region_inputs),
     verify
 )]
 pub struct ForOp<'c> {
@@ -170,6 +172,13 @@ impl<'c> OpSyntax<'c> for ForOp<'c> {
     syntax,
     traits(SingleBlock, RecursiveMemoryEffects),
     interfaces(RegionBranch, LoopLike),
+    patterns(
+        assume_condition,
+        assume_comparison,
+        align_arguments,
+        sink_conditional,
+        simplify_region_inputs
+    ),
     verify
 )]
 pub struct WhileOp<'c> {

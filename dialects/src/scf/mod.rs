@@ -3,17 +3,21 @@
 //! Each op has a `build_*` method for each region, which takes a closure. [`ForOp::with_body`] and
 //! [`IfOp::with_branches`] also make the terminators.
 
+mod canonicalize;
 mod conditionals;
+mod edit;
 mod forall;
 mod loops;
 mod parallel;
 mod syntax;
+mod to_cf;
 mod trips;
 
 pub use conditionals::*;
 pub use forall::*;
 pub use loops::*;
 pub use parallel::*;
+pub use to_cf::ConvertToCf;
 
 use dialekt::prelude::*;
 

@@ -1,5 +1,6 @@
 //! `scf.parallel` and its reductions.
 
+use super::canonicalize::*;
 use super::syntax::{parse_body, parse_index_argument, print_body};
 use super::{ends_in, expect_arguments, terminator_of, trips};
 use dialekt::op::listed;
@@ -11,6 +12,7 @@ use std::ops::Range;
     syntax,
     traits(ImplicitTerminator<ReduceOp<'c>>, RecursiveMemoryEffects),
     interfaces(RegionBranch, LoopLike),
+    patterns(shrink_parallel, merge_parallel_nest),
     verify
 )]
 pub struct ParallelOp<'c> {
