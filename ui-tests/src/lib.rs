@@ -1,1 +1,4 @@
 //! What must not compile, and what must: see `tests/`.
+
+#[cfg(doctest)]
+mod manual;

@@ -1,0 +1,21 @@
+//! Every Rust snippet of the manual is a doctest.
+
+macro_rules! pages {
+    ($($name:ident: $path:literal,)*) => {$(
+        #[doc = include_str!(concat!("../../", $path))]
+        mod $name {}
+    )*};
+}
+
+pages! {
+    readme: "README.md",
+    builtin: "docs/builtin.md",
+    dialects: "docs/dialects.md",
+    formats: "docs/formats.md",
+    interfaces: "docs/interfaces.md",
+    ir: "docs/ir.md",
+    ops: "docs/ops.md",
+    opt: "docs/opt.md",
+    storage: "docs/storage.md",
+    types_and_attributes: "docs/types-and-attributes.md",
+}
