@@ -11,7 +11,12 @@ const PRINTED: &str = "module {\n  func.func private @f(i32)\n}\n\n";
 
 fn start(arguments: &[&str]) -> Child {
     let mut tool = Command::new(env!("CARGO_BIN_EXE_dialekt-opt"));
-    tool.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+    tool.args(arguments)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap()
 }
 
 /// The status, the output and the diagnostics.
@@ -19,7 +24,11 @@ fn finish(mut tool: Child, input: &str) -> (i32, String, String) {
     // A tool that does not read its input may be gone already.
     let _ = tool.stdin.take().unwrap().write_all(input.as_bytes());
     let done = tool.wait_with_output().unwrap();
-    (done.status.code().unwrap(), String::from_utf8(done.stdout).unwrap(), String::from_utf8(done.stderr).unwrap())
+    (
+        done.status.code().unwrap(),
+        String::from_utf8(done.stdout).unwrap(),
+        String::from_utf8(done.stderr).unwrap(),
+    )
 }
 
 fn run(arguments: &[&str], input: &str) -> (i32, String, String) {
@@ -35,18 +44,31 @@ fn scratch(name: &str, contents: &str) -> PathBuf {
 #[test]
 fn reads_a_file_or_standard_input() {
     let file = scratch("valid.mlir", VALID);
-    for (arguments, input) in [(&[][..], VALID), (&["-", "-o", "-"], VALID), (&[file.to_str().unwrap()], "")] {
+    for (arguments, input) in
+        [(&[][..], VALID), (&["-", "-o", "-"], VALID), (&[file.to_str().unwrap()], "")]
+    {
         assert_eq!(run(arguments, input), (0, PRINTED.into(), String::new()));
     }
     let (status, _, errors) = run(&["no-such-file.mlir"], "");
-    assert!(status == 1 && errors.starts_with("error: cannot read `no-such-file.mlir`"), "{errors}");
+    assert!(
+        status == 1 && errors.starts_with("error: cannot read `no-such-file.mlir`"),
+        "{errors}"
+    );
 }
 
 #[test]
 fn options_take_one_dash_or_two() {
     let input = "\"demo.op\"() {map = affine_map<(d) -> (d)>} : () -> ()";
-    let flags = ["allow-unregistered-dialect", "mlir-print-op-generic", "mlir-print-debuginfo", "mlir-print-local-scope", "mlir-disable-threading"];
-    let with = |dashes: &str| run(&flags.map(|flag| format!("{dashes}{flag}")).each_ref().map(String::as_str), input);
+    let flags = [
+        "allow-unregistered-dialect",
+        "mlir-print-op-generic",
+        "mlir-print-debuginfo",
+        "mlir-print-local-scope",
+        "mlir-disable-threading",
+    ];
+    let with = |dashes: &str| {
+        run(&flags.map(|flag| format!("{dashes}{flag}")).each_ref().map(String::as_str), input)
+    };
     assert_eq!(with("-"), with("--"));
     let expected = "\"builtin.module\"() ({\n  \"demo.op\"() {map = affine_map<(d0) -> (d0)>} : () -> () loc(\"<stdin>\":1:1)\n}) : () -> () loc(\"<stdin>\":0:0)\n";
     assert_eq!(with("-").1, expected);
@@ -65,7 +87,10 @@ fn answers_questions_about_itself() {
 #[test]
 fn an_error_has_its_place_its_line_and_a_caret() {
     let expected = "<stdin>:2:22: error: expected a type, found `i`\nfunc.func private @g(i)\n                     ^\n";
-    assert_eq!(run(&[], &format!("{VALID}func.func private @g(i)")), (1, String::new(), expected.into()));
+    assert_eq!(
+        run(&[], &format!("{VALID}func.func private @g(i)")),
+        (1, String::new(), expected.into())
+    );
 }
 
 #[test]
@@ -73,7 +98,10 @@ fn a_failed_run_leaves_the_output_file() {
     let file = scratch("kept.mlir", "precious");
     let path = file.to_str().unwrap();
     assert_eq!(run(&["-o", path], "nonsense").0, 1);
-    assert_eq!(run(&["-o", path, "--split-input-file"], &format!("{VALID}// -----\nnonsense")).0, 1);
+    assert_eq!(
+        run(&["-o", path, "--split-input-file"], &format!("{VALID}// -----\nnonsense")).0,
+        1
+    );
     assert_eq!(fs::read_to_string(&file).unwrap(), "precious");
     assert_eq!(run(&["-o", path], VALID).0, 0);
     assert_eq!(run(&[path, "-o", path], "").0, 0);
@@ -89,7 +117,8 @@ fn a_closed_pipe_ends_it_quietly() {
 
 #[test]
 fn parts_are_separate_inputs_with_the_lines_of_the_whole() {
-    let (status, output, errors) = run(&["--split-input-file"], &format!("{VALID}// -----\r\nnonsense\n// -----\n{VALID}"));
+    let (status, output, errors) =
+        run(&["--split-input-file"], &format!("{VALID}// -----\r\nnonsense\n// -----\n{VALID}"));
     assert_eq!((status, output), (1, format!("{PRINTED}// -----\n// -----\n{PRINTED}")));
     assert!(errors.starts_with("<stdin>:3:1: error: "), "{errors}");
 }
@@ -102,7 +131,11 @@ fn expected_diagnostics_are_checked_both_ways() {
     assert_eq!(check("nonsense\n// expected-error@above {{unknown}}").0, 0);
     let (status, _, errors) = check("// expected-error @+2 {{unknown op}}\nnonsense");
     assert_eq!(status, 1);
-    assert!(errors.contains("2:1: error: unexpected error: unknown op") && errors.contains("was not produced"), "{errors}");
+    assert!(
+        errors.contains("2:1: error: unexpected error: unknown op")
+            && errors.contains("was not produced"),
+        "{errors}"
+    );
 }
 
 #[test]

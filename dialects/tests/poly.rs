@@ -8,19 +8,24 @@ use dialekt::opt::{Opt, Streams};
 
 fn run(flags: &[&str], input: &str) -> Result<String, String> {
     let (mut output, mut errors) = (Vec::new(), Vec::new());
-    let streams = Streams { input: &mut input.as_bytes(), output: &mut output, errors: &mut errors };
+    let streams =
+        Streams { input: &mut input.as_bytes(), output: &mut output, errors: &mut errors };
     let succeeded = Opt::new("poly").dialect::<dialect::Poly>().run(flags, streams);
-    if succeeded { Ok(String::from_utf8(output).unwrap()) } else { Err(String::from_utf8(errors).unwrap()) }
+    if succeeded {
+        Ok(String::from_utf8(output).unwrap())
+    } else {
+        Err(String::from_utf8(errors).unwrap())
+    }
 }
 
 #[test]
 fn constants_of_equal_length_are_added() {
     let expected = r#"module {
   %0 = poly.constant <[5, 9223372036854775807]> : <2>
-  %1 = poly.constant <[1]> : <2>
-  %2 = poly.constant <[3, -9223372036854775808]> : <2>
+  %1 = poly.constant <[3, -9223372036854775808]> : <2>
+  %2 = poly.constant <[1]> : <2>
   %3 = "demo.input"() : () -> i32
-  %4 = poly.add %2, %1 <wrap> : <2>
+  %4 = poly.add %1, %2 <wrap> : <2>
   %5 = poly.eval %0 at %3 : <2>
   "demo.output"(%4, %5) : (!poly.poly<2>, i32) -> ()
 }

@@ -15,6 +15,8 @@ pub(super) struct Settings {
     pub(super) split_marker: Option<String>,
     pub(super) verify_diagnostics: bool,
     pub(super) show_dialects: bool,
+    /// The dialect whose reference is asked for.
+    pub(super) document: Option<String>,
     pub(super) threading: bool,
     /// The pass flags in order: each name with its options.
     pub(super) passes: Vec<(String, String)>,
@@ -79,6 +81,10 @@ fn command(tool: &Opt) -> Command {
             .value_parser(["all"])
             .hide_possible_values(true),
             switch("show-dialects", "List the dialects, and stop"),
+            Arg::new("gen-dialect-doc")
+                .long("gen-dialect-doc")
+                .value_name("NAME")
+                .help("Write a dialect's reference in Markdown, and stop"),
             switch("mlir-disable-threading", "Use one thread"),
             Arg::new("pass-pipeline")
                 .long("pass-pipeline")
@@ -144,6 +150,7 @@ pub(super) fn parse(
             .cloned(),
         verify_diagnostics: matches.contains_id("verify-diagnostics"),
         show_dialects: is_on("show-dialects"),
+        document: matches.get_one::<String>("gen-dialect-doc").cloned(),
         threading: !is_on("mlir-disable-threading"),
         passes: passes.into_iter().map(|(_, pass)| pass).collect(),
         pipeline: matches.get_one::<String>("pass-pipeline").cloned(),

@@ -40,6 +40,19 @@ pub(super) fn run(tool: &Opt, settings: &Settings, streams: Streams<'_>) -> bool
         let ctx = session.context();
         let names: Vec<&str> = ctx.dialects().into_iter().map(|dialect| dialect.name()).collect();
         writeln!(streams.output, "Available Dialects: {}", names.join(","))
+    } else if let Some(name) = &settings.document {
+        match session.context().dialect(name) {
+            Some(dialect) => {
+                let page = dialect.reference().to_string();
+                emit(settings, streams.output, |sink| sink.write_all(page.as_bytes()))
+            }
+            None => {
+                session.report(&Error::new(format_args!(
+                    "there is no dialect `{name}`: --show-dialects lists them"
+                )));
+                Ok(())
+            }
+        }
     } else {
         match session.read(streams.input) {
             Ok(text) => session.text = text,
@@ -87,13 +100,6 @@ impl Session<'_> {
 
     fn process_all(&mut self, stdout: &mut (dyn Write + Send)) -> io::Result<()> {
         let (settings, stages) = (self.settings, self.stages);
-        let mut emit =
-            |write: &mut dyn FnMut(&mut (dyn Write + Send)) -> io::Result<()>| match &settings
-                .output
-            {
-                Some(path) => output::write_file(path, write),
-                None => write(stdout),
-            };
         if settings.split_marker.is_none() && !settings.verify_diagnostics {
             let ctx = self.context();
             let mut ir = Ir::new(&ctx);
@@ -101,9 +107,12 @@ impl Session<'_> {
             {
                 Ok(module) => {
                     self.text = String::new();
-                    emit(&mut |sink| stages.print(&ir, module, sink))
+                    emit(settings, stdout, |sink| stages.print(&ir, module, sink))
                 }
-                Err(error) => Ok(self.report(&error)),
+                Err(error) => {
+                    self.report(&error);
+                    Ok(())
+                }
             };
         }
         // Whether there is any output for a file is known only after the last part.
@@ -127,8 +136,20 @@ impl Session<'_> {
         if self.has_failed && settings.output.is_some() {
             Ok(())
         } else {
-            emit(&mut |sink| sink.write_all(&printed))
+            emit(settings, stdout, |sink| sink.write_all(&printed))
         }
+    }
+}
+
+/// Writes to where the output goes.
+fn emit(
+    settings: &Settings,
+    stdout: &mut (dyn Write + Send),
+    write: impl FnOnce(&mut (dyn Write + Send)) -> io::Result<()>,
+) -> io::Result<()> {
+    match &settings.output {
+        Some(path) => output::write_file(path, write),
+        None => write(stdout),
     }
 }
 

@@ -9,6 +9,7 @@ mod op;
 mod parameter;
 mod parser;
 mod printer;
+mod reference;
 mod source;
 
 pub use entity_parser::MAX_ALIAS_EXPANSION;

@@ -12,12 +12,12 @@ macro_rules! spreads {
     ($ty:ty, |$index:ident| $key:expr) => {{
         #[derive(Storage)]
         #[storage(
-                        hash = <$ty>::hash,
-                        eq = |stored, key| {
-                            COMPARISONS.set(COMPARISONS.get() + 1);
-                            <$ty>::same(<$ty>::key(&stored.0), key)
-                        },
-                    )]
+                            hash = <$ty>::hash,
+                            eq = |stored, key| {
+                                COMPARISONS.set(COMPARISONS.get() + 1);
+                                <$ty>::same(<$ty>::key(&stored.0), key)
+                            },
+                        )]
         struct Counted($ty);
 
         let uniquer = StorageUniquer::new();
