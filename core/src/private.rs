@@ -1,5 +1,11 @@
 //! Everything that generated code names. Not public API.
 
+#[path = "private/mistakes.rs"]
+mod mistakes;
+#[path = "private/mnemonics.rs"]
+mod mnemonics;
+
+pub use crate::builtin::ArrayAttr;
 pub use crate::context::glue::*;
 pub use crate::context::*;
 pub use crate::diagnostic::{Error, Result};
@@ -8,9 +14,9 @@ pub use crate::ir::{Block, Builder, Ir, Op, OpCast, Region, Value, Values};
 pub use crate::op::format::*;
 pub use crate::op::glue::*;
 pub use crate::op::{
-    Arity, Fold, HasConstants, InferTypes, OpClass, OpDef, OpKind, PatternDef, PropertyField,
-    RegionField, Slot, SuccessorField, SyntaxDef, TraitDef, TypeRule, TypeSource, ValueField,
-    VerifyOp,
+    Arity, Fold, HasConstants, InferTypes, OpClass, OpDef, OpKind, Operand, Output, PatternDef,
+    PropertyField, RegionField, Slot, Successor, SuccessorField, SyntaxDef, TraitDef, TypeRule,
+    TypeSource, ValueField, VerifyOp,
 };
 pub use crate::storage::*;
 pub use crate::text::*;
@@ -25,6 +31,7 @@ pub use core::convert::{From, Into};
 pub use core::default::Default;
 pub use core::fmt::{self, Debug};
 pub use core::hash::{Hash, Hasher};
+pub use core::iter::Iterator;
 pub use core::marker::{Copy, PhantomData, Send, Sync};
 pub use core::ops::{self, FnMut, FnOnce};
 pub use core::option::Option::{self, None, Some};
@@ -32,5 +39,7 @@ pub use core::primitive::{bool, str, u32, u64, usize};
 pub use core::result::Result::{Err, Ok};
 pub use core::str::FromStr;
 pub use dialekt_macros::{attr_def, op, type_def};
+pub use mistakes::*;
+pub use mnemonics::*;
 pub use std::string::String;
 pub use std::vec::Vec;

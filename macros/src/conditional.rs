@@ -1,7 +1,9 @@
-//! Attribute macros see fields and variants before `cfg` has been applied to them.
+//! Attribute macros see fields and variants before `cfg` and `cfg_attr` have been applied to them.
 
-use proc_macro2::TokenStream;
-use syn::{Attribute, Data, DeriveInput, Fields, Meta};
+use proc_macro2::{TokenStream, TokenTree};
+use syn::parse::Parser;
+use syn::punctuated::Punctuated;
+use syn::{Attribute, Data, DeriveInput, Fields, Meta, Token};
 
 /// If a field or variant is conditional, the item twice, for the condition holding and not
 /// holding, each under the macro again. The compiler expands only the one that applies.
@@ -11,7 +13,7 @@ pub fn split(item: &DeriveInput, invocation: TokenStream) -> Option<TokenStream>
         Data::Enum(data) => data.variants.iter().map(|variant| &variant.attrs).collect(),
         Data::Union(_) => return None,
     };
-    let condition = members.into_iter().flatten().find_map(condition)?;
+    let condition = members.into_iter().flatten().find_map(conditional)?.0;
     let (holding, failing) = (resolve(item, &condition, true), resolve(item, &condition, false));
     Some(quote::quote! {
         #[cfg(#condition)] #[#invocation] #holding
@@ -19,9 +21,16 @@ pub fn split(item: &DeriveInput, invocation: TokenStream) -> Option<TokenStream>
     })
 }
 
-fn condition(attr: &Attribute) -> Option<TokenStream> {
+/// The condition of a `cfg`, or that of a `cfg_attr` with its attributes.
+fn conditional(attr: &Attribute) -> Option<(TokenStream, Option<Punctuated<Meta, Token![,]>>)> {
     match &attr.meta {
-        Meta::List(list) if list.path.is_ident("cfg") => Some(list.tokens.clone()),
+        Meta::List(list) if list.path.is_ident("cfg") => Some((list.tokens.clone(), None)),
+        Meta::List(list) if list.path.is_ident("cfg_attr") => {
+            let is_comma = |token: &_| matches!(token, TokenTree::Punct(p) if p.as_char() == ',');
+            let mut tokens = list.tokens.clone().into_iter();
+            let condition = tokens.by_ref().take_while(|token| !is_comma(token)).collect();
+            Some((condition, Some(Punctuated::parse_terminated.parse2(tokens.collect()).ok()?)))
+        }
         _ => None,
     }
 }
@@ -29,9 +38,18 @@ fn condition(attr: &Attribute) -> Option<TokenStream> {
 fn resolve(item: &DeriveInput, decided: &TokenStream, holds: bool) -> DeriveInput {
     let decided = decided.to_string();
     let keep = |attrs: &mut Vec<Attribute>| {
-        let before = attrs.len();
-        attrs.retain(|attr| condition(attr).is_none_or(|other| other.to_string() != decided));
-        holds || attrs.len() == before
+        let mut is_kept = true;
+        for attr in std::mem::take(attrs) {
+            match conditional(&attr).filter(|(condition, _)| condition.to_string() == decided) {
+                None => attrs.push(attr),
+                Some((_, None)) => is_kept &= holds,
+                Some((_, Some(inner))) => {
+                    let applied = inner.into_iter().filter(|_| holds);
+                    attrs.extend(applied.map(|meta| Attribute { meta, ..attr.clone() }));
+                }
+            }
+        }
+        is_kept
     };
     let keep_field = |mut field: syn::Field| keep(&mut field.attrs).then_some(field);
     let mut item = item.clone();

@@ -1,13 +1,13 @@
 //! `dialect!`: the one place where entities are registered.
 
-use crate::errors::{Errors, suggestion};
+use crate::errors::{Errors, nearest, suggestion};
 use crate::names::{self, docs_or};
-use crate::options::Runtime;
+use crate::options::{Runtime, expect_comma, skip_past_comma};
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote_spanned};
 use syn::ext::IdentExt;
 use syn::parse::{ParseStream, Parser};
-use syn::punctuated::Punctuated;
+
 use syn::spanned::Spanned;
 use syn::{Attribute, Expr, LitStr, Path, Token, Visibility};
 
@@ -37,6 +37,35 @@ pub fn expand(input: TokenStream) -> TokenStream {
         errors.ok((|input: ParseStream<'_>| Definition::parse(&errors, input)).parse2(input));
     let generated = definition.map(|definition| definition.expand(&errors));
     errors.finish(generated.unwrap_or_default())
+}
+
+fn spelling(path: &Path) -> String {
+    let names: Vec<String> =
+        path.segments.iter().map(|segment| segment.ident.to_string()).collect();
+    names.join("::")
+}
+
+fn parse_members(errors: &Errors, key: &str, body: ParseStream<'_>) -> syn::Result<Vec<Member>> {
+    let member = |input: ParseStream<'_>| -> syn::Result<_> {
+        Ok(Member { attrs: Attribute::parse_outer(input)?, path: input.parse()? })
+    };
+    if !body.peek(syn::token::Bracket) {
+        errors.at(body.span(), format!("`{key}` takes a list: write `{key}: [...]`"));
+        return Ok(vec![member(body)?]);
+    }
+    let (items, mut members);
+    syn::bracketed!(items in body);
+    members = Vec::new();
+    while !items.is_empty() {
+        match errors.ok(member(&items)) {
+            Some(member) => {
+                members.push(member);
+                expect_comma(errors, &items)?;
+            }
+            None => skip_past_comma(&items)?,
+        }
+    }
+    Ok(members)
 }
 
 impl Definition {
@@ -69,9 +98,9 @@ impl Definition {
         let body;
         syn::braced!(body in input);
         while !body.is_empty() {
-            definition.parse_entry(errors, &body)?;
-            if !body.is_empty() {
-                body.parse::<Token![,]>()?;
+            match errors.ok(definition.parse_entry(errors, &body)) {
+                Some(()) => expect_comma(errors, &body)?,
+                None => skip_past_comma(&body)?,
             }
         }
         Ok(definition)
@@ -79,13 +108,21 @@ impl Definition {
 
     fn parse_entry(&mut self, errors: &Errors, body: ParseStream<'_>) -> syn::Result<()> {
         let ident = Ident::parse_any(body)?;
-        body.parse::<Token![:]>()?;
-        let key = ident.to_string();
-        let known =
-            GROUP_KEYS.iter().chain(DIALECT_KEYS.iter().filter(|_| self.namespace.is_some()));
-        if !known.clone().any(|known| *known == key) {
-            errors.at(ident.span(), format!("unknown key `{key}`{}", suggestion(&key, known)));
-            return body.parse::<Expr>().map(drop);
+        if body.parse::<Option<Token![:]>>()?.is_none() {
+            errors.at(ident.span(), format!("expected `:` after `{ident}`"));
+            body.parse::<Option<Token![=]>>()?;
+        }
+        let mut key = ident.to_string();
+        let of_dialect = DIALECT_KEYS.into_iter().filter(|_| self.namespace.is_some());
+        let known = GROUP_KEYS.into_iter().chain(of_dialect);
+        if !known.clone().any(|known| known == key) {
+            let message = match DIALECT_KEYS.contains(&key.as_str()) {
+                true => format!("a group cannot have `{key}`: move it to the dialect"),
+                false => format!("unknown key `{key}`{}", suggestion(&key, known.clone())),
+            };
+            errors.at(ident.span(), message);
+            let Some(meant) = nearest(&key, known) else { return body.parse::<Expr>().map(drop) };
+            key = meant.into();
         }
         if self
             .lists
@@ -100,33 +137,16 @@ impl Definition {
             self.values.push((key, body.parse()?));
             return Ok(());
         }
-        let items;
-        syn::bracketed!(items in body);
-        let member = |input: ParseStream<'_>| {
-            Ok(Member { attrs: Attribute::parse_outer(input)?, path: input.parse()? })
-        };
         let mut members: Vec<Member> = Vec::new();
-        for mut member in Punctuated::<Member, Token![,]>::parse_terminated_with(&items, member)? {
+        for mut member in parse_members(errors, &key, body)? {
             if let Some(last) = member.path.segments.last_mut() {
                 last.arguments = syn::PathArguments::None;
             }
-            let spelling = |member: &Member| {
-                member.path.segments.iter().map(|s| s.ident.to_string()).collect::<Vec<_>>()
+            let is_same = |other: &Member| {
+                other.attrs.is_empty() && spelling(&other.path) == spelling(&member.path)
             };
-            let same_name = |other: &&Member| {
-                other.path.segments.last().map(|s| &s.ident)
-                    == member.path.segments.last().map(|s| &s.ident)
-            };
-            if member.attrs.is_empty()
-                && members
-                    .iter()
-                    .filter(same_name)
-                    .any(|other| spelling(other) == spelling(&member))
-            {
-                errors.on(
-                    &member.path,
-                    format!("`{}` is listed twice", spelling(&member).join("::")),
-                );
+            if member.attrs.is_empty() && members.iter().any(is_same) {
+                errors.on(&member.path, format!("`{}` is listed twice", spelling(&member.path)));
             } else {
                 members.push(member);
             }
@@ -161,33 +181,30 @@ impl Definition {
             None => (quote_spanned!(name.span()=> <#name as __d::InDialect>::DIALECT), code!()),
         };
         let membership = ["types", "attrs", "ops"].into_iter().flat_map(|key| {
-            self.each(key, |path| quote_spanned!(path.span()=> impl __d::InDialect for #path<'_> { const DIALECT: __d::DialectLink = #dialect; }))
+            self.each(key, |path| quote_spanned!(path.span()=> #[diagnostic::do_not_recommend] impl __d::InDialect for #path<'_> { const DIALECT: __d::DialectLink = #dialect; }))
         });
-        let entity = |key, class: TokenStream| {
-            self.each(
-                key,
-                |path| quote_spanned!(path.span()=> __d::entity_def::<#path<'static>, #class>()),
-            )
+        let lists = [("types", "ListedType"), ("attrs", "ListedAttr"), ("ops", "OpKind")];
+        let listed = |path: &Path, kind: &str| {
+            let kind = Ident::new(kind, path.span());
+            quote_spanned!(path.span()=> <#path<'static> as __d::#kind>)
         };
-        let (types, attrs_) =
-            (entity("types", code!(__d::TypeClass)), entity("attrs", code!(__d::AttrClass)));
-        let ops = self
-            .each("ops", |path| quote_spanned!(path.span()=> <#path<'static> as __d::OpKind>::DEF));
+        let [types, attrs_, ops] = lists.map(|(key, kind)| {
+            self.each(key, |path| listed(path, kind).into_iter().chain(code!(::DEF)).collect())
+        });
         let add_ops = (!ops.is_empty()).then(|| code!(dialect.add_ops(const { &[#(#ops),*] });));
-        let mnemonics =
-            [("types", code!(EntityKind)), ("attrs", code!(EntityKind)), ("ops", code!(OpKind))]
-                .map(|(key, kind)| {
-                    let mnemonics = self.each(
-                key,
-                |path| quote_spanned!(path.span()=> <#path<'static> as __d::#kind>::MNEMONIC),
-            );
-                    code!(&[#(#mnemonics),*])
-                });
+        let mnemonics = lists.map(|(key, kind)| {
+            let entries = self.each(key, |path| {
+                let (listed, name) = (listed(path, kind), spelling(path));
+                code!(#listed::MNEMONIC, #name)
+            });
+            code!(&[#(#entries),*])
+        });
         let impls = runtime.scope(code! {
             #(#membership)*
 
+            #[diagnostic::do_not_recommend]
             impl __d::DialectGroup for #name {
-                const MNEMONICS: [&'static [&'static __d::str]; 3] = [#(#mnemonics),*];
+                const MNEMONICS: __d::Mnemonics = [#(#mnemonics),*];
 
                 fn add_members(dialect: &mut __d::DialectBuilder) {
                     dialect.add_types(const { &[#(#types),*] });
@@ -203,12 +220,15 @@ impl Definition {
             Some(namespace) => docs_or(attrs, &format!("The `{}` dialect.", namespace.value())),
             None => docs_or(attrs, "A group of a dialect's entities."),
         };
+        let conditions = attrs.iter().filter(|attr| attr.path().is_ident("cfg"));
+        let definition = quote_spanned!(name.span()=> #vis struct #name;);
         code! {
             #docs
             #(#others)*
             #[derive(#runtime::Clone, #runtime::Copy, #runtime::Debug)]
-            #vis struct #name;
+            #definition
 
+            #(#conditions)*
             #impls
         }
     }
@@ -218,7 +238,7 @@ impl Definition {
         let doc = names::doc_text(&self.attrs);
         let group = |path: &Path| quote_spanned!(path.span()=> <#path as __d::DialectGroup>);
         let in_dialect = self
-            .each("groups", |path| code!(impl __d::InDialect for #path { const DIALECT: __d::DialectLink = __d::DialectLink::to::<#name>(); }));
+            .each("groups", |path| code!(#[diagnostic::do_not_recommend] impl __d::InDialect for #path { const DIALECT: __d::DialectLink = __d::DialectLink::to::<#name>(); }));
         let mnemonics =
             self.each("groups", |path| group(path).into_iter().chain(code!(::MNEMONICS)).collect());
         let mut steps = self.each("groups", |path| {
@@ -228,7 +248,10 @@ impl Definition {
             let implementation = crate::interface::implementation(code!(#name), path);
             code!(dialect.add_interface(#implementation());)
         }));
-        steps.extend(self.each("depends_on", |path| code!(dialect.depend_on::<#path>();)));
+        steps.extend(self.each("depends_on", |path| {
+            let dependency = quote_spanned!(path.span()=> <#path as __d::Dependency>);
+            code!(#dependency::add_to(dialect);)
+        }));
         steps.extend(self.value("on_load").map(|hook| code!(dialect.on_load(#hook);)));
         steps.extend(self.value("materialize").map(|hook| code!(dialect.add_materializer(#hook);)));
         steps.extend(self.each("constants", |path| {
@@ -248,13 +271,22 @@ impl Definition {
                 ),
             }
         }
-        let check = quote_spanned!(name.span()=> const _: () = __d::check_mnemonics::<{ __d::mnemonic_table_size(MNEMONICS) }>(MNEMONICS););
-        let all_mnemonics = Ident::new("MNEMONICS", name.span());
+        let check = quote_spanned! {name.span()=>
+            const _: () = match __d::find_duplicate::<{ __d::mnemonic_table_size(__MNEMONICS) }>(__MNEMONICS) {
+                __d::Some(message) => ::core::panic!("{}", message.as_str()),
+                __d::None => {}
+            };
+        };
+        let constants = self.each("constants", |path| {
+            let message = format!("`{}` cannot hold folded constants: give it `traits(ConstantLike)`", spelling(path));
+            quote_spanned!(path.span()=> const _: () = ::core::assert!(__d::is_constant_like(<#path<'static> as __d::OpKind>::DEF), #message);)
+        });
         code! {
             #(#in_dialect)*
 
-            const #all_mnemonics: &[[&[&__d::str]; 3]] = &[<#name as __d::DialectGroup>::MNEMONICS, #(#mnemonics),*];
+            const __MNEMONICS: &[__d::Mnemonics] = &[<#name as __d::DialectGroup>::MNEMONICS, #(#mnemonics),*];
             #check
+            #(#constants)*
 
             impl __d::Dialect for #name {
                 const NAME: &'static __d::str = #namespace;

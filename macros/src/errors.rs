@@ -32,16 +32,37 @@ impl Errors {
     }
 }
 
+/// The known name that `unknown` may have been meant for: a misspelling, or a longer form.
+pub fn nearest<'k>(unknown: &str, known: impl Iterator<Item = &'k str>) -> Option<&'k str> {
+    let distance =
+        |name: &str| strsim::damerau_levenshtein(&unknown.to_lowercase(), &name.to_lowercase());
+    let is_near = |name: &&str| {
+        let shared = name.chars().zip(unknown.chars()).take_while(|(a, b)| a == b).count();
+        distance(name) <= unknown.len().max(name.len()).div_ceil(3)
+            || shared >= 4 && shared + 1 >= name.len()
+    };
+    known.filter(is_near).min_by_key(|name| distance(name))
+}
+
 /// The end of a message about an unknown name: the nearest known one, or else all of them.
 pub fn suggestion<S: AsRef<str>>(unknown: &str, known: impl IntoIterator<Item = S>) -> String {
     let known: Vec<S> = known.into_iter().collect();
-    let names = known.iter().map(AsRef::as_ref);
-    let distance =
-        |name: &str| strsim::damerau_levenshtein(&unknown.to_lowercase(), &name.to_lowercase());
-    let is_near = |name: &&str| distance(name) <= unknown.len().max(name.len()).div_ceil(3);
-    match names.clone().filter(is_near).min_by_key(|name| distance(name)) {
-        Some(nearest) => format!("; did you mean `{nearest}`?"),
-        None if known.is_empty() => String::new(),
-        None => format!("; expected one of `{}`", names.collect::<Vec<_>>().join("`, `")),
+    let names: Vec<&str> = known.iter().map(AsRef::as_ref).collect();
+    match (nearest(unknown, names.iter().copied()), &names[..]) {
+        (Some(nearest), _) => format!("; did you mean `{nearest}`?"),
+        (None, []) => String::new(),
+        (None, [only]) => format!("; expected `{only}`"),
+        (None, _) => format!("; expected one of `{}`", names.join("`, `")),
+    }
+}
+
+/// Reports the attributes of a field that would otherwise vanish with it, unread.
+pub fn reject_stray_attributes(errors: &Errors, attrs: &[syn::Attribute]) {
+    const HARMLESS: [&str; 7] = ["doc", "allow", "expect", "warn", "deny", "forbid", "deprecated"];
+    for name in attrs.iter().filter_map(|attr| attr.path().get_ident()) {
+        if !HARMLESS.iter().any(|harmless| name == harmless) {
+            let message = format!("`#[{name}]` means nothing here: options go in `#[field(...)]`");
+            errors.at(name.span(), message);
+        }
     }
 }

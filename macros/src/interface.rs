@@ -22,7 +22,14 @@ enum Subject {
 
 /// The `fn() -> InterfaceImpl` of `model`'s implementation of the trait at `path`.
 pub fn implementation(model: TokenStream, path: &syn::Path) -> TokenStream {
-    quote_spanned!(path.span()=> <#model as #path<'static>>::__implementation::<#model>)
+    let placed = model.into_iter().map(|mut token| {
+        token.set_span(path.span());
+        token
+    });
+    let (model, mut path) = (placed.collect::<TokenStream>(), path.clone());
+    path.segments.iter_mut().for_each(|segment| segment.arguments = syn::PathArguments::None);
+    // The compiler quotes the method's name when a plain trait is listed.
+    quote_spanned!(path.span()=> <#model as #path<'static>>::__declared_with_interface_macro::<#model>)
 }
 
 pub fn expand(options: TokenStream, tokens: TokenStream) -> TokenStream {
@@ -45,14 +52,18 @@ pub fn expand(options: TokenStream, tokens: TokenStream) -> TokenStream {
             let lifetime = types::context_lifetime(&errors, &item.ident, &item.generics);
             Interface { errors: &errors, runtime, subject, handle, verify, lifetime, item }.expand()
         }
-        (Ok(_), _) => {
-            let message =
-                "say what the interface is for, with one of `type`, `attr`, `op` and `dialect`";
-            errors.at(Span::call_site(), message);
-            tokens
+        (Ok(mut item), _) => {
+            if errors.count() == 0 {
+                let fix =
+                    "write one of `type`, `attr`, `op` and `dialect`, as in `#[interface(op)]`";
+                errors.at(Span::call_site(), format!("say what the interface is for: {fix}"));
+            }
+            let stub = code!(fn __declared_with_interface_macro<__M>() -> #runtime::InterfaceImpl { loop {} });
+            item.items.push(TraitItem::Verbatim(stub));
+            item.into_token_stream()
         }
         (Err(error), _) => {
-            errors.at(error.span(), format!("`#[interface]` goes on a trait: {error}"));
+            errors.at(error.span(), "`#[interface]` goes on a trait");
             tokens
         }
     };
@@ -92,7 +103,7 @@ impl Interface<'_> {
         }
         let dispatched = |item: &TraitItem| {
             let TraitItem::Fn(method) = item else {
-                self.errors.on(item, "an interface has only methods");
+                self.errors.on(item, "an interface has only methods, since it is used through a handle: make this one");
                 return None;
             };
             let signature = &method.sig;
@@ -104,10 +115,13 @@ impl Interface<'_> {
                 + signature.generics.const_params().count()
                 > 0
                 || words.any(|word| word == "impl" || word == "Self");
-            if !by_value {
+            let has_qualifier = signature.asyncness.is_some() || signature.unsafety.is_some();
+            if has_qualifier {
+                self.errors.on(signature, "an interface's methods cannot be `async` or `unsafe`");
+            } else if !by_value {
                 self.errors.on(
                     signature,
-                    "an interface's methods take `self` by value: handles are `Copy`",
+                    "an interface's methods take `self` by value, since handles are `Copy`: write `self`",
                 );
             } else if is_generic && method.default.is_none() {
                 self.errors.on(
@@ -116,15 +130,14 @@ impl Interface<'_> {
                 );
             }
             let conditions = method.attrs.iter().filter(|attr| attr.path().is_ident("cfg"));
-            (by_value && !is_generic).then(|| (code!(#(#conditions)*), normalized(signature)))
+            (by_value && !is_generic && !has_qualifier)
+                .then(|| (code!(#(#conditions)*), normalized(signature)))
         };
         self.item.items.iter().filter_map(dispatched).collect()
     }
 
     fn expand(mut self) -> TokenStream {
-        let before = self.errors.count();
         let methods = self.dispatched_methods();
-        let is_whole = self.errors.count() == before;
         let (d, handle, lifetime) = (&self.runtime, &self.handle, &self.lifetime);
         let (name, vis) = (self.item.ident.clone(), self.item.vis.clone());
         let twin = Ident::new(&format!("__{}Table", plain(&name)), Span::call_site());
@@ -154,7 +167,11 @@ impl Interface<'_> {
 
         let verifying = self.verifying();
         let handle_impls = self.handle_impls(&table);
-        let forwarding = is_whole.then(|| code!(impl<#lifetime> #name<#lifetime> for #handle<#lifetime> { #(#through_table)* }));
+        let stubs = self.item.items.iter().filter_map(|item| stub(item, &methods));
+        let forwarding = code! {
+            #[diagnostic::do_not_recommend]
+            impl<#lifetime> #name<#lifetime> for #handle<#lifetime> { #(#through_table)* #(#stubs)* }
+        };
         let impls = d.scope(code! {
             impl<#lifetime, __M> #twin<#lifetime> for __d::Through<__M> where #implements { #(#through_model)* }
 
@@ -176,7 +193,7 @@ impl Interface<'_> {
         };
         self.item.items.push(syn::parse_quote! {
             #[doc(hidden)]
-            fn __implementation<__M>() -> #d::InterfaceImpl where #implements {
+            fn __declared_with_interface_macro<__M>() -> #d::InterfaceImpl where #implements {
                 <#handle<'_> as #d::InterfaceOf<__M>>::implementation()
             }
         });
@@ -184,7 +201,21 @@ impl Interface<'_> {
         let doc = format!(
             "Anything that implements [`{name}`], reached by a cast from its untyped handle."
         );
+        let subjects = match self.subject {
+            Subject::Entity(class) => class.pick("types", "attributes"),
+            Subject::Op => "ops",
+            Subject::Dialect => "dialects",
+        };
+        let message = format!("`{{Self}}` does not implement the interface `{name}`");
+        let label = format!("needs `impl<'c> {name}<'c>`");
+        let note = format!("`{name}` is an interface of {subjects}");
+        let has_message = |attr: &syn::Attribute| {
+            attr.path().segments.len() == 2 && attr.path().segments[0].ident == "diagnostic"
+        };
+        let diagnostic = (!item.attrs.iter().any(has_message))
+            .then(|| code!(#[diagnostic::on_unimplemented(message = #message, label = #label, note = #note)]));
         code! {
+            #diagnostic
             #item
 
             #[doc(hidden)]
@@ -270,6 +301,21 @@ impl Interface<'_> {
                 }
             }
         }
+    }
+}
+
+/// Stands in the handle's impl for an item that has been refused, so that its uses compile.
+fn stub(item: &TraitItem, dispatched: &[(TokenStream, Signature)]) -> Option<TokenStream> {
+    match item {
+        TraitItem::Fn(syn::TraitItemFn { sig, default: None, .. }) => {
+            let is_refused = dispatched.iter().all(|(_, method)| method.ident != sig.ident);
+            is_refused.then(|| code!(#[allow(unused_variables)] #sig { loop {} }))
+        }
+        TraitItem::Const(syn::TraitItemConst { ident, ty, .. }) => {
+            Some(code!(const #ident: #ty = loop {};))
+        }
+        TraitItem::Type(syn::TraitItemType { ident, .. }) => Some(code!(type #ident = ();)),
+        _ => None,
     }
 }
 

@@ -1,13 +1,13 @@
 //! The one option grammar of all the macros: `flag`, `name = value` and `name(item, ...)`.
 
 use crate::errors::{Errors, suggestion};
-use proc_macro2::{Group, Ident, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::ext::IdentExt;
 use syn::parse::discouraged::Speculative;
 use syn::parse::{Parse, ParseStream, Parser};
 use syn::punctuated::Punctuated;
-use syn::{Attribute, Meta, Token};
+use syn::{Attribute, Expr, LitStr, Meta, Token};
 
 enum Value {
     Flag,
@@ -47,25 +47,43 @@ impl<'e> Options<'e> {
         let errors = self.errors;
         let parse = |input: ParseStream<'_>| {
             while !input.is_empty() {
-                let (name, value) = parse_option(input)?;
+                let Some((name, value)) = errors.ok(parse_option(input)) else {
+                    skip_past_comma(input)?;
+                    continue;
+                };
                 if self.given.iter().any(|(given, _)| *given == name) {
                     errors.at(name.span(), format!("the option `{name}` is given twice"));
                 } else {
                     self.given.push((name, value));
                 }
-                if !input.is_empty() {
-                    input.parse::<Token![,]>()?;
-                }
+                expect_comma(errors, input)?;
             }
             Ok(())
         };
         errors.ok(parse.parse2(tokens));
     }
 
+    /// A name that is one slip away is reported and then taken, so that nothing else fails for it.
+    /// No two options of one place are that close.
     fn take(&mut self, name: &'static str) -> Option<(Ident, Value)> {
         self.known.push(name);
-        let index = self.given.iter().position(|(given, _)| given == name)?;
-        Some(self.given.remove(index))
+        let within = |slips| {
+            let distance = |given: &Ident| strsim::damerau_levenshtein(&given.to_string(), name);
+            self.given.iter().position(|(given, _)| distance(given) == slips)
+        };
+        let (given, value) = self.given.remove(within(0).or_else(|| within(1))?);
+        if given != name {
+            let message = format!("unknown option `{given}`; did you mean `{name}`?");
+            self.errors.at(given.span(), message);
+        }
+        Some((given, value))
+    }
+
+    /// Reports those of `names` that are left. They are options of something else, as `why` says.
+    pub fn misplaced(&mut self, names: &[&str], why: &str) {
+        for (name, _) in self.given.extract_if(.., |(given, _)| names.iter().any(|n| given == n)) {
+            self.errors.at(name.span(), format!("`{name}` is an option of {why}"));
+        }
     }
 
     /// `name`
@@ -91,7 +109,7 @@ impl<'e> Options<'e> {
         match self.take(name)? {
             (ident, Value::Flag) => Some((ident.span(), None)),
             (ident, Value::Assigned(tokens)) => {
-                Some((ident.span(), Some(self.errors.ok(syn::parse2(tokens))?)))
+                Some((ident.span(), Some(self.convert(name, tokens)?)))
             }
             (ident, Value::List(_)) => {
                 self.errors
@@ -101,19 +119,42 @@ impl<'e> Options<'e> {
         }
     }
 
+    fn convert<T: Parse>(&self, name: &str, tokens: TokenStream) -> Option<T> {
+        let error = match syn::parse2(tokens.clone()) {
+            Ok(value) => return Some(value),
+            Err(error) => error,
+        };
+        let text = syn::parse2::<LitStr>(tokens.clone()).ok();
+        let unquoted = text.as_ref().and_then(|text| text.parse().ok());
+        let message = match text {
+            Some(text) if unquoted.is_some() => {
+                format!("`{name}` takes no quotes: write `{name} = {}`", text.value())
+            }
+            None if syn::parse2::<T>(quote::quote!("")).is_ok() => {
+                format!("`{name}` takes a string: put this in quotes")
+            }
+            _ => format!("this cannot be the value of `{name}`: {error}"),
+        };
+        self.errors.on(tokens, message);
+        unquoted
+    }
+
     /// `name(item, ...)`
     pub fn list<T: Parse>(&mut self, name: &'static str) -> Vec<T> {
-        match self.take(name) {
-            None => Vec::new(),
-            Some((_, Value::List(tokens))) => {
-                let items = Punctuated::<T, Token![,]>::parse_terminated.parse2(tokens);
-                self.errors.ok(items).into_iter().flatten().collect()
-            }
-            Some((ident, _)) => {
-                self.errors.at(ident.span(), format!("`{name}` takes a list: `{name}(...)`"));
-                Vec::new()
-            }
+        let Some((ident, value)) = self.take(name) else { return Vec::new() };
+        if !matches!(value, Value::List(_)) {
+            self.errors.at(ident.span(), format!("`{name}` takes a list: write `{name}(...)`"));
         }
+        let parse = |tokens| Punctuated::<T, Token![,]>::parse_terminated.parse2(tokens);
+        let items = match value {
+            Value::Flag => None,
+            Value::List(tokens) => self.errors.ok(parse(tokens)),
+            Value::Assigned(tokens) => match tokens.clone().into_iter().next() {
+                Some(TokenTree::Group(items)) => parse(items.stream()).ok(),
+                _ => parse(tokens).ok(),
+            },
+        };
+        items.into_iter().flatten().collect()
     }
 
     /// `crate = path`, for when the runtime crate is renamed or re-exported.
@@ -129,9 +170,27 @@ impl<'e> Options<'e> {
     }
 }
 
+/// Passes the comma after an entry. If it is missing, goes on with the next entry all the same.
+pub fn expect_comma(errors: &Errors, input: ParseStream<'_>) -> syn::Result<()> {
+    if !input.is_empty() && input.parse::<Option<Token![,]>>()?.is_none() {
+        errors.at(input.span(), "expected `,` before this");
+        if !input.peek(Ident::peek_any) {
+            skip_past_comma(input)?;
+        }
+    }
+    Ok(())
+}
+
+pub fn skip_past_comma(input: ParseStream<'_>) -> syn::Result<()> {
+    while !input.is_empty() && input.parse::<Option<Token![,]>>()?.is_none() {
+        input.parse::<TokenTree>()?;
+    }
+    Ok(())
+}
+
 fn parse_option(input: ParseStream<'_>) -> syn::Result<(Ident, Value)> {
-    let name = Ident::parse_any(input)
-        .map_err(|e| syn::Error::new(e.span(), "expected the name of an option"))?;
+    let expected = "expected an option: `name`, `name = value` or `name(item, ...)`";
+    let name = Ident::parse_any(input).map_err(|e| syn::Error::new(e.span(), expected))?;
     let value = if input.parse::<Option<Token![=]>>()?.is_some() {
         Value::Assigned(parse_value(input)?)
     } else if input.peek(syn::token::Paren) {
@@ -146,6 +205,12 @@ fn parse_option(input: ParseStream<'_>) -> syn::Result<(Ident, Value)> {
 
 /// A type or an expression, either of which may hold commas.
 fn parse_value(input: ParseStream<'_>) -> syn::Result<TokenStream> {
+    let is_array = input.cursor().group(Delimiter::Bracket).is_some_and(|(items, ..)| {
+        Punctuated::<Expr, Token![,]>::parse_terminated.parse2(items.token_stream()).is_ok()
+    });
+    if is_array {
+        return input.parse::<Expr>().map(ToTokens::into_token_stream);
+    }
     let as_type = input.fork();
     match as_type.parse::<syn::Type>() {
         Ok(ty) if as_type.is_empty() || as_type.peek(Token![,]) => {
@@ -157,9 +222,10 @@ fn parse_value(input: ParseStream<'_>) -> syn::Result<TokenStream> {
 }
 
 /// The expression of `default` or `default = value`. A closure gets `ctx`.
-pub fn default_value(option: Span, value: Option<syn::Expr>) -> TokenStream {
+pub fn default_value(option: Span, value: Option<Expr>) -> TokenStream {
     match value {
-        Some(syn::Expr::Closure(from_context)) => code!(__d::from_context(ctx, #from_context)),
+        Some(Expr::Group(fragment)) => default_value(option, Some(*fragment.expr)),
+        Some(Expr::Closure(from_context)) => code!(__d::from_context(ctx, #from_context)),
         Some(value) => value.into_token_stream(),
         None => quote::quote_spanned!(option=> __d::Default::default()),
     }

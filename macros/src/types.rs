@@ -107,3 +107,78 @@ pub fn context_lifetime(errors: &Errors, name: &Ident, generics: &Generics) -> L
     }
     lifetime.unwrap_or_else(|| Lifetime::new("'c", Span::call_site()))
 }
+
+/// The name of a type that is written without a path. Only such a name is taken for one of ours.
+pub fn simple_name(ty: &Type) -> String {
+    match bare(ty) {
+        Type::Path(path) if path.path.segments.len() == 1 => name_of(ty),
+        _ => String::new(),
+    }
+}
+
+pub fn is_integer(ty: &Type) -> bool {
+    let name = name_of(ty);
+    let width = name.strip_prefix(['i', 'u']);
+    width.is_some_and(|width| ["8", "16", "32", "64", "128", "size"].contains(&width))
+}
+
+pub fn is_number(ty: &Type) -> bool {
+    is_integer(ty) || ["f32", "f64"].contains(&name_of(ty).as_str())
+}
+
+pub fn is_primitive(ty: &Type) -> bool {
+    is_number(ty) || ["bool", "char"].contains(&name_of(ty).as_str())
+}
+
+/// `&str`, `String` or `Box<str>`
+pub fn is_text(ty: &Type) -> bool {
+    match bare(ty) {
+        Type::Reference(reference) => name_of(&reference.elem) == "str",
+        _ => name_of(ty) == "String" || unwrap(ty, "Box").is_some_and(|ty| name_of(ty) == "str"),
+    }
+}
+
+/// Reports and adds the lifetimes that a field's type is known to lack. The compiler would report
+/// each once for every place that the type is copied to.
+pub fn add_missing_lifetimes(errors: &Errors, ty: &mut Type, lifetime: &Lifetime) {
+    const HANDLES: &str = "Type IntegerType FloatType FunctionType Attribute ArrayAttr BoolAttr \
+        DictionaryAttr FlatSymbolRefAttr FloatAttr IntegerAttr StringAttr SymbolRefAttr TypeAttr";
+    fn add(ty: &mut Type, lifetime: &Lifetime) {
+        let is_handle = HANDLES.split(' ').any(|handle| handle == simple_name(ty));
+        match ty {
+            Type::Group(syn::TypeGroup { elem, .. }) | Type::Slice(syn::TypeSlice { elem, .. }) => {
+                add(elem, lifetime);
+            }
+            Type::Tuple(tuple) => tuple.elems.iter_mut().for_each(|ty| add(ty, lifetime)),
+            Type::Reference(reference) => {
+                reference.lifetime.take_if(|given| given.ident == "_");
+                reference.lifetime.get_or_insert_with(|| lifetime.clone());
+                add(&mut reference.elem, lifetime);
+            }
+            Type::Path(path) => match path.path.segments.last_mut().map(|last| &mut last.arguments)
+            {
+                Some(none @ PathArguments::None) if is_handle => {
+                    *none = PathArguments::AngleBracketed(syn::parse_quote!(<#lifetime>));
+                }
+                Some(PathArguments::AngleBracketed(arguments)) => {
+                    for argument in &mut arguments.args {
+                        match argument {
+                            GenericArgument::Type(ty) => add(ty, lifetime),
+                            GenericArgument::Lifetime(given) if given.ident == "_" => {
+                                *given = lifetime.clone();
+                            }
+                            _ => {}
+                        }
+                    }
+                }
+                _ => {}
+            },
+            _ => {}
+        }
+    }
+    let written = ty.clone();
+    add(ty, lifetime);
+    if spelling(ty) != spelling(&written) {
+        errors.on(written, format!("this needs the context's lifetime: write `{}`", spelling(ty)));
+    }
+}

@@ -15,8 +15,12 @@ pub trait Cast<Untyped>: Copy {
 
 /// The check of a type or attribute declared with `verify`. It runs once for each new instance,
 /// whether that comes from `get`, `get_checked` or the parser.
-#[diagnostic::on_unimplemented(note = "the `verify` option asks for `impl Verify for {Self}`")]
-pub trait Verify {
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` does not implement `Verify`",
+    label = "`verify` asks for `impl Verify`",
+    note = "implement `Verify` for it, or leave out the option"
+)]
+pub trait Verify: crate::__private::DeclaresVerify {
     /// Checks the parameters. The instance is not shared until this succeeds.
     fn verify(self) -> Result;
 }

@@ -3,7 +3,7 @@
 use super::descriptor::EntityInfo;
 use super::{Attribute, Context, DialectLink, EntityDef, EnumValue, InterfaceList, Type};
 use crate::storage::{Erased, Interned, KindInfo, Storage, StorageUniquer};
-use crate::text::{Parser, Printer};
+use crate::text::{Parameter, Parser, Printer};
 use crate::{Error, Result, ensure};
 use std::marker::PhantomData;
 
@@ -101,6 +101,17 @@ pub fn context_of(instance: Erased<'_>) -> &Context {
 /// The type whose vtables are the tables of model `M`.
 pub struct Through<M>(pub PhantomData<fn() -> M>);
 
+/// Reads a list that a comma of the format may follow: the list ends at a comma before no item.
+pub fn list_before_comma<'c, T: Parameter<'c>>(parser: &mut Parser<'_, 'c>) -> Result<Vec<T>> {
+    let mut items = Vec::new();
+    let mut goes_on = T::is_next(parser);
+    while goes_on {
+        items.push(T::parse(parser)?);
+        goes_on = parser.eat_comma_before(T::is_next);
+    }
+    Ok(items)
+}
+
 /// Reads an enum or a set of flags.
 pub fn parse_enum<E: EnumValue>(parser: &mut Parser<'_, '_>) -> Result<E> {
     E::DEF.parse(parser).map(known_bits)
@@ -116,85 +127,6 @@ pub fn known_bits<E: EnumValue>(bits: u64) -> E {
     E::from_bits(bits).expect("the bits are those of known cases")
 }
 
-/// Stops compilation if two of a dialect's types, attributes or ops share a mnemonic.
-/// `TABLE` is a power of two above the number of mnemonics of any one class.
-pub const fn check_mnemonics<const TABLE: usize>(groups: &[[&[&str]; 3]]) {
-    let mut class = 0;
-    while class < 3 {
-        let mut table: [Option<&str>; TABLE] = [None; TABLE];
-        let mut group = 0;
-        while group < groups.len() {
-            let mut rest = groups[group][class];
-            while let [mnemonic, others @ ..] = rest {
-                let mut slot = const_hash(mnemonic) % TABLE;
-                while let Some(taken) = table[slot] {
-                    if same_text(taken, mnemonic) {
-                        report_duplicate(["types", "attributes", "ops"][class], mnemonic);
-                    }
-                    slot = (slot + 1) % TABLE;
-                }
-                table[slot] = Some(mnemonic);
-                rest = others;
-            }
-            group += 1;
-        }
-        class += 1;
-    }
-}
-
-/// The `TABLE` for [`check_mnemonics`].
-pub const fn mnemonic_table_size(mut groups: &[[&[&str]; 3]]) -> usize {
-    let mut count = 1;
-    while let [[types, attrs, ops], others @ ..] = groups {
-        count += types.len() + attrs.len() + ops.len();
-        groups = others;
-    }
-    (2 * count).next_power_of_two()
-}
-
-const fn const_hash(text: &str) -> usize {
-    let (mut hash, mut rest) = (0usize, text.as_bytes());
-    while let [byte, others @ ..] = rest {
-        hash = hash.wrapping_mul(31).wrapping_add(*byte as usize);
-        rest = others;
-    }
-    hash
-}
-
-const fn same_text(left: &str, right: &str) -> bool {
-    let (mut left, mut right) = (left.as_bytes(), right.as_bytes());
-    while let ([l, left_rest @ ..], [r, right_rest @ ..]) = (left, right) {
-        if *l != *r {
-            return false;
-        }
-        (left, right) = (left_rest, right_rest);
-    }
-    left.is_empty() && right.is_empty()
-}
-
-/// A constant panic takes one string, so the message is put together by hand.
-const fn report_duplicate(class: &str, mnemonic: &str) -> ! {
-    let parts = ["two ", class, " of this dialect have the mnemonic `", mnemonic, "`"];
-    let (mut message, mut len, mut part) = ([0u8; 256], 0, 0);
-    while part < parts.len() {
-        let mut rest = parts[part].as_bytes();
-        while let ([byte, others @ ..], true) = (rest, len < message.len()) {
-            message[len] = *byte;
-            (rest, len) = (others, len + 1);
-        }
-        part += 1;
-    }
-    match str::from_utf8(message.split_at(len).0) {
-        Ok(message) => panic!("{}", message),
-        Err(_) => panic!("two entities of this dialect have the same mnemonic"),
-    }
-}
-
-/// The description of an entity that is listed as being of class `C`.
-pub const fn entity_def<E: super::EntityKind<Class = C>, C>() -> &'static EntityDef {
-    E::DEF
-}
-
 /// Calls a user's function or closure, whose parameter type can so be inferred.
 #[inline(always)]
 pub fn apply<T, R>(value: T, function: impl FnOnce(T) -> R) -> R {
@@ -205,12 +137,6 @@ pub fn apply<T, R>(value: T, function: impl FnOnce(T) -> R) -> R {
 #[inline(always)]
 pub fn from_context<'c, R>(ctx: &'c Context, default: impl FnOnce(&'c Context) -> R) -> R {
     default(ctx)
-}
-
-/// The base of a view, if it passes the view's test.
-#[inline(always)]
-pub fn narrowed<B: Copy>(base: Option<B>, test: impl FnOnce(B) -> bool) -> Option<B> {
-    base.filter(|&base| test(base))
 }
 
 /// The impls that every enum and set of flags has, given `EnumValue`.

@@ -2,11 +2,9 @@
 
 pub use super::build::{BuildArgs, build_op, build_region, materialize_as};
 
-use super::{
-    Arity, AttrCheck, PropertyField, PropertySyntax, RegionField, SuccessorField, ValueField,
-};
+use super::{Arity, PropertyField, PropertySyntax, RegionField, SuccessorField, ValueField};
 use crate::builtin::{IntegerType, Shaped, ShapedType, StringAttr, UnitAttr};
-use crate::context::{AttrConstraint, Cast, Property, TypeConstraint};
+use crate::context::{Cast, Property, TypeConstraint};
 use crate::ir::{Block, Builder, Ir, Op, Value};
 use crate::storage::Field;
 use crate::text::TokenKind;
@@ -14,13 +12,21 @@ use crate::{Attribute, Context, Type};
 
 /// The description of a single operand or result. As a constant it is made once for each
 /// constraint, however many ops use it.
-#[diagnostic::on_unimplemented(message = "`{Self}` is not a type or a type constraint")]
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a type or a type constraint",
+    label = "not a set of the IR's types",
+    note = "use a constraint such as `I32` or `F64`, a handle such as `IntegerType<'c>`, or define one with `type_constraint!`"
+)]
 pub trait ValueConstraint {
+    /// `Self`. What is asked of it is not reported if `Self` has been.
+    type Checked;
     /// The description.
     const VALUE: ValueField;
 }
 
+#[diagnostic::do_not_recommend]
 impl<C: TypeConstraint> ValueConstraint for C {
+    type Checked = C;
     const VALUE: ValueField = ValueField {
         name: "",
         doc: "",
@@ -33,13 +39,8 @@ impl<C: TypeConstraint> ValueConstraint for C {
     };
 }
 
-/// A further constraint on an attribute.
-pub const fn attr_check<C: AttrConstraint>() -> Option<AttrCheck> {
-    Some(AttrCheck { matches: C::matches, describe: C::describe })
-}
-
 /// The description of a required attribute.
-pub const fn property_field<P: Property<'static>>() -> PropertyField {
+pub const fn property_field<'c, P: Property<'c>>() -> PropertyField {
     PropertyField {
         name: "",
         doc: "",
@@ -123,15 +124,6 @@ pub fn apply_pattern<'a, 'c, T>(
 #[inline]
 pub fn flag_attr(ctx: &Context, set: bool) -> Option<Attribute<'_>> {
     set.then(|| UnitAttr::get(ctx).into())
-}
-
-/// The attribute of an optional value.
-#[inline]
-pub fn optional_attr<'c, P: Property<'c>>(
-    ctx: &'c Context,
-    value: Option<P>,
-) -> Option<Attribute<'c>> {
-    value.map(|value| value.to_attr(ctx))
 }
 
 /// The value in a slot, if it is set.

@@ -6,9 +6,11 @@ use crate::{Attribute, Result, Type};
 
 /// Hand-written syntax of a type or attribute declared with `syntax`: what follows the mnemonic.
 #[diagnostic::on_unimplemented(
-    note = "the `syntax` option asks for `impl<'c> Syntax<'c> for {Self}`"
+    message = "`{Self}` does not implement `Syntax`",
+    label = "`syntax` asks for `impl Syntax`",
+    note = "implement `Syntax` for it, or leave out the option"
 )]
-pub trait Syntax<'c>: Sized {
+pub trait Syntax<'c>: Sized + crate::__private::DeclaresSyntax {
     /// Reads an instance. An error without a position is placed at the instance's start.
     fn parse(parser: &mut Parser<'_, 'c>) -> Result<Self>;
 

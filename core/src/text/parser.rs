@@ -327,6 +327,16 @@ impl<'a, 'c> Parser<'a, 'c> {
         self.expect("=").map(|()| Some(index))
     }
 
+    /// Passes a comma, if `is_next` holds after it.
+    pub(crate) fn eat_comma_before(&mut self, is_next: impl FnOnce(&Self) -> bool) -> bool {
+        let before = (self.token, self.previous_end);
+        let goes_on = self.eat(",") && is_next(self);
+        if !goes_on {
+            (self.token, self.previous_end) = before;
+        }
+        goes_on
+    }
+
     /// Reads one or more items with commas between them.
     #[inline]
     pub fn comma_separated(&mut self, mut item: impl FnMut(&mut Self) -> Result) -> Result {

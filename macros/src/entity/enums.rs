@@ -22,7 +22,14 @@ pub fn expand(
     let flags = options.flag("flags");
     let separator = options.value::<LitStr>("separator");
     let verbatim = options.flag("verbatim");
-    let integer = options.value::<Type>("integer");
+    let mut integer = options.value::<Type>("integer");
+    if let Some(other) = integer.as_mut().filter(|ty| !crate::types::is_integer(ty)) {
+        errors.on(
+            &other,
+            "`integer` takes the Rust integer that holds the value, such as `i32` or `i64`",
+        );
+        *other = syn::parse_quote!(__d::u64);
+    }
     if let Some(separator) =
         separator.as_ref().filter(|s| flags.is_none() || !["|", ","].contains(&s.value().trim()))
     {
@@ -60,7 +67,10 @@ pub fn expand(
     let (attribute, property) = match integer {
         Some(integer) => {
             options.finish();
-            (code!(), held_by_integer(&name, &integer))
+            let checks = cases
+                .iter()
+                .map(|case| check_fits(&name, &case.variant.ident, flags.is_some(), &integer));
+            (code!(), checks.chain([held_by_integer(&name, &integer)]).collect())
         }
         None => held_by_own_attribute(errors, options, runtime, &item),
     };
@@ -85,6 +95,9 @@ fn parse_cases(errors: &Errors, item: &mut DeriveInput, flags: bool, verbatim: b
     }
     let mut cases: Vec<Case> = Vec::new();
     for variant in &mut data.variants {
+        for attr in variant.attrs.extract_if(.., |attr| attr.path().is_ident("field")) {
+            errors.on(attr.path(), "the options of a case go in `#[case(...)]`");
+        }
         let mut options = Options::take_from(errors, &mut variant.attrs, "case");
         let given = options.value::<LitStr>("keyword");
         options.finish();
@@ -195,6 +208,16 @@ fn flag_set(runtime: &Runtime, item: &DeriveInput, cases: &[Case]) -> (TokenStre
         }
     };
     (code!(#derives #(#attrs)* #vis struct #name(#runtime::u64); #impls), conversions)
+}
+
+/// A value that does not survive the trip through the integer could not be read from an op.
+fn check_fits(name: &Ident, variant: &Ident, is_flag: bool, integer: &Type) -> TokenStream {
+    let constant = constant_name(variant);
+    let bits = if is_flag { code!(#name::#constant.0) } else { code!(#name::#variant as __d::u64) };
+    let message = format!("`{variant}` does not fit in `{}`", crate::types::spelling(integer));
+    quote::quote_spanned! {variant.span()=>
+        const _: () = ::core::assert!((#bits) as #integer as __d::u64 == (#bits), #message);
+    }
 }
 
 /// An op holds the value as a builtin integer attribute, and spells it as a keyword.

@@ -27,7 +27,7 @@ pub fn expand(errors: &Errors, runtime: &Runtime, entity: &Entity) -> TokenStrea
             code!(__d::assume_attr(handle.0.erase())),
         ),
         downcast: code!(untyped.erase().downcast::<#storage<'static>>().map(Self)),
-        kind: code!(__d::Some(&DEF)),
+        kind: code!(__d::Some(&__DEF)),
         description: Handle::describe(name),
     };
     let parts = [
@@ -37,9 +37,11 @@ pub fn expand(errors: &Errors, runtime: &Runtime, entity: &Entity) -> TokenStrea
         descriptor(errors, entity),
     ];
     let impls = runtime.scope(parts.into_iter().collect());
+    let interned = code!(#runtime::Interned<#lifetime, #storage<#lifetime>>);
+    let definition = quote_spanned!(name.span()=> #vis struct #name<#lifetime>(#interned););
     code! {
         #(#attrs)*
-        #vis struct #name<#lifetime>(#runtime::Interned<#lifetime, #storage<#lifetime>>);
+        #definition
 
         #[doc(hidden)]
         struct #storage<#lifetime> {
@@ -100,8 +102,6 @@ impl Entity {
 }
 
 fn spelt_key(ty: &Type, borrow: &TokenStream) -> Option<TokenStream> {
-    const PRIMITIVES: &str =
-        "i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize f32 f64 bool char";
     let name = types::name_of(ty);
     let is_handle = ["Type", "Attr", "Attribute"].iter().any(|suffix| name.ends_with(suffix));
     if let Some(item) = types::item_of(ty) {
@@ -116,9 +116,7 @@ fn spelt_key(ty: &Type, borrow: &TokenStream) -> Option<TokenStream> {
         _ if name == "Option" => {
             spelt_key(types::argument(ty)?, borrow).map(|key| code!(__d::Option<#key>))
         }
-        _ if is_handle || PRIMITIVES.split(' ').any(|primitive| primitive == name) => {
-            Some(ty.to_token_stream())
-        }
+        _ if is_handle || types::is_primitive(ty) => Some(ty.to_token_stream()),
         _ => None,
     }
 }
@@ -136,7 +134,7 @@ fn storage_impls(errors: &Errors, entity: &Entity) -> TokenStream {
     let dialect = entity.dialect();
     let kind_info = code! {
         fn kind_info(uniquer: &__d::StorageUniquer) -> __d::Option<__d::KindInfo> {
-            __d::entity_info(uniquer, #dialect, &DEF)
+            __d::entity_info(uniquer, #dialect, &__DEF)
         }
     };
     let implementation = storage::implement(&shape, &fields, &entity.hooks, kind_info);
@@ -149,7 +147,7 @@ fn storage_impls(errors: &Errors, entity: &Entity) -> TokenStream {
     let fixed = (entity.class == Class::Type && entity.params().count() == 0).then(|| {
         let lookup = entity.lookup([]);
         code! {
-            impl __d::FixedType for #name<'_> {
+            #[diagnostic::do_not_recommend] impl __d::FixedType for #name<'_> {
                 #[inline]
                 fn build(ctx: &__d::Context) -> __d::Type<'_> {
                     __d::From::from(__d::valid(#lookup, ::core::stringify!(#name)))
@@ -168,8 +166,8 @@ fn storage_impls(errors: &Errors, entity: &Entity) -> TokenStream {
             }
         }
 
-        impl __d::EntityKind for #name<'_> {
-            const DEF: &'static __d::EntityDef = &DEF;
+        #[diagnostic::do_not_recommend] impl __d::EntityKind for #name<'_> {
+            const DEF: &'static __d::EntityDef = &__DEF;
             const MNEMONIC: &'static __d::str = #mnemonic;
             type Class = #class;
         }
@@ -180,7 +178,7 @@ fn storage_impls(errors: &Errors, entity: &Entity) -> TokenStream {
 
             #[inline]
             fn wrap<'__c>(handle: <Self::Class as __d::Class>::Handle<'__c>) -> Self::At<'__c> {
-                own(#untyped::erase(handle))
+                __own(#untyped::erase(handle))
             }
 
             #[inline]
@@ -190,7 +188,7 @@ fn storage_impls(errors: &Errors, entity: &Entity) -> TokenStream {
         }
 
         #[inline]
-        fn own(instance: __d::Erased<'_>) -> #name<'_> {
+        fn __own(instance: __d::Erased<'_>) -> #name<'_> {
             #name(__d::own_kind::<#storage<'static>>(instance))
         }
 
@@ -344,14 +342,14 @@ fn descriptor(errors: &Errors, entity: &Entity) -> TokenStream {
         .map(|path| crate::interface::implementation(code!(#name<'static>), path));
     let verify = optional(entity.verify.map(|span| {
         let verify = quote_spanned!(span=> <#name<'_> as __d::Verify>::verify);
-        code!(|instance| #verify(own(instance)))
+        code!(|instance| #verify(__own(instance)))
     }));
     let own_type = entity
         .params()
         .find(|param| param.field.is_own_type)
-        .map(|param| entity.read(param, code!(own(instance))));
+        .map(|param| entity.read(param, code!(__own(instance))));
     let own_type = own_type.or_else(|| {
-        entity.derived_type.as_ref().map(|derive| code!(__d::apply(own(instance), #derive)))
+        entity.derived_type.as_ref().map(|derive| code!(__d::apply(__own(instance), #derive)))
     });
     let own_type = optional(own_type.map(|ty| code!(|instance| __d::Into::into(#ty))));
 
@@ -372,11 +370,16 @@ fn descriptor(errors: &Errors, entity: &Entity) -> TokenStream {
     }));
     let syntax::Syntax { format, parse, print } = syntax::expand(errors, entity);
     let format = optional(format.map(|format| code!(#format)));
+    let declared =
+        [(entity.verify, code!(DeclaresVerify)), (entity.has_own_syntax, code!(DeclaresSyntax))];
+    let declared = declared.into_iter().filter_map(|(option, marker)| option.and(Some(marker)));
     code! {
+        #(#[diagnostic::do_not_recommend] impl __d::#declared for #name<'_> {})*
+
         #[allow(unused_variables, unused_parens, unused_mut, unused_assignments)]
-        static DEF: __d::EntityDef = {
-            fn parse<#lifetime>(parser: &mut __d::Parser<'_, #lifetime>) -> __d::Result<#name<#lifetime>> { #parse }
-            fn print<#lifetime>(this: #name<#lifetime>, printer: &mut __d::Printer<'_, #lifetime>) { #print }
+        static __DEF: __d::EntityDef = {
+            fn __parse<#lifetime>(parser: &mut __d::Parser<'_, #lifetime>) -> __d::Result<#name<#lifetime>> { #parse }
+            fn __print<#lifetime>(this: #name<#lifetime>, printer: &mut __d::Printer<'_, #lifetime>) { #print }
             __d::EntityDef {
                 is_type: #is_type,
                 dialect: #dialect.name,
@@ -386,14 +389,14 @@ fn descriptor(errors: &Errors, entity: &Entity) -> TokenStream {
                 parameters: &[#(#parameters),*],
                 interfaces: &[#(#interfaces),*],
                 verify: #verify,
-                parse: |parser| __d::Ok(parse(parser)?.0.erase()),
-                print: |instance, printer| print(own(instance), printer),
+                parse: |parser| __d::Ok(__parse(parser)?.0.erase()),
+                print: |instance, printer| __print(__own(instance), printer),
                 children: |instance, with_bodies, visitor| {
-                    let this = own(instance);
+                    let this = __own(instance);
                     #(#children)*
                 },
                 rebuild: |instance, arena| {
-                    let (this, ctx) = (own(instance), __d::context_of(instance));
+                    let (this, ctx) = (__own(instance), __d::context_of(instance));
                     __d::Ok(#rebuilt?.0.erase())
                 },
                 own_type: #own_type,

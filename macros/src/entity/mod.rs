@@ -1,5 +1,6 @@
 //! `#[type_def]` and `#[attr_def]`.
 
+mod ambiguity;
 mod enums;
 mod expand;
 mod handle;
@@ -8,7 +9,7 @@ mod syntax;
 mod view;
 
 pub use handle::Handle;
-pub use model::reject_derives;
+pub use model::{check_one_syntax, reject_derives};
 
 use crate::errors::Errors;
 use crate::options::Options;
@@ -57,6 +58,8 @@ pub fn expand(class: Class, arguments: TokenStream, tokens: TokenStream) -> Toke
                 Data::Struct(_) => Some(match options.value("view") {
                     Some(test) => view::expand(&errors, options, &runtime, class, item, test),
                     None => {
+                        let why = "enums, and this is a struct";
+                        options.misplaced(&["flags", "separator", "integer", "verbatim"], why);
                         let entity = model::Entity::parse(&errors, options, class, item);
                         expand::expand(&errors, &runtime, &entity)
                     }

@@ -1,8 +1,8 @@
 use super::Class;
 use super::handle::Manual;
-use crate::errors::{Errors, suggestion};
+use crate::errors::{Errors, reject_stray_attributes, suggestion};
 use crate::names;
-use crate::options::Options;
+use crate::options::{Options, default_value};
 use crate::storage::{Hooks, Role, StorageField};
 use crate::types;
 use proc_macro2::{Ident, Span, TokenStream};
@@ -38,6 +38,8 @@ pub struct EntityField {
     pub attrs: Vec<Attribute>,
     /// An expression, which may use `ctx`.
     pub default: Option<TokenStream>,
+    /// Whether the default is something else than `None` or an empty list.
+    pub has_full_default: bool,
     pub is_own_type: bool,
     /// Whether its accessor is for the defining module alone.
     pub is_private: bool,
@@ -58,12 +60,15 @@ impl Entity {
         mut item: DeriveInput,
     ) -> Self {
         let suffix = class.pick("Type", "Attr");
-        let (storage, fields) = parse_fields(errors, class, &mut item);
+        let lifetime = types::context_lifetime(errors, &item.ident, &item.generics);
+        let (storage, fields) = parse_fields(errors, class, &mut item, &lifetime);
+        let is_tuple =
+            matches!(&item.data, Data::Struct(data) if matches!(data.fields, Fields::Unnamed(_)));
         let mut entity = Self {
             class,
-            lifetime: types::context_lifetime(errors, &item.ident, &item.generics),
+            lifetime,
             mnemonic: names::mnemonic(errors, options.value("mnemonic"), &item.ident, suffix),
-            format: options.value("format"),
+            format: options.value("format").filter(|_| !is_tuple),
             has_own_syntax: options.flag("syntax"),
             verify: options.flag("verify"),
             interfaces: options.list("interfaces"),
@@ -78,8 +83,9 @@ impl Entity {
             storage,
             fields,
         };
+        options.misplaced(&["own_type"], "attributes, and this is a type");
         options.finish();
-        entity.check_syntax_options(errors);
+        check_one_syntax(errors, &mut entity.has_own_syntax, entity.format.as_ref());
         entity.check_context_source(errors);
         entity.check_own_type(errors);
         reject_derives(errors, &mut entity.attrs);
@@ -92,24 +98,17 @@ impl Entity {
         all.filter(|param| param.storage.is_key())
     }
 
-    fn check_syntax_options(&mut self, errors: &Errors) {
-        if let (Some(span), Some(_)) =
-            (self.has_own_syntax, self.format.take_if(|_| self.has_own_syntax.is_some()))
-        {
-            errors.at(
-                span,
-                "`syntax` and `format` exclude one another: the syntax is hand-written or declared",
-            );
-        }
-    }
-
     fn check_context_source(&mut self, errors: &Errors) {
         let Some(source) = self.context_from.take() else { return };
         let required = self.params().filter(|param| param.field.default.is_none());
         let candidates: Vec<String> =
             required.map(|param| names::plain(&param.field.name)).collect();
         let name = names::plain(&source);
-        if candidates.contains(&name) {
+        let is_plain =
+            |param: Param<'_>| param.field.name == source && is_plain_data(&param.storage.ty);
+        if self.params().any(is_plain) {
+            errors.at(source.span(), format!("`{name}` does not know its context: name a parameter that is a type or an attribute"));
+        } else if candidates.contains(&name) {
             self.context_from = Some(source);
         } else {
             let hint = suggestion(&name, &candidates);
@@ -131,6 +130,15 @@ impl Entity {
     }
 }
 
+pub fn check_one_syntax(errors: &Errors, syntax: &mut Option<Span>, format: Option<&LitStr>) {
+    if let Some(span) = syntax.take_if(|_| format.is_some()) {
+        errors.at(
+            span,
+            "`syntax` and `format` exclude one another: the syntax is hand-written or declared",
+        );
+    }
+}
+
 /// The handle's impls compare and hash by address, and deriving them again would collide.
 pub fn reject_derives(errors: &Errors, attrs: &mut Vec<Attribute>) {
     for derive in attrs.extract_if(.., |attr| attr.path().is_ident("derive")) {
@@ -138,10 +146,25 @@ pub fn reject_derives(errors: &Errors, attrs: &mut Vec<Attribute>) {
     }
 }
 
+/// Whether the spelling shows that it is no handle.
+fn is_plain_data(ty: &syn::Type) -> bool {
+    types::is_primitive(ty) || types::is_text(ty) || types::item_of(ty).is_some()
+}
+
+fn drop_duplicates(errors: &Errors, fields: &mut syn::FieldsNamed) {
+    for field in std::mem::take(&mut fields.named) {
+        match field.ident.as_ref().filter(|_| fields.named.iter().any(|f| f.ident == field.ident)) {
+            Some(name) => errors.on(name, format!("the field `{name}` is declared twice")),
+            None => fields.named.push(field),
+        }
+    }
+}
+
 fn parse_fields(
     errors: &Errors,
     class: Class,
     item: &mut DeriveInput,
+    lifetime: &Lifetime,
 ) -> (Vec<StorageField>, Vec<EntityField>) {
     let Data::Struct(data) = &mut item.data else { return Default::default() };
     if let Fields::Unnamed(fields) = &data.fields {
@@ -151,13 +174,24 @@ fn parse_fields(
         );
         return Default::default();
     }
+    if let Fields::Named(fields) = &mut data.fields {
+        drop_duplicates(errors, fields);
+    }
+    for field in &mut data.fields {
+        types::add_missing_lifetimes(errors, &mut field.ty, lifetime);
+    }
     let storage = StorageField::parse_all(errors, &mut data.fields);
     let parse = |(field, storage): (&mut syn::Field, &StorageField)| {
         let mut options = Options::take_from(errors, &mut field.attrs, "field");
         let default = options.flag_or_value::<Expr>("default");
-        let own_type = if class == Class::Attribute { options.flag("own_type") } else { None };
+        let mut own_type = if class == Class::Attribute { options.flag("own_type") } else { None };
         let is_private = options.flag("private").is_some();
+        options.misplaced(&["own_type"], "an attribute's parameters: only attributes have a type");
         options.finish();
+        reject_stray_attributes(errors, &field.attrs);
+        if let Some(span) = own_type.take_if(|_| is_plain_data(&field.ty)) {
+            errors.at(span, "an attribute's own type is a type: make this field a `Type<'c>`");
+        }
         let first_option = default.as_ref().map(|default| default.0).or(own_type);
         if let (Some(span), Role::Skipped { .. } | Role::Mutable) = (first_option, &storage.role) {
             errors.at(
@@ -165,16 +199,22 @@ fn parse_fields(
                 "this field is outside the key, so it is not a parameter and takes no such option",
             );
         }
-        let default = default.map(|(span, value)| match value {
-            Some(Expr::Closure(from_context)) => code!(__d::from_context(ctx, #from_context)),
-            Some(value) => value.into_token_stream(),
-            None => quote::quote_spanned!(span=> __d::Default::default()),
+        let is_empty = |value: &Expr| {
+            let spelling = value.to_token_stream().to_string();
+            spelling == "None" || spelling.contains("[]")
+        };
+        let has_full_default = matches!(&default, Some((_, Some(value))) if !is_empty(value));
+        let default = default.map(|(span, value)| {
+            let (key, value) = (storage.as_field(Some(lifetime)), default_value(span, value));
+            // The same call wherever it is used, so that a wrong type is reported once.
+            quote::quote_spanned!(span=> __d::default_of::<#key::Key<'_>>(#value))
         });
         let absent = types::unwrap(&field.ty, "Option").map(|_| code!(__d::None));
         Some(EntityField {
             name: field.ident.clone()?,
             attrs: field.attrs.clone(),
             default: default.or(absent).filter(|_| storage.is_key()),
+            has_full_default,
             is_own_type: own_type.is_some() && storage.is_key(),
             is_private,
         })

@@ -5,6 +5,7 @@
 
 use super::model::{Entity, Param};
 use crate::errors::{Errors, suggestion};
+use crate::format::ambiguity::Findings;
 use crate::format::{self, Element, Group, Spacing, Whitespace, custom_function};
 use crate::names::{local, plain};
 use crate::types;
@@ -37,10 +38,22 @@ pub fn expand(errors: &Errors, entity: &Entity) -> Syntax {
         None => ("`<` params `>`".into(), name.span()),
     };
     let before = errors.count();
-    let mut generator =
-        Generator { errors, span, entity, params: entity.params().collect(), bound: Vec::new() };
     let elements = format::parse(&text).map_err(|message| errors.at(span, message));
-    let (parse, print) = elements.map(|elements| generator.whole(&elements)).unwrap_or_default();
+    let generate = |elements: Vec<Element>| {
+        let Findings { conflicts, before_comma } = super::ambiguity::check(entity, &elements);
+        let params = entity.params().collect();
+        let code = Generator { errors, span, entity, params, bound: Vec::new(), before_comma }
+            .whole(&elements);
+        let origin = match entity.format {
+            Some(_) => "",
+            None => ", in a `format` of your own",
+        };
+        if errors.count() == before {
+            conflicts.iter().for_each(|conflict| errors.at(span, format!("{conflict}{origin}")));
+        }
+        code
+    };
+    let (parse, print) = elements.map(generate).unwrap_or_default();
     if errors.count() > before {
         return Syntax { format: None, parse: code!(::core::unreachable!()), print: code!() };
     }
@@ -54,6 +67,8 @@ struct Generator<'g> {
     params: Vec<Param<'g>>,
     /// The parameters that the format has mentioned so far.
     bound: Vec<usize>,
+    /// The parameters that a comma of the format may follow.
+    before_comma: Vec<String>,
 }
 
 /// Parsing and printing statements.
@@ -71,7 +86,7 @@ impl Generator<'_> {
     fn whole(&mut self, elements: &[Element]) -> Code {
         let before = self.errors.count();
         let (parse, print) = self.sequence(elements, &mut Spacing::start(), false);
-        let mut finish = Vec::new();
+        let (mut finish, is_sure) = (Vec::new(), self.errors.count() == before);
         for (index, param) in
             self.params.iter().enumerate().filter(|(index, _)| !self.bound.contains(index))
         {
@@ -82,9 +97,8 @@ impl Generator<'_> {
                     let (mark, ty) = (parser.mark(), parser.own_type()?);
                     #slot = __d::Some(parser.narrow(mark, ty, <#ty as __d::TypeConstraint>::describe)?);
                 });
-            } else if self.errors.count() == before {
+            } else if is_sure {
                 self.error(format!("the format leaves out the parameter `{name}`: add `${name}`"));
-                break;
             }
         }
         let slots = (0..self.params.len()).map(|index| {
@@ -122,7 +136,8 @@ impl Generator<'_> {
     fn parameter(&self, index: usize, parsed: bool) -> TokenStream {
         let (ty, lifetime) = (&self.params[index].storage.ty, &self.entity.lifetime);
         let spelt = if parsed { self.parsed_type(index) } else { code!(#ty) };
-        quote_spanned!(ty.span()=> <#spelt as __d::Parameter<#lifetime>>)
+        // `__Key` keeps a field that cannot be stored from being reported here again.
+        quote_spanned!(ty.span()=> <__Key<#spelt> as __d::Parameter<#lifetime>>)
     }
 
     /// Whether the printed instance has a value to show, if the parameter may be left out.
@@ -211,6 +226,7 @@ impl Generator<'_> {
                         .then(|| self.presence(indices[0]));
                 Some(match presence.flatten() {
                     Some(present) => {
+                        self.check_default_is_empty(indices[0]);
                         let parameter = self.parameter(indices[0], true);
                         (
                             code!(if #parameter::is_next(parser) { #parse }),
@@ -234,6 +250,11 @@ impl Generator<'_> {
                 }
             }
             Element::Custom(name, arguments) => return self.custom(name, arguments),
+            Element::Directive(name, _)
+                if self.params.iter().any(|param| param.field.name == name) =>
+            {
+                return self.fail(&format!("a parameter needs its `$`: write `${name}`"));
+            }
             Element::Directive(name, _) => {
                 let variables =
                     self.params.iter().map(|param| format!("${}", plain(&param.field.name)));
@@ -246,10 +267,26 @@ impl Generator<'_> {
                     "`{name}` is not a directive of a type's or attribute's format{hint}"
                 ));
             }
-            _ => return self.fail("expected a variable, `qualified` or `custom` here"),
+            Element::Clauses(_) => {
+                return self.fail("`oilist` is for ops: use `struct(...)` or optional groups");
+            }
+            other => return self.fail(&format!(
+                "`{other}` cannot be in `struct`, which takes variables, `qualified` and `custom`"
+            )),
         };
         let index = self.bind(name)?;
         Some((vec![index], self.plain_value(index, method)))
+    }
+
+    /// For a parameter that is written as nothing when it has its default.
+    fn check_default_is_empty(&self, index: usize) {
+        let Param { field, storage } = self.params[index];
+        let can_be_empty =
+            types::item_of(&storage.ty).or(types::unwrap(&storage.ty, "Option")).is_some();
+        if field.has_full_default && can_be_empty {
+            let name = plain(&field.name);
+            self.error(format!("an empty `{name}` would be read back as its default: put it in an optional group that starts with a literal"));
+        }
     }
 
     fn fail<T>(&self, message: &str) -> Option<T> {
@@ -260,8 +297,14 @@ impl Generator<'_> {
     fn plain_value(&self, index: usize, method: TokenStream) -> Code {
         let (slot, member) = (local("slot", index), &self.params[index].field.name);
         let (parsed, stored) = (self.parameter(index, true), self.parameter(index, false));
+        let storage = self.params[index].storage;
+        let is_list = types::item_of(&storage.ty).is_some() && storage.is_own_adapter();
+        let parse = match is_list && self.before_comma.contains(&plain(member)) {
+            true => quote_spanned!(storage.ty.span()=> __d::list_before_comma),
+            false => code!(#parsed::parse),
+        };
         (
-            code!(#slot = __d::Some(#parsed::parse(parser)?);),
+            code!(#slot = __d::Some(#parse(parser)?);),
             code!(#stored::#method(&this.0.get().#member, printer);),
         )
     }
@@ -293,11 +336,17 @@ impl Generator<'_> {
             (custom_function("parse", name, self.span), custom_function("print", name, self.span));
         let slots = bound.iter().map(|&index| local("slot", index));
         let values: Vec<Ident> = bound.iter().map(|&index| local("value", index)).collect();
+        // At the format's place, so that a wrong signature is reported there.
+        let (parser, printer) = (code!(parser), code!(printer));
+        let parse = quote_spanned!(self.span=> #parse(#parser, #(#inputs),*));
+        let print = quote_spanned!(self.span=> #print(#printer, #(#printed),*));
+        let returned = bound.iter().map(|&index| self.parsed_type(index));
         let parse = code! {{
-            let (#(#values),*) = #parse(parser, #(#inputs),*)?;
+            let parsed: __d::Result<(#(#returned),*)> = #parse;
+            let (#(#values),*) = parsed?;
             #(#slots = __d::Some(#values);)*
         }};
-        Some((bound, (parse, code!(#print(printer, #(#printed),*);))))
+        Some((bound, (parse, code!(#print;))))
     }
 
     fn unbound_params(&mut self) -> Vec<usize> {
@@ -315,6 +364,9 @@ impl Generator<'_> {
         for (position, &index) in indices.iter().enumerate().rev() {
             let (parse_value, print_value) = self.plain_value(index, code!(print));
             needed = needed.zip(self.presence(index)).map(|(later, own)| code!(#own || #later));
+            if position == 0 && needed.is_some() {
+                self.check_default_is_empty(index);
+            }
             let parameter = self.parameter(index, true);
             let (is_next, parse_comma, print_comma) = match position {
                 0 => (code!(#parameter::is_next(parser) || parser.at(",")), None, None),
@@ -385,10 +437,36 @@ impl Generator<'_> {
         is_absent_by_default.then(|| code!(if let __d::Some(__d::None) = #slot { #slot = __d::Some(__d::Some(#parse(parser)?)); }))
     }
 
+    /// Finds groups that would lose a parameter. With `verify`, such instances may be ruled out.
+    fn check_branches(&self, group: &Group, anchored: &[usize], other: &[usize]) -> Option<()> {
+        let name = |index: usize| plain(&self.params[index].field.name);
+        let Some(&first) = anchored.first() else {
+            return self.fail(&format!(
+                "the anchor `{}` reads no parameter, so its group would never be printed",
+                group.anchor
+            ));
+        };
+        let ty = &self.params[first].storage.ty;
+        let starts_empty = !group.inverted
+            && matches!(Element::first_parsed(&group.then), Some(Element::Variable(_)))
+            && types::item_of(ty).or(types::unwrap(ty, "Option")).is_some();
+        if starts_empty {
+            self.check_default_is_empty(first);
+        }
+        let first = name(first);
+        match (other, anchored) {
+            _ if self.entity.verify.is_some() => Some(()),
+            ([lost, ..], _) => self.fail(&format!("`{}` would not be printed when there is `{first}`: give each its own group, or add `verify` and refuse both together", name(*lost))),
+            (_, [_, second, ..]) if starts_empty => self.fail(&format!("`{}` without `{first}` could not be read back: start the group with a literal, or add `verify` and refuse that", name(*second))),
+            _ => Some(()),
+        }
+    }
+
     fn group(&mut self, group: &Group, spacing: &mut Spacing) -> Option<Code> {
-        let start = self.bound.len();
+        let (start, before) = (self.bound.len(), self.errors.count());
         let mut other_spacing = *spacing;
         let (parse_then, print_then) = self.sequence(&group.then, spacing, true);
+        let middle = self.bound.len() - start;
         let (parse_else, print_else) = self.sequence(&group.otherwise, &mut other_spacing, true);
         let inside = self.bound[start..].to_vec();
         let presence = |index: usize| {
@@ -399,18 +477,12 @@ impl Generator<'_> {
                 self.fail(&format!("`${name}` is in an optional group, so it needs to be an `Option`, a list, or have `#[field(default)]`"))
             })
         };
-        let named = |name: &str| {
-            inside.iter().copied().find(|&index| plain(&self.params[index].field.name) == name)
-        };
-        let anchored = if group.inverted { &group.otherwise } else { &group.then };
-        let deciding: Vec<usize> = match &*group.anchor {
-            Element::Directive(name, _) if name == "params" || name == "struct" => inside.clone(),
-            Element::Literal(_) | Element::Whitespace(_) => {
-                return self.fail("a literal cannot be a group's anchor");
-            }
-            // Any parameter of the branch that has a value brings it out, so that none is lost.
-            _ => anchored.iter().flat_map(Element::variables).filter_map(named).collect(),
-        };
+        // Any parameter of the anchor's branch that has a value brings it out, so that none is lost.
+        let (then, otherwise) = inside.split_at(middle);
+        let (deciding, other) = if group.inverted { (otherwise, then) } else { (then, otherwise) };
+        if self.errors.count() == before {
+            self.check_branches(group, deciding, other)?;
+        }
         let tests: Vec<_> = inside
             .iter()
             .map(|&index| presence(index).map(|test| (index, test)))

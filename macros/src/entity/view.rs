@@ -20,9 +20,14 @@ pub fn expand(
     let manual = Manual::parse(errors, &mut options, class);
     options.finish();
     reject_derives(errors, &mut item.attrs);
+    let lifetime = types::context_lifetime(errors, &item.ident, &item.generics);
+    item.generics = syn::parse_quote!(<#lifetime>);
+    if let Data::Struct(data) = &mut item.data {
+        for field in &mut data.fields {
+            types::add_missing_lifetimes(errors, &mut field.ty, &lifetime);
+        }
+    }
     let name = &item.ident;
-    let before = errors.count();
-    let lifetime = types::context_lifetime(errors, name, &item.generics);
     let base = match &item.data {
         Data::Struct(syn::DataStruct { fields: Fields::Unnamed(fields), .. })
             if fields.unnamed.len() == 1 =>
@@ -37,17 +42,17 @@ pub fn expand(
             return code!(#item);
         }
     };
-    if errors.count() > before {
-        return code!(#item);
-    }
+
     // Every handle converts to the untyped one already.
     let is_typed = types::name_of(base) != class.pick("Type", "Attribute");
+    let (span, untyped) = (syn::spanned::Spanned::span(base), class.untyped());
     let base = types::replace_lifetime(base, Some(&lifetime), "__c");
+    let as_base = quote::quote_spanned!(span=> <#base as __d::ViewBase<#untyped<'__c>>>);
     let handle = Handle {
         class,
         name,
-        upcast: code!(__d::From::from(handle.0)),
-        downcast: code!(__d::narrowed::<#base>(untyped.dyn_cast(), #test).map(Self)),
+        upcast: code!(#as_base::widen(handle.0)),
+        downcast: code!(#as_base::narrow(untyped, #test).map(Self)),
         kind: code!(__d::None),
         description: Handle::describe(name),
     };

@@ -1,5 +1,6 @@
 //! MLIR's declarative assembly format: the grammar that types, attributes and ops share.
 
+pub mod ambiguity;
 mod parse;
 mod spacing;
 
@@ -60,6 +61,23 @@ impl Element {
     /// The first of `elements` that reads anything.
     pub fn first_parsed(elements: &[Self]) -> Option<&Self> {
         elements.iter().find(|element| !matches!(element, Self::Whitespace(_)))
+    }
+}
+
+/// A variable or a directive as it is written, for messages.
+impl std::fmt::Display for Element {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Variable(name) => write!(f, "${name}"),
+            Self::Directive(name, arguments) if arguments.is_empty() => f.write_str(name),
+            Self::Directive(name, arguments) => {
+                let arguments: Vec<String> = arguments.iter().map(Self::to_string).collect();
+                write!(f, "{name}({})", arguments.join(", "))
+            }
+            Self::Custom(name, _) => write!(f, "custom<{name}>(...)"),
+            Self::Literal(text) => f.write_str(text),
+            _ => f.write_str("(...)"),
+        }
     }
 }
 

@@ -6,20 +6,24 @@ const PUNCTUATION: [&str; 19] = [
     "/",
 ];
 const MAX_DEPTH: usize = 64;
+/// How many characters an error shows on each side.
+const CONTEXT: usize = 40;
+
+const TWO_ANCHORS: &str = "an optional group has one anchor (`^`), and this has two";
 
 type Result<T> = std::result::Result<T, String>;
 
+/// An error shows the place, since the compiler can only point at the whole string.
 pub fn parse(format: &str) -> Result<Vec<Element>> {
     let mut reader = Reader { rest: format, depth: 0 };
-    let (elements, anchor) = reader.sequence()?;
-    if anchor.is_some() {
-        return Err("`^` marks the anchor of an optional group, and this one is in none".into());
-    }
-    if reader.rest.is_empty() {
-        Ok(elements)
-    } else {
-        Err(reader.expected("a literal, a variable or a directive"))
-    }
+    reader.whole().map_err(|message| {
+        let (before, after) = format.split_at(format.len() - reader.rest.trim_start().len());
+        let blanked = |c: char| if c.is_whitespace() || c.is_control() { ' ' } else { c };
+        let skipped = before.chars().count().saturating_sub(CONTEXT);
+        let before: String = before.chars().skip(skipped).map(blanked).collect();
+        let after: String = after.chars().take(CONTEXT).map(blanked).collect();
+        format!("{message}\n{before}{after}\n{}^", " ".repeat(before.chars().count()))
+    })
 }
 
 struct Reader<'f> {
@@ -28,31 +32,38 @@ struct Reader<'f> {
 }
 
 impl<'f> Reader<'f> {
+    fn whole(&mut self) -> Result<Vec<Element>> {
+        let (elements, _) = self.sequence(false)?;
+        match self.rest.chars().next() {
+            None => Ok(elements),
+            Some(stray) => Err(format!("a literal goes in backticks: write `{stray}`")),
+        }
+    }
+
+    /// An error at an earlier place.
+    fn fail_at<T>(&mut self, place: &'f str, message: impl Into<String>) -> Result<T> {
+        self.rest = place;
+        Err(message.into())
+    }
+
     fn eat(&mut self, token: &str) -> bool {
         self.rest = self.rest.trim_start();
         self.rest.strip_prefix(token).map(|rest| self.rest = rest).is_some()
     }
 
     fn expect(&mut self, token: &str) -> Result<()> {
-        if self.eat(token) { Ok(()) } else { Err(self.expected(&format!("`{token}`"))) }
-    }
-
-    fn expected(&self, what: &str) -> String {
-        match self.rest.trim_start().chars().take(24).collect::<String>() {
-            next if next.is_empty() => format!("expected {what} at the end of the format"),
-            next => format!("expected {what} in the format, at \"{next}\""),
-        }
+        if self.eat(token) { Ok(()) } else { Err(format!("expected `{token}` in the format")) }
     }
 
     fn name(&mut self, also: char) -> Result<&'f str> {
         let end = self.rest.find(|c: char| !c.is_alphanumeric() && c != '_' && c != also);
         let (name, rest) = self.rest.split_at(end.unwrap_or(self.rest.len()));
         self.rest = rest;
-        if name.is_empty() { Err(self.expected("a name")) } else { Ok(name) }
+        if name.is_empty() { Err("expected a name in the format".into()) } else { Ok(name) }
     }
 
     /// Elements up to a `)`, a `|` or the end, and the one marked as the anchor.
-    fn sequence(&mut self) -> Result<(Vec<Element>, Option<Element>)> {
+    fn sequence(&mut self, is_branch: bool) -> Result<(Vec<Element>, Option<Element>)> {
         let (mut elements, mut anchor) = (Vec::new(), None);
         loop {
             self.rest = self.rest.trim_start();
@@ -60,36 +71,48 @@ impl<'f> Reader<'f> {
                 return Ok((elements, anchor));
             }
             elements.push(self.element()?);
-            if self.eat("^") && std::mem::replace(&mut anchor, elements.last().cloned()).is_some() {
-                return Err("an optional group has one anchor (`^`), and this has two".into());
+            if !self.rest.trim_start().starts_with('^') {
+                continue;
+            } else if !is_branch {
+                return Err(
+                    "`^` marks the anchor of an optional group, `(...)?`, and this is in none"
+                        .into(),
+                );
+            } else if anchor.is_some() {
+                return Err(TWO_ANCHORS.into());
             }
+            self.eat("^");
+            anchor = elements.last().cloned();
         }
     }
 
     fn element(&mut self) -> Result<Element> {
         self.depth += 1;
+        let start = self.rest;
         let element = if self.depth > MAX_DEPTH {
             Err(format!("the format nests deeper than {MAX_DEPTH} levels"))
         } else if self.eat("`") {
-            self.literal()
+            self.literal(start)
         } else if self.eat("$") {
             self.name('_').map(|name| Element::Variable(name.into()))
         } else if self.eat("(") {
-            self.group()
+            self.group(start)
         } else if self.rest.starts_with(char::is_alphabetic) {
             self.directive()
+        } else if let Some(bare) = PUNCTUATION.iter().find(|mark| self.rest.starts_with(**mark)) {
+            Err(format!("a literal goes in backticks: write `{bare}`"))
         } else {
-            Err(self.expected("a literal in backticks, a variable or a directive"))
+            Err("expected a literal in backticks, a `$variable` or a directive".into())
         };
         self.depth -= 1;
         element
     }
 
-    fn literal(&mut self) -> Result<Element> {
-        let (text, rest) = self
-            .rest
-            .split_once('`')
-            .ok_or("a literal of the format lacks its closing backtick")?;
+    fn literal(&mut self, start: &'f str) -> Result<Element> {
+        let is_one_literal = |(text, _): &(&str, &str)| !text.contains(" $");
+        let Some((text, rest)) = self.rest.split_once('`').filter(is_one_literal) else {
+            return self.fail_at(start, "this literal lacks its closing backtick");
+        };
         self.rest = rest;
         Ok(match text {
             "" => Element::Whitespace(Whitespace::None),
@@ -97,35 +120,56 @@ impl<'f> Reader<'f> {
             "\n" | "\\n" => Element::Whitespace(Whitespace::Newline),
             _ if is_keyword(text) || PUNCTUATION.contains(&text) => Element::Literal(text.into()),
             _ => {
-                return Err(format!(
-                    "the literal `{text}` is not one keyword or punctuation token: split it up"
-                ));
+                let rule = "is not one keyword or punctuation token: give each its own backticks";
+                return self.fail_at(start, format!("the literal `{text}` {rule}"));
             }
         })
     }
 
-    fn group(&mut self) -> Result<Element> {
-        let (then, first_anchor) = self.sequence()?;
+    fn group(&mut self, start: &'f str) -> Result<Element> {
+        let (then, first_anchor) = self.sequence(true)?;
         self.expect(")")?;
         let (mut otherwise, mut second_anchor) = (Vec::new(), None);
         if self.eat(":") {
             self.expect("(")?;
-            (otherwise, second_anchor) = self.sequence()?;
+            (otherwise, second_anchor) = self.sequence(true)?;
             self.expect(")")?;
         }
         if !self.eat("?") {
-            return Err(self.expected("the `?` that ends an optional group")
-                + "; a literal parenthesis goes in backticks");
+            let fix =
+                "a literal parenthesis goes in backticks, and an optional group ends with `)?`";
+            return self.fail_at(start, fix);
         }
         let inverted = second_anchor.is_some();
-        match (first_anchor, second_anchor) {
-            (Some(_), Some(_)) => Err("an optional group has one anchor (`^`), and this has two".into()),
-            (None, None) => Err("an optional group needs an anchor: put `^` after the element whose presence decides".into()),
-            (Some(anchor), _) | (_, Some(anchor)) if !then.is_empty() => {
-                Ok(Element::Group(Group { then, otherwise, anchor: anchor.into(), inverted }))
+        let problem = match (first_anchor, second_anchor) {
+            (Some(_), Some(_)) => TWO_ANCHORS,
+            (None, None) => {
+                "an optional group needs an anchor: put `^` after the field whose presence decides"
             }
-            _ => Err("the first branch of an optional group cannot be empty".into()),
-        }
+            _ if Element::first_parsed(&then).is_none() => {
+                "the first branch of an optional group cannot be empty: swap the branches"
+            }
+            (Some(Element::Literal(_) | Element::Whitespace(_)), _)
+            | (_, Some(Element::Literal(_) | Element::Whitespace(_))) => {
+                "a literal cannot be a group's anchor: put `^` after a field"
+            }
+            _ if matches!(
+                Element::first_parsed(&then),
+                Some(Element::Group(_) | Element::Clauses(_))
+            ) =>
+            {
+                "an optional group cannot start with another: put a literal first"
+            }
+            (Some(anchor), _) | (_, Some(anchor)) => {
+                return Ok(Element::Group(Group {
+                    then,
+                    otherwise,
+                    anchor: anchor.into(),
+                    inverted,
+                }));
+            }
+        };
+        self.fail_at(start, problem)
     }
 
     fn directive(&mut self) -> Result<Element> {
@@ -141,8 +185,12 @@ impl<'f> Reader<'f> {
         ];
         match self.name('-')? {
             "custom" => {
-                self.expect("<")?;
-                let name = self.name('_')?;
+                let end = self.rest;
+                let name = self.expect("<").and_then(|()| self.name('_'));
+                let Some(name) = name.ok().filter(|name| name.is_ascii()) else {
+                    let fix = "write `custom<Name>(...)`, and define `parse_name` and `print_name`";
+                    return self.fail_at(end, format!("`custom` needs an ASCII name: {fix}"));
+                };
                 self.expect(">")?;
                 Ok(Element::Custom(name.into(), self.arguments()?))
             }
@@ -172,16 +220,12 @@ impl<'f> Reader<'f> {
         self.expect("(")?;
         let mut clauses = Vec::new();
         while clauses.is_empty() || self.eat("|") {
-            match self.sequence()? {
-                (clause, None) if matches!(clause.first(), Some(Element::Literal(_))) => {
-                    clauses.push(clause)
-                }
-                _ => {
-                    return Err(
-                        "each clause of `oilist` starts with a literal, and has no anchor".into()
-                    );
-                }
+            let start = self.rest;
+            let (clause, _) = self.sequence(false)?;
+            if !matches!(clause.first(), Some(Element::Literal(_))) {
+                return self.fail_at(start, "each clause of `oilist` starts with a literal");
             }
+            clauses.push(clause);
         }
         self.expect(")")?;
         Ok(Element::Clauses(clauses))

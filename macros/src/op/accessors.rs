@@ -5,11 +5,10 @@ use super::model::Op;
 use crate::names::{self, docs_or, plain, prefixed, suffixed};
 use crate::options::Runtime;
 use proc_macro2::TokenStream;
-use quote::quote_spanned;
 
 /// The type and the value of a field of `this`, given `ir`, which is borrowed for `'__i`.
 pub fn read(op: &Op, field: &Field, this: TokenStream) -> (TokenStream, TokenStream) {
-    let (index, lifetime, inner) = (field.index, &op.lifetime, &field.inner);
+    let (index, lifetime) = (field.index, &op.lifetime);
     let values = code!(__d::Values<'__i, #lifetime>);
     let (single, group) = match field.kind {
         Kind::Operand => (code!(operand), code!(operand_field)),
@@ -20,19 +19,17 @@ pub fn read(op: &Op, field: &Field, this: TokenStream) -> (TokenStream, TokenStr
             (code!(__d::bool), code!(#this.properties(ir)[#index].is_some()))
         }
         (Kind::Property, arity) => {
-            let function = match arity {
-                Arity::One => quote_spanned!(field.span()=> __d::property::<#inner>),
-                _ => quote_spanned!(field.span()=> __d::optional_property::<#inner>),
-            };
+            let attribute = field.as_attribute(lifetime);
+            let function = if arity == Arity::One { code!(read) } else { code!(read_optional) };
             let written = &field.written;
-            (code!(#written), code!(#function(ir, #this, #index)))
+            (code!(#written), code!(#attribute::#function(ir, #this, #index)))
         }
         (Kind::Region, Arity::One) => (code!(__d::Region), code!(#this.region(ir, #index))),
         (Kind::Region, _) => (code!(&'__i [__d::Region]), code!(&#this.regions(ir)[#index..])),
         (Kind::Successor, Arity::One) => (code!(__d::Block), code!(#this.successor(ir, #index))),
         (Kind::Successor, _) => (
             code!(__d::Vec<__d::Block>),
-            code!(#this.successors(ir).skip(#index).collect::<__d::Vec<_>>()),
+            code!(__d::collect(__d::Iterator::skip(#this.successors(ir), #index))),
         ),
         (_, Arity::One) if op.is_at_fixed_position(field) => {
             (code!(__d::Value), code!(#this.#single(ir, #index)))
@@ -42,10 +39,9 @@ pub fn read(op: &Op, field: &Field, this: TokenStream) -> (TokenStream, TokenStr
             (code!(__d::Option<__d::Value>), code!(#this.#group(ir, #index).get(0)))
         }
         (_, Arity::Many) => (values, code!(#this.#group(ir, #index))),
-        (_, Arity::Lists) => (
-            code!(__d::Vec<#values>),
-            code!(#this.operand_lists(ir, #index).collect::<__d::Vec<_>>()),
-        ),
+        (_, Arity::Lists) => {
+            (code!(__d::Vec<#values>), code!(__d::collect(#this.operand_lists(ir, #index))))
+        }
     }
 }
 
@@ -63,9 +59,9 @@ pub fn given_type(field: &Field, borrow: &TokenStream) -> TokenStream {
 }
 
 /// The content of an attribute's slot for `value`, which is an `Option` if `is_optional`.
-pub fn to_slot(field: &Field, value: TokenStream, is_optional: bool) -> TokenStream {
-    let inner = &field.inner;
-    let convert = quote_spanned!(field.span()=> __d::optional_attr::<#inner>);
+pub fn to_slot(op: &Op, field: &Field, value: TokenStream, is_optional: bool) -> TokenStream {
+    let attribute = field.as_attribute(&op.lifetime);
+    let convert = code!(#attribute::to_slot);
     match is_optional {
         _ if field.is_flag => code!(__d::flag_attr(ctx, #value)),
         true => code!(#convert(ctx, #value)),
@@ -86,7 +82,7 @@ fn write(op: &Op, field: &Field) -> Option<TokenStream> {
         (Kind::Operand, Arity::Many) => code!(ir.set_operand_field(self.0, #index, value)),
         (Kind::Operand, Arity::Lists) => code!(ir.set_operand_lists(self.0, #index, value)),
         (Kind::Property, arity) => {
-            let slot = to_slot(field, code!(value), arity == Arity::Optional);
+            let slot = to_slot(op, field, code!(value), arity == Arity::Optional);
             code!(let ctx = ir.context(); ir.set_property(self.0, #index, #slot))
         }
         (Kind::Successor, Arity::One) => code!(ir.set_successor(self.0, #index, value)),
@@ -159,6 +155,7 @@ pub fn constants_view(op: &Op, d: &Runtime) -> Option<TokenStream> {
         #[allow(dead_code)]
         impl<#lifetime> #view<'_, #lifetime> { #(#methods)* }
 
+        #[diagnostic::do_not_recommend]
         impl<#lifetime> __d::HasConstants<#lifetime> for #name<#lifetime> {
             type Constants<'__a> = #view<'__a, #lifetime> where #lifetime: '__a;
         }

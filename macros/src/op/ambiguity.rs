@@ -1,168 +1,74 @@
-//! Finds formats in which one token could belong to either of two elements.
-//!
-//! The parser decides by the next token whether an optional element is there. So nothing that may
-//! come next, were the element absent, may start with that token.
+//! How each element of an op's format is read, for the check of ambiguity.
 
-use super::field::{Arity, Kind};
+use super::field::{Arity, Field, Kind};
 use super::model::Op;
-use crate::errors::Errors;
 use crate::format::Element;
+use crate::format::ambiguity::{self, Count, Term, Token};
 use crate::types;
-use proc_macro2::Span;
 
-/// A token that an element can start with, and the element.
-#[derive(Clone)]
-struct Start {
-    token: String,
-    owner: String,
+const OPERAND: Token = Token::Class("an operand");
+const BLOCK: Token = Token::Class("a block");
+
+/// A message for each ambiguity.
+pub fn conflicts(op: &Op, elements: &[Element]) -> Vec<String> {
+    ambiguity::check(elements, &|element, _| term(op, element).unwrap_or(Term::Unknown)).conflicts
 }
 
-const OPERAND: &str = "an operand";
-const BLOCK: &str = "a block";
-const TYPE: &str = "a type";
-
-struct Checker<'o> {
-    errors: &'o Errors,
-    span: Span,
-    op: &'o Op,
-}
-
-pub fn check(errors: &Errors, span: Span, op: &Op, elements: &[Element]) {
-    Checker { errors, span, op }.sequence(elements, Vec::new());
-}
-
-impl Checker<'_> {
-    /// Checks elements that `follow` may come after, and returns what they can start with.
-    fn sequence(&self, elements: &[Element], follow: Vec<Start>) -> Vec<Start> {
-        elements.iter().rev().fold(follow, |follow, element| self.element(element, follow))
-    }
-
-    fn conflict(&self, starts: &[Start], follow: &[Start]) {
-        let mut pairs =
-            starts.iter().flat_map(|start| follow.iter().map(move |next| (start, next)));
-        if let Some((start, next)) = pairs.find(|(start, next)| start.token == next.token) {
-            let fix = match start.owner == "`attr-dict`" {
-                true => "use `attr-dict-with-keyword`, or put a literal between them",
-                false => "put a different literal before one of them",
-            };
-            let (token, first, second) = (&start.token, &start.owner, &next.owner);
-            self.errors.at(self.span, format!("the format is ambiguous: {token} could belong to {first} or to {second} after it; {fix}"));
-        }
-    }
-
-    /// What may come first, if `starts` are those of an element that may be absent.
-    fn optional(&self, mut starts: Vec<Start>, follow: Vec<Start>) -> Vec<Start> {
-        self.conflict(&starts, &follow);
-        starts.extend(follow);
-        starts
-    }
-
-    fn element(&self, element: &Element, follow: Vec<Start>) -> Vec<Start> {
-        let start =
-            |token: &str, owner: &str| vec![Start { token: token.into(), owner: owner.into() }];
-        match element {
-            Element::Whitespace(_) => follow,
-            Element::Literal(comma) if comma == "," => {
-                let pairs = follow
-                    .into_iter()
-                    .map(|next| Start { token: format!("`,` and {}", next.token), ..next });
-                pairs.chain(start("`,`", "the literal")).collect()
-            }
-            Element::Literal(literal) => start(&format!("`{literal}`"), "the literal"),
-            Element::Custom(..) => Vec::new(),
-            Element::Variable(name) => self.variable(name, follow),
-            Element::Directive(name, arguments) => match (name.as_str(), &arguments[..]) {
-                ("attr-dict", _) => self.optional(start("`{`", "`attr-dict`"), follow),
-                ("attr-dict-with-keyword", _) => {
-                    self.optional(start("`attributes`", "`attr-dict-with-keyword`"), follow)
-                }
-                ("prop-dict", _) => self.optional(start("`<`", "`prop-dict`"), follow),
-                ("operands", _) => self.list(start(OPERAND, "`operands`"), follow),
-                ("regions", _) => start("`{`", "`regions`"),
-                ("functional-type", _) => start("`(`", "`functional-type`"),
-                ("qualified", [inner]) => self.element(inner, follow),
-                ("type", [Element::Variable(name)]) => {
-                    let starts = start(TYPE, &format!("`type(${name})`"));
-                    match self.op.position(name).map(|index| self.op.fields[index].arity) {
-                        Some(Arity::Optional) => self.optional(starts, follow),
-                        Some(Arity::Many) => self.list(starts, follow),
-                        _ => starts,
-                    }
-                }
-                _ => Vec::new(),
+fn term(op: &Op, element: &Element) -> Option<Term> {
+    let field = |name: &str| op.position(name).map(|index| &op.fields[index]);
+    let optional = |text| (Token::literal(text), Count::One, true);
+    let all = |kind, token, list| {
+        let is_open = op.of(kind).any(|field| field.arity != Arity::One);
+        (token, list, is_open && op.of(kind).all(|field| field.arity != Arity::One))
+    };
+    let (token, count, may_be_absent) = match element {
+        Element::Variable(name) => return field(name).map(variable),
+        Element::Directive(name, arguments) => match (name.as_str(), &arguments[..]) {
+            ("attr-dict", _) => optional("{"),
+            ("attr-dict-with-keyword", _) => optional("attributes"),
+            ("prop-dict", _) => optional("<"),
+            ("operands", _) => all(Kind::Operand, OPERAND, Count::ListThatLooksAhead),
+            ("successors", _) => all(Kind::Successor, BLOCK, Count::One),
+            ("regions", _) => all(Kind::Region, Token::literal("{"), Count::One),
+            ("functional-type", _) => (Token::literal("("), Count::One, false),
+            ("type", [Element::Variable(name)]) => match field(name)?.arity {
+                Arity::Lists => (Token::literal("("), Count::List, true),
+                Arity::Many => (Token::TYPE, Count::List, true),
+                arity => (Token::TYPE, Count::One, arity == Arity::Optional),
             },
-            Element::Group(group) => {
-                let otherwise = self.sequence(&group.otherwise, follow.clone());
-                let first = group
-                    .then
-                    .iter()
-                    .position(|element| !matches!(element, Element::Whitespace(_)))
-                    .unwrap_or(0);
-                let rest = self.sequence(&group.then[first + 1..], follow);
-                let then = self.element(&group.then[first], rest.clone()).into_iter();
-                // The first element decides, so it is there if the group is.
-                let own = then.filter(|start| {
-                    !rest.iter().any(|next| next.token == start.token && next.owner == start.owner)
-                        || matches!(group.then[first], Element::Literal(_))
-                });
-                let own = own.map(|start| Start { owner: "the optional group".into(), ..start });
-                self.optional(own.collect(), otherwise)
+            ("type", [Element::Directive(name, _)]) => {
+                let kind = if name == "operands" { Kind::Operand } else { Kind::Result };
+                all(kind, Token::TYPE, Count::List)
             }
-            Element::Clauses(clauses) => clauses.iter().rev().fold(follow, |follow, clause| {
-                let own = self.sequence(clause, follow.clone()).into_iter();
-                self.optional(
-                    own.map(|start| Start { owner: "a clause of `oilist`".into(), ..start })
-                        .collect(),
-                    follow,
-                )
-            }),
-        }
-    }
+            _ => return None,
+        },
+        _ => return None,
+    };
+    Some(Term::Value { token, count, may_be_absent })
+}
 
-    /// A list without brackets goes on at a comma. Lists of operands and blocks look past it.
-    fn list(&self, starts: Vec<Start>, follow: Vec<Start>) -> Vec<Start> {
-        let looks_ahead = |token: &str| [OPERAND, BLOCK].contains(&token);
-        let continuing = starts.iter().map(|start| Start {
-            token: if looks_ahead(&start.token) {
-                format!("`,` and {}", start.token)
-            } else {
-                "`,`".into()
-            },
-            owner: start.owner.clone(),
-        });
-        self.conflict(&continuing.collect::<Vec<_>>(), &follow);
-        self.optional(starts, follow)
-    }
-
-    fn variable(&self, name: &str, follow: Vec<Start>) -> Vec<Start> {
-        let Some(field) = self.op.position(name).map(|index| &self.op.fields[index]) else {
-            return follow;
-        };
-        let start = |token: &str| vec![Start { token: token.into(), owner: format!("`${name}`") }];
-        let type_name = field.inner.as_ref().map(types::name_of).unwrap_or_default();
-        let starts = match field.kind {
-            Kind::Property if field.is_flag => return follow,
-            Kind::Property if field.is_symbol => start("a symbol"),
-            Kind::Property => {
-                if ["Attribute", "IntegerAttr", "FloatAttr", "StringAttr"]
-                    .contains(&type_name.as_str())
-                {
-                    self.conflict(&start("`:`"), &follow);
-                }
-                let spelling = field.inner.as_ref().map(types::spelling).unwrap_or_default();
-                start(&format!("a `{spelling}`"))
-            }
-            Kind::Operand if field.arity == Arity::Lists => start("`(`"),
-            Kind::Operand | Kind::Result => start(OPERAND),
-            Kind::Region => start("`{`"),
-            Kind::Successor => start(BLOCK),
-        };
-        match field.arity {
-            Arity::Many | Arity::Lists => self.list(starts, follow),
-            _ if field.may_be_absent() && field.kind != Kind::Region => {
-                self.optional(starts, follow)
-            }
-            _ => starts,
-        }
-    }
+fn variable(field: &Field) -> Term {
+    let inner = field.inner.as_ref().unwrap_or(&field.written);
+    let token = match field.kind {
+        Kind::Property if field.is_flag => return Term::Silent,
+        Kind::Property if field.is_symbol => Token::SYMBOL,
+        Kind::Property if types::item_of(inner).is_some() => Token::literal("["),
+        Kind::Property => Token::start_of(inner),
+        Kind::Operand if field.arity == Arity::Lists => Token::literal("("),
+        Kind::Operand | Kind::Result => OPERAND,
+        Kind::Region => Token::literal("{"),
+        Kind::Successor => BLOCK,
+    };
+    let has_type = field.kind == Kind::Property
+        && !field.is_symbol
+        && ["Attribute", "IntegerAttr", "FloatAttr", "StringAttr"]
+            .contains(&types::name_of(inner).as_str());
+    let count = match field.arity {
+        Arity::Many if field.kind != Kind::Region => Count::ListThatLooksAhead,
+        Arity::Many | Arity::Lists => Count::List,
+        _ if has_type => Count::OneWithType,
+        _ => Count::One,
+    };
+    let is_single_region = field.kind == Kind::Region && field.arity == Arity::One;
+    Term::Value { token, count, may_be_absent: field.may_be_absent() && !is_single_region }
 }

@@ -177,7 +177,7 @@ fn make(op: &Op, parts: &[Part<'_>], kept: &dyn Fn(&Field) -> TokenStream) -> To
         code!(let #local = __d::flatten_lists(ctx, #value);)
     });
     let declared = op.of(Kind::Property).map(|field| {
-        to_slot(field, kept(field), field.arity == Arity::Optional || field.default.is_some())
+        to_slot(op, field, kept(field), field.arity == Arity::Optional || field.default.is_some())
     });
     let sizes = op.size_attrs.iter().map(|name| {
         match lists.clone().find(|field| field.segments_name.as_ref() == Some(name)) {
@@ -196,7 +196,7 @@ fn make(op: &Op, parts: &[Part<'_>], kept: &dyn Fn(&Field) -> TokenStream) -> To
     code! {
         #ctx
         #(#flattened)*
-        #name(__d::build_op(builder, &DEF, __d::BuildArgs {
+        #name(__d::build_op(builder, &__DEF, __d::BuildArgs {
             operands: &[#(#operands),*],
             results: &[#(#results),*],
             properties: &mut [#(#declared,)* #(#sizes),*],

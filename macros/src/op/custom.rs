@@ -9,6 +9,7 @@ use super::format::{Lowering, Typed, variable};
 use crate::format::{Element, custom_function};
 use crate::names::{local, plain};
 use proc_macro2::TokenStream;
+use quote::quote_spanned;
 
 #[derive(Clone, Copy)]
 enum Argument<'o> {
@@ -41,14 +42,18 @@ pub fn expand(
         custom_function("print", name, lowering.span),
     );
     let values: Vec<_> = (0..bound.len()).map(|index| local("value", index)).collect();
-    let stores =
-        bound.iter().zip(&values).map(|(argument, value)| argument.store(code!(#value), lowering));
-    let receive = match starts_group {
-        true => {
-            code!(let __d::Some((#(#values),*)) = #parse(parser, #(#inputs),*)? else { return __d::Ok(false) };)
-        }
-        false => code!(let (#(#values),*) = #parse(parser, #(#inputs),*)?;),
-    };
+    let stores = bound.iter().zip(&values).map(|(argument, value)| argument.store(code!(#value)));
+    let returned = bound.iter().map(|argument| argument.returned(lowering));
+    let (mut pattern, mut returned) = (code!((#(#values),*)), code!((#(#returned),*)));
+    let mut otherwise = None;
+    if starts_group {
+        (pattern, returned) = (code!(__d::Some(#pattern)), code!(__d::Option<#returned>));
+        otherwise = Some(code!(else { return __d::Ok(false) }));
+    }
+    // At the format's place, so that a wrong signature is reported there.
+    let (parser, printer) = (code!(parser), code!(printer));
+    let parse = quote_spanned!(lowering.span=> #parse(#parser, #(#inputs),*));
+    let print = quote_spanned!(lowering.span=> #print(#printer, #(#printed),*));
     let binds = bound.iter().filter_map(|argument| match *argument {
         Argument::Field(field) => Some(variable(field, false)),
         Argument::Types(typed) => Some(typed.expand()).map(|typed| code!(Types(#typed))),
@@ -57,17 +62,18 @@ pub fn expand(
     let lifetime = &lowering.op.lifetime;
     Some(code!(Custom(&{
         #[allow(unused_parens, unused_variables)]
-        fn parse<#lifetime>(parser: &mut __d::OpParser<'_, #lifetime>, fields: &mut __d::ParsedFields<'_, #lifetime>) -> __d::Result<__d::bool> {
-            #receive
+        fn __parse<#lifetime>(parser: &mut __d::OpParser<'_, #lifetime>, fields: &mut __d::ParsedFields<'_, #lifetime>) -> __d::Result<__d::bool> {
+            let parsed: __d::Result<#returned> = #parse;
+            let #pattern = parsed? #otherwise;
             #(#stores)*
             __d::Ok(true)
         }
         #[allow(unused_variables)]
-        fn print<#lifetime>(op: __d::Op, printer: &mut __d::OpPrinter<'_, #lifetime>) {
+        fn __print<#lifetime>(op: __d::Op, printer: &mut __d::OpPrinter<'_, #lifetime>) {
             let ir = printer.ir();
-            #print(printer, #(#printed),*);
+            #print;
         }
-        __d::Custom { parse, print, binds: &[#(__d::Element::#binds),*] }
+        __d::Custom { parse: __parse, print: __print, binds: &[#(__d::Element::#binds),*] }
     })))
 }
 
@@ -100,7 +106,7 @@ fn reference<'o>(lowering: &mut Lowering<'o>, argument: &Element) -> Option<Opti
         if is_read {
             Some(found)
         } else {
-            lowering.fail("`ref` refers to something that the format has not read by then")
+            lowering.fail(format!("`{argument}` comes before the format has read `{}`", target[0]))
         }
     })
 }
@@ -114,9 +120,9 @@ fn bind<'o>(lowering: &mut Lowering<'o>, argument: &Element) -> Option<Argument<
         Element::Directive(name, _) if name == "attr-dict" => {
             lowering.note_dictionary("attr-dict").map(|()| Argument::AttrDict)
         }
-        _ => lowering.fail(
-            "the arguments of `custom` are fields, `type` directives, `ref(...)` and `attr-dict`",
-        ),
+        _ => lowering.fail(format!(
+            "`{argument}` cannot be an argument of `custom`, which takes `$field`, `type(...)`, `ref(...)` and `attr-dict`",
+        )),
     }
 }
 
@@ -138,36 +144,44 @@ impl Argument<'_> {
         }
     }
 
-    /// Puts what the user's parser has returned into `fields`.
-    fn store(self, value: TokenStream, lowering: &Lowering<'_>) -> TokenStream {
+    /// The type that the user's parser returns for it.
+    fn returned(self, lowering: &Lowering<'_>) -> TokenStream {
         let lifetime = &lowering.op.lifetime;
-        let checked = |item: TokenStream| {
-            let holder = holder(self.arity(), item);
-            code!(::core::convert::identity::<#holder>(#value))
+        let item = match self {
+            Self::AttrDict => return code!(_),
+            Self::Types(_) => code!(__d::Type<#lifetime>),
+            Self::Field(Field { kind: Kind::Property, inner, .. }) => code!(#inner),
+            Self::Field(Field { kind: Kind::Region, .. }) => code!(__d::Region),
+            Self::Field(Field { kind: Kind::Successor, .. }) => code!(__d::Block),
+            Self::Field(_) => code!(__d::ValueName),
         };
+        holder(self.arity(), item)
+    }
+
+    /// Puts what the user's parser has returned into `fields`.
+    fn store(self, value: TokenStream) -> TokenStream {
         let field = match self {
             Self::AttrDict => return code!(fields.add_attrs(#value)?;),
             Self::Types(typed) => {
-                let (typed, types) = (typed.expand(), checked(code!(__d::Type<#lifetime>)));
-                return code!(fields.set_types(#typed, #types););
+                let typed = typed.expand();
+                return code!(fields.set_types(#typed, #value););
             }
             Self::Field(field) => field,
         };
-        let (index, inner) = (field.index, &field.inner);
-        let (method, item) = match field.kind {
+        let (method, value) = match field.kind {
             Kind::Property if field.is_flag => {
-                return code!(fields.set_property(#index, __d::flag_attr(parser.context(), #value)););
+                (code!(set_property), code!(__d::flag_attr(parser.context(), #value)))
             }
             Kind::Property if field.arity == Arity::One => {
-                return code!(fields.set_property::<#inner>(#index, __d::Some(#value)););
+                (code!(set_property), code!(__d::Some(#value)))
             }
-            Kind::Property => return code!(fields.set_property::<#inner>(#index, #value);),
-            Kind::Region => (code!(set_regions), code!(__d::Region)),
-            Kind::Successor => (code!(set_successors), code!(__d::Block)),
-            Kind::Operand | Kind::Result => (code!(set_operands), code!(__d::ValueName)),
+            Kind::Property => (code!(set_property), value),
+            Kind::Region => (code!(set_regions), value),
+            Kind::Successor => (code!(set_successors), value),
+            Kind::Operand | Kind::Result => (code!(set_operands), value),
         };
-        let items = checked(item);
-        code!(fields.#method(#index, #items);)
+        let index = field.index;
+        code!(fields.#method(#index, #value);)
     }
 
     /// What has been read, for a `ref`: `T`, `Option<T>` or `&[T]`.
@@ -213,17 +227,17 @@ impl Argument<'_> {
             Self::AttrDict => code!(&__d::unshown_attrs(ir, op)),
             Self::Field(field) => read(field),
             Self::Types(Typed::All(Kind::Operand)) => {
-                code!(op.operands(ir).types().collect::<__d::Vec<_>>())
+                code!(__d::collect(op.operands(ir).types()))
             }
-            Self::Types(Typed::All(_)) => code!(op.results(ir).types().collect::<__d::Vec<_>>()),
+            Self::Types(Typed::All(_)) => code!(__d::collect(op.results(ir).types())),
             Self::Types(Typed::Field(field)) => {
                 let values = read(field);
                 match field.arity {
                     Arity::One => code!(#values.ty(ir)),
                     Arity::Optional => code!(#values.map(|value| value.ty(ir))),
-                    Arity::Many => code!(#values.types().collect::<__d::Vec<_>>()),
+                    Arity::Many => code!(__d::collect(#values.types())),
                     Arity::Lists => {
-                        code!(#values.iter().map(|list| list.types().collect()).collect::<__d::Vec<__d::Vec<_>>>())
+                        code!(__d::collect(__d::Iterator::map(#values.iter(), |list| __d::collect(list.types()))))
                     }
                 }
             }

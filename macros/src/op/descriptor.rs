@@ -61,8 +61,16 @@ pub fn expand(op: &Op, format: Option<&Format>, build_rules: &[Rule]) -> TokenSt
     // The fields are gone from the struct, and the imports that they used must not look unused.
     let markers =
         op.fields.iter().filter(|field| field.kind != Kind::Property).map(|field| &field.written);
+    let declared = [
+        (op.verify, code!(DeclaresVerify)),
+        (op.infer, code!(DeclaresInfer)),
+        (op.has_own_syntax, code!(DeclaresSyntax)),
+    ];
+    let declared = declared.into_iter().filter_map(|(option, marker)| option.and(Some(marker)));
     code! {
-        static DEF: __d::OpDef = __d::OpDef {
+        #(#[diagnostic::do_not_recommend] impl __d::#declared for #name<'_> {})*
+
+        static __DEF: __d::OpDef = __d::OpDef {
             mnemonic: #mnemonic,
             doc: #doc,
             dialect: #dialect.load,
@@ -71,18 +79,19 @@ pub fn expand(op: &Op, format: Option<&Format>, build_rules: &[Rule]) -> TokenSt
         };
 
         #[allow(dead_code)]
-        type Fields<#lifetime> = (&#lifetime (), #(#markers),*);
+        type __Fields<#lifetime> = (&#lifetime (), #(#markers),*);
 
         #[inline]
         #[allow(dead_code)]
-        fn own<#lifetime>(op: __d::Op) -> #name<#lifetime> { #name(op, __d::PhantomData) }
+        fn __own<#lifetime>(op: __d::Op) -> #name<#lifetime> { #name(op, __d::PhantomData) }
 
+        #[diagnostic::do_not_recommend]
         impl __d::OpKind for #name<'_> {
-            const DEF: &'static __d::OpDef = &DEF;
+            const DEF: &'static __d::OpDef = &__DEF;
             const MNEMONIC: &'static __d::str = #mnemonic;
             type At<'__c> = #name<'__c>;
             #[inline]
-            fn assume(op: __d::Op) -> Self { own(op) }
+            fn assume(op: __d::Op) -> Self { __own(op) }
         }
 
         impl __d::Clone for #name<'_> {
@@ -119,21 +128,21 @@ fn hooks(op: &Op, format: Option<&Format>) -> Vec<TokenStream> {
     let mut hooks = Vec::new();
     hooks.extend(op.verify.map(|span| of(span, code!(VerifyOp))).map(|user| {
         let after = (op.of(Kind::Region).count() > 0).then(
-            || code!(verify_regions: __d::Some(|ir, op| #user::verify_regions(own(op), ir)),),
+            || code!(verify_regions: __d::Some(|ir, op| #user::verify_regions(__own(op), ir)),),
         );
-        code!(verify: __d::Some(|ir, op| #user::verify(own(op), ir)), #after)
+        code!(verify: __d::Some(|ir, op| #user::verify(__own(op), ir)), #after)
     }));
     hooks.extend(
         op.infer
             .map(|span| of(span, code!(InferTypes)))
-            .map(|user| code!(infer: __d::Some(|ir, op| #user::infer_types(own(op), ir)),)),
+            .map(|user| code!(infer: __d::Some(|ir, op| #user::infer_types(__own(op), ir)),)),
     );
     hooks.extend(op.fold.map(|span| of(span, code!(Fold))).map(|user| {
         let view = make_constants_view(op);
-        code!(fold: __d::Some(|ir, op, constants| { let _ = constants; let view = #view; #user::fold(own(op), ir, view) }),)
+        code!(fold: __d::Some(|ir, op, constants| { let _ = constants; let view = #view; #user::fold(__own(op), ir, view) }),)
     }));
     hooks.extend(op.has_own_syntax.map(|span| of(span, code!(OpSyntax))).map(|user| {
-        code!(syntax: __d::SyntaxDef::Custom { parse: |parser, op| #user::parse(parser, op), print: |op, printer| #user::print(own(op), printer) },)
+        code!(syntax: __d::SyntaxDef::Custom { parse: |parser, op| #user::parse(parser, op), print: |op, printer| #user::print(__own(op), printer) },)
     }));
     hooks.extend(format.map(|Format { text, elements, rules, .. }| {
         let rules = rules.iter().map(|rule| rule.expand(op));
@@ -145,7 +154,7 @@ fn hooks(op: &Op, format: Option<&Format>) -> Vec<TokenStream> {
 fn pattern(path: &syn::Path) -> TokenStream {
     let name = path.segments.last().map(|segment| plain(&segment.ident));
     let call = quote_spanned!(path.span()=> __d::apply_pattern);
-    code!(__d::PatternDef { name: #name, apply: |op, builder| #call(own(op), builder, #path) })
+    code!(__d::PatternDef { name: #name, apply: |op, builder| #call(__own(op), builder, #path) })
 }
 
 /// The entries that every field has, where they differ from the defaults.
@@ -173,26 +182,28 @@ fn value(op: &Op, field: &Field) -> TokenStream {
 
 fn property(op: &Op, index: usize, format: Option<&Format>) -> TokenStream {
     let field = &op.fields[index];
-    let (common, value) = (common(field), field.inner_static(&op.lifetime));
+    let (common, attribute) = (common(field), field.as_attribute(&op.lifetime));
     let in_format =
         format.is_some_and(|format| format.bound[index]).then(|| code!(in_format: true,));
     if field.is_flag {
         return code!(__d::PropertyField { #common #in_format ..__d::FLAG });
     }
     let optional = (field.arity == Arity::Optional).then(|| code!(optional: true,));
-    let default = field.default.as_ref().map(|default| {
-        let any_lifetime = types::replace_lifetime(&field.inner, Some(&op.lifetime), "_");
-        code!(default: __d::Some(|ctx| <#any_lifetime as __d::Property<'_>>::to_attr(#default, ctx)),)
-    });
+    let default = field
+        .default
+        .as_ref()
+        .map(|default| code!(default: __d::Some(|ctx| #attribute::into_attr(#default, ctx)),));
     let constraint = field.constraint.as_ref().map(|constraint| {
         let at_static = types::replace_lifetime(constraint, Some(&op.lifetime), "static");
-        quote_spanned!(constraint.span()=> constraint: __d::attr_check::<#at_static>(),)
+        quote_spanned!(constraint.span()=> constraint: <#at_static as __d::AttrFieldConstraint>::CHECK,)
     });
     let syntax = format.is_some_and(|format| format.spelt[index]).then(|| match field.is_symbol {
         true => code!(syntax: __d::SYMBOL_SYNTAX,),
-        false => quote_spanned!(field.span()=> syntax: __d::property_syntax::<#value>(),),
+        false => {
+            quote_spanned!(field.span()=> syntax: __d::property_syntax::<#attribute::Checked>(),)
+        }
     });
-    let base = quote_spanned!(field.span()=> __d::property_field::<#value>());
+    let base = quote_spanned!(field.span()=> #attribute::FIELD);
     code!(__d::PropertyField { #common #in_format #optional #default #constraint #syntax ..#base })
 }
 
@@ -200,7 +211,7 @@ fn region(op: &Op, field: &Field) -> TokenStream {
     let (common, name) = (common(field), &op.name);
     let (min, max) = (field.blocks.0.iter(), field.blocks.1.iter());
     let arguments = field.arguments.as_ref().map(|types| {
-        code!(arguments: __d::Some(|ir, op| __d::apply_in::<#name<'_>, __d::Vec<__d::Type<'_>>>(own(op), ir, #types)),)
+        code!(arguments: __d::Some(|ir, op| __d::apply_in::<#name<'_>, __d::Vec<__d::Type<'_>>>(__own(op), ir, #types)),)
     });
     code!(__d::RegionField { #common #(min_blocks: #min,)* #(max_blocks: #max,)* #arguments ..__d::REGION })
 }

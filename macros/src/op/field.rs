@@ -1,6 +1,6 @@
 //! One field of an op. Its type says what it is.
 
-use crate::errors::Errors;
+use crate::errors::{Errors, reject_stray_attributes};
 use crate::names::plain;
 use crate::options::Options;
 use crate::types;
@@ -21,6 +21,12 @@ pub enum Kind {
 impl Kind {
     pub fn noun(self) -> &'static str {
         ["operand", "result", "attribute", "region", "successor"][self as usize]
+    }
+
+    /// "an operand"
+    pub fn with_article(self) -> String {
+        let article = if matches!(self, Self::Operand | Self::Property) { "an" } else { "a" };
+        format!("{article} {}", self.noun())
     }
 }
 
@@ -81,7 +87,21 @@ pub struct Field {
     pub blocks: (Option<LitInt>, Option<LitInt>),
     pub arguments: Option<Expr>,
     pub passes: Option<Ident>,
+    /// Whether it has a mistake, so that what follows from it need not be reported.
+    pub is_faulty: bool,
 }
+
+/// The options of each kind of field, to say where a misplaced one belongs.
+const OPTIONS: [(&str, &str); 5] = [
+    (
+        "operands and results",
+        "same_as element_of bool_like inputs_of results_of from list_from via fixed allocates frees reads writes",
+    ),
+    ("a `Vec<Vec<Operand>>`", "segments"),
+    ("attributes", "default flag symbol constraint"),
+    ("regions", "blocks min_blocks max_blocks arguments"),
+    ("successors", "operands"),
+];
 
 const FIXED_TYPES: [&str; 12] = [
     "I1",
@@ -126,8 +146,11 @@ fn classify(ty: &Type) -> (Kind, Arity, Option<&Type>) {
 }
 
 impl Field {
-    pub fn parse(errors: &Errors, mut field: syn::Field) -> Option<Self> {
+    pub fn parse(errors: &Errors, mut field: syn::Field, lifetime: &syn::Lifetime) -> Option<Self> {
+        let before = errors.count();
+        super::mistaken::correct(errors, &mut field.ty, lifetime);
         let mut options = Options::take_from(errors, &mut field.attrs, "field");
+        reject_stray_attributes(errors, &field.attrs);
         let (kind, arity, inner) = classify(&field.ty);
         let name = field.ident?;
         let mut this = Self {
@@ -151,6 +174,7 @@ impl Field {
             blocks: (None, None),
             arguments: None,
             passes: None,
+            is_faulty: false,
         };
         this.check_arity(errors);
         match kind {
@@ -163,11 +187,26 @@ impl Field {
                     options.value("max_blocks").or(exact),
                 );
                 this.arguments = options.value("arguments");
+                this.check_block_counts(errors);
             }
             Kind::Successor => this.passes = options.value("operands"),
         }
+        for (owners, names) in OPTIONS {
+            let why = format!("{owners}, and `{}` is {}", plain(&this.name), kind.with_article());
+            options.misplaced(&names.split(' ').collect::<Vec<_>>(), &why);
+        }
         options.finish();
+        this.is_faulty = errors.count() > before;
         Some(this)
+    }
+
+    fn check_block_counts(&self, errors: &Errors) {
+        let count = |literal: &LitInt| literal.base10_parse::<u32>().ok();
+        if let (Some(min), Some(max)) = &self.blocks
+            && count(min).zip(count(max)).is_some_and(|(min, max)| min > max)
+        {
+            errors.on(max, format!("no region has at least {min} and at most {max} blocks"));
+        }
     }
 
     fn check_arity(&mut self, errors: &Errors) {
@@ -262,7 +301,12 @@ impl Field {
         }
         let default = options.flag_or_value::<Expr>("default");
         let flag = options.flag("flag");
-        self.is_symbol = options.flag("symbol").is_some() || self.text_name == "sym_name";
+        let symbol = options.flag("symbol");
+        if let Some(span) = symbol.filter(|_| self.inner.as_ref().is_some_and(types::is_primitive))
+        {
+            errors.at(span, "a `symbol` is a name: make the field a `StringAttr` or a `&str`");
+        }
+        self.is_symbol = symbol.is_some() || self.text_name == "sym_name";
         self.constraint = options.value("constraint");
         if let Some(span) = flag.filter(|_| types::name_of(&self.written) != "bool") {
             errors.at(span, "a `flag` is a `bool`, which is true when the op has the attribute");
@@ -300,6 +344,13 @@ impl Field {
             Some(inner) => types::replace_lifetime(inner, Some(lifetime), "static"),
             None => quote_spanned!(self.span()=> __d::Type<'static>),
         }
+    }
+
+    /// `<Value as OpAttribute>`. Every use goes through this, so that the compiler's errors about a
+    /// wrong type are all the same, and it shows one.
+    pub fn as_attribute(&self, lifetime: &syn::Lifetime) -> TokenStream {
+        let value = types::replace_lifetime(&self.inner, Some(lifetime), "_");
+        quote_spanned!(self.span()=> <#value as __d::OpAttribute<'_>>)
     }
 
     /// The runtime's `Slot`.

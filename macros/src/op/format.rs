@@ -3,9 +3,10 @@
 use super::field::{Arity, Field, Kind};
 use super::inference::{self, Rule};
 use super::model::{OPERAND_SEGMENTS, Op, RESULT_SEGMENTS};
-use crate::errors::{Errors, suggestion};
+use crate::errors::{Errors, nearest, suggestion};
 use crate::format::{self, Element, Group, Spacing, Whitespace};
 use crate::names::plain;
+use crate::types;
 use proc_macro2::{Span, TokenStream};
 
 pub struct Format {
@@ -34,13 +35,16 @@ impl Format {
             typed,
             spelt,
             dictionaries: Vec::new(),
+            mentioned: Vec::new(),
             in_group: false,
-            is_unsure: false,
+            is_unsure: op.fields.iter().any(|field| field.is_faulty),
         };
         let elements = lowering.sequence(&parsed, &mut Spacing::start());
         let rules = lowering.check_complete();
-        if errors.count() == before {
-            super::ambiguity::check(errors, span, op, &parsed);
+        if errors.count() == before && !lowering.is_unsure {
+            for conflict in super::ambiguity::conflicts(op, &parsed) {
+                errors.at(span, conflict);
+            }
         }
         let Lowering { bound, spelt, .. } = lowering;
         (errors.count() == before).then_some(Self { text, elements, rules, bound, spelt })
@@ -79,6 +83,8 @@ pub struct Lowering<'o> {
     pub typed: Vec<bool>,
     spelt: Vec<bool>,
     dictionaries: Vec<&'static str>,
+    /// The field of each variable and type that has been read, in order.
+    mentioned: Vec<usize>,
     pub in_group: bool,
     /// After a name that we do not know, what is missing may be what was meant.
     is_unsure: bool,
@@ -139,7 +145,12 @@ impl<'o> Lowering<'o> {
         ) {
             return self.fail(format!("the format mentions {what} twice"));
         }
-        if self.in_group && !field.may_be_absent() {
+        let is_first_mention = !self.mentioned.contains(&index);
+        self.mentioned.push(index);
+        if self.in_group && !field.may_be_absent() && !field.is_faulty {
+            if self.is_unsure && !is_first_mention {
+                return None;
+            }
             let fix = if field.kind == Kind::Property {
                 "an `Option` or give it a `default`"
             } else {
@@ -158,14 +169,18 @@ impl<'o> Lowering<'o> {
     /// The argument of `type`, which is not yet marked as read.
     pub fn find_typed(&mut self, argument: &Element) -> Option<Typed<'o>> {
         match argument {
-            Element::Variable(name) => match self.find(name)?.1 {
-                field if field.has_types() => Some(Typed::Field(field)),
-                field => self.fail(format!(
-                    "`type` is of an operand or a result, and `${name}` is a{} {}",
-                    if field.kind == Kind::Property { "n" } else { "" },
-                    field.kind.noun()
-                )),
-            },
+            Element::Variable(name) => {
+                match self.find(name)?.1 {
+                    field if field.has_types() => Some(Typed::Field(field)),
+                    field => {
+                        let written = field.inner.as_ref().map(types::name_of).unwrap_or_default();
+                        let hint = nearest(&written, ["Operand", "Output"].into_iter())
+                            .map(|meant| format!("; did you mean `{meant}` for `{written}`?"));
+                        let (kind, hint) = (field.kind.with_article(), hint.unwrap_or_default());
+                        self.fail(format!("`type(${name})` needs an operand or a result, and `{name}` is {kind}{hint}"))
+                    }
+                }
+            }
             Element::Directive(name, _) if name == "operands" => Some(Typed::All(Kind::Operand)),
             Element::Directive(name, _) if name == "results" => Some(Typed::All(Kind::Result)),
             Element::Directive(name, _) if self.op.position(name).is_some() => {
@@ -242,6 +257,12 @@ impl<'o> Lowering<'o> {
             }
             Element::Variable(name) => {
                 let (index, field) = self.bind(name)?;
+                if qualified && field.kind != Kind::Property {
+                    return self.fail(format!(
+                        "`qualified` takes an attribute or a `type` directive, and `${name}` is {}",
+                        field.kind.with_article()
+                    ));
+                }
                 if field.is_flag && !self.in_group {
                     return self.fail(format!(
                         "the flag `${name}` has no text of its own: write (`{name}` ${name}^)?"
@@ -299,15 +320,20 @@ impl<'o> Lowering<'o> {
             ("ref", _) => self.fail("`ref` is only for the arguments of a `custom` directive"),
             _ if self.op.position(name).is_some() => self.fail(format!("a field needs its `$`: write `${name}`")),
             _ => {
-                let hint = suggestion(name, DIRECTIVES);
-                self.fail(format!("`{name}` is not a directive, and a keyword would be in backticks{hint}"))
+                let fix = match nearest(name, DIRECTIVES.into_iter()) {
+                    Some(meant) => format!("; did you mean `{meant}`?"),
+                    None if arguments.is_empty() => ": put a keyword in backticks".into(),
+                    None => suggestion(name, DIRECTIVES),
+                };
+                self.fail(format!("the format has no directive `{name}`{fix}"))
             }
         }
     }
 
     fn group(&mut self, group: &Group, spacing: &mut Spacing) -> Option<TokenStream> {
         let was_in_group = std::mem::replace(&mut self.in_group, true);
-        let mut other_spacing = *spacing;
+        let (mut other_spacing, before, begin) =
+            (*spacing, self.errors.count(), self.mentioned.len());
         let start =
             group.then.iter().position(|element| !matches!(element, Element::Whitespace(_)));
         let then = match start.map(|start| (start, &group.then[start])) {
@@ -323,29 +349,14 @@ impl<'o> Lowering<'o> {
             }
             _ => self.sequence(&group.then, spacing),
         };
+        let middle = self.mentioned.len();
         let otherwise = self.sequence(&group.otherwise, &mut other_spacing);
         self.in_group = was_in_group;
-        let is_flag =
-            |name: &str| self.op.position(name).is_some_and(|index| self.op.fields[index].is_flag);
-        match (&*group.anchor, start.map(|start| &group.then[start])) {
-            (Element::Literal(_) | Element::Whitespace(_), _) => {
-                return self.fail("a literal cannot be a group's anchor: put `^` after a field");
+        if self.errors.count() == before {
+            let (then, otherwise) = self.mentioned[begin..].split_at(middle - begin);
+            if let Err(message) = super::branches::check_group(self.op, group, then, otherwise) {
+                return self.fail(message);
             }
-            (_, None | Some(Element::Group(_) | Element::Clauses(_))) => {
-                return self.fail("an optional group starts with a literal or a field");
-            }
-            (_, Some(Element::Variable(name))) if is_flag(name) => {
-                return self.fail(format!("the flag `${name}` has no text, so it cannot start a group: put a keyword before it"));
-            }
-            _ => {}
-        }
-        let other = if group.inverted { &group.then } else { &group.otherwise };
-        if let Some(name) =
-            other.iter().flat_map(Element::variables).next().filter(|_| self.op.verify.is_none())
-        {
-            let fix = "add `verify`, and check there that the op never has fields of both branches";
-            return self
-                .fail(format!("`${name}` is not printed when the group's anchor is: {fix}"));
         }
         let inverted = group.inverted;
         Some(
@@ -355,15 +366,16 @@ impl<'o> Lowering<'o> {
 
     fn clauses(&mut self, clauses: &[Vec<Element>], spacing: &mut Spacing) -> Option<TokenStream> {
         let was_in_group = std::mem::replace(&mut self.in_group, true);
-        let lowered: Vec<_> =
-            clauses.iter().map(|clause| self.sequence(clause, &mut Spacing::start())).collect();
-        (self.in_group, *spacing) = (was_in_group, Spacing::start());
-        if clauses.iter().any(|clause| clause.iter().flat_map(Element::variables).next().is_none())
-        {
-            return self.fail(
-                "a clause of `oilist` needs a field to remember it by: add a `#[field(flag)]`",
-            );
+        let mut lowered = Vec::new();
+        for clause in clauses {
+            let (before, begin) = (self.errors.count(), self.mentioned.len());
+            lowered.push(self.sequence(clause, &mut Spacing::start()));
+            let checked = super::branches::check_clause(self.op, clause, &self.mentioned[begin..]);
+            if let Some(message) = checked.err().filter(|_| self.errors.count() == before) {
+                self.fail::<()>(message);
+            }
         }
+        (self.in_group, *spacing) = (was_in_group, Spacing::start());
         Some(code!(Clauses(&[#(&[#(#lowered),*]),*])))
     }
 
@@ -377,7 +389,7 @@ impl<'o> Lowering<'o> {
         };
         if !self.dictionaries.contains(&"attr-dict") {
             error(
-                "the format needs `attr-dict`, where attributes that it does not mention go".into(),
+                "the format needs `attr-dict`, for the attributes that it does not mention: add it at the end".into(),
             );
         }
         for (field, _) in op.fields.iter().zip(&self.bound).filter(|&(_, &bound)| !bound) {
@@ -407,9 +419,12 @@ impl<'o> Lowering<'o> {
         };
         while let Some(index) = (0..known.len()).find(|&index| is_left(&known, index)) {
             let (field, name) = (&op.fields[index], plain(&op.fields[index].name));
-            let is_open =
-                field.inner.as_ref().is_none_or(|inner| crate::types::name_of(inner) == "Type");
-            if is_open || !inference::can_be_fixed(op, index) {
+            let is_open = field.inner.as_ref().is_none_or(|inner| types::name_of(inner) == "Type");
+            if !is_open && !inference::can_be_fixed(op, index) {
+                error(format!(
+                    "the format does not say how many `{name}` there are: add `type(${name})`"
+                ));
+            } else if is_open {
                 let fix = format!(
                     "add `type(${name})` to the format, or tie it to another field with `#[field(same_as = other)]`"
                 );

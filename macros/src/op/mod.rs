@@ -2,12 +2,14 @@
 
 mod accessors;
 mod ambiguity;
+mod branches;
 mod builder;
 mod custom;
 mod descriptor;
 mod field;
 mod format;
 mod inference;
+mod mistaken;
 mod model;
 
 use crate::errors::Errors;
@@ -45,9 +47,11 @@ pub fn expand(arguments: TokenStream, tokens: TokenStream) -> TokenStream {
         #named_parts_impl
         #descriptor
     });
+    let fields = code!(#runtime::Op, #runtime::PhantomData<&#lifetime ()>);
+    let definition = quote::quote_spanned!(name.span()=> #vis struct #name<#lifetime>(#fields););
     errors.finish(code! {
         #(#attrs)*
-        #vis struct #name<#lifetime>(#runtime::Op, #runtime::PhantomData<&#lifetime ()>);
+        #definition
         #named_parts
         #constants
         #impls

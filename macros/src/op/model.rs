@@ -46,10 +46,12 @@ pub const RESULT_SEGMENTS: &str = "resultSegmentSizes";
 impl Op {
     pub fn parse(errors: &Errors, mut options: Options<'_>, mut item: DeriveInput) -> Self {
         crate::entity::reject_derives(errors, &mut item.attrs);
+        let lifetime = types::context_lifetime(errors, &item.ident, &item.generics);
+        let is_tuple =
+            matches!(&item.data, Data::Struct(data) if matches!(data.fields, Fields::Unnamed(_)));
         let mut op = Self {
-            lifetime: types::context_lifetime(errors, &item.ident, &item.generics),
             mnemonic: names::mnemonic(errors, options.value("mnemonic"), &item.ident, "Op"),
-            format: options.value("format"),
+            format: options.value("format").filter(|_| !is_tuple),
             has_own_syntax: options.flag("syntax"),
             default_dialect: options.value("default_dialect"),
             traits: options.list("traits"),
@@ -59,7 +61,8 @@ impl Op {
             fold: options.flag("fold"),
             infer: options.flag("infer"),
             private_build: options.value("build"),
-            fields: parse_fields(errors, item.data),
+            fields: parse_fields(errors, item.data, &lifetime),
+            lifetime,
             attrs: item.attrs,
             vis: item.vis,
             name: item.ident,
@@ -67,14 +70,8 @@ impl Op {
             relations: Vec::new(),
         };
         options.finish();
-        if let (Some(span), Some(_)) =
-            (op.has_own_syntax, op.format.take_if(|_| op.has_own_syntax.is_some()))
-        {
-            errors.at(
-                span,
-                "`syntax` and `format` exclude one another: the syntax is hand-written or declared",
-            );
-        }
+        crate::entity::check_one_syntax(errors, &mut op.has_own_syntax, op.format.as_ref());
+        op.check_traits_and_interfaces(errors);
         op.add_size_attrs();
         op.add_relations(errors);
         op.check_attribute_names(errors);
@@ -125,6 +122,7 @@ impl Op {
     }
 
     fn add_relations(&mut self, errors: &Errors) {
+        let mut faulty = Vec::new();
         for (target, field) in self.fields.iter().enumerate() {
             let Some((source, link)) = &field.relation else { continue };
             let is_candidate = |other: &&Field| {
@@ -136,6 +134,7 @@ impl Op {
                     self.relations.push(Relation { target, source, link: link.clone() })
                 }
                 None => {
+                    faulty.push(target);
                     let hint = suggestion(
                         &plain(source),
                         self.fields.iter().filter(is_candidate).map(|other| plain(&other.name)),
@@ -150,6 +149,7 @@ impl Op {
                 }
             }
         }
+        faulty.into_iter().for_each(|index| self.fields[index].is_faulty = true);
         let with_results = self.trait_named("SameOperandsAndResultType").is_some();
         if with_results || self.trait_named("SameTypeOperands").is_some() {
             let is_tied = |&index: &usize| {
@@ -171,6 +171,23 @@ impl Op {
                 source,
                 link: Link::AllSame,
             }));
+        }
+    }
+
+    /// The compiler's own words for these mix-ups would lead astray.
+    fn check_traits_and_interfaces(&mut self, errors: &Errors) {
+        const INTERFACES: &str = "AsmNames Branch Call Callable ConditionallySpeculatable \
+            FunctionLike LoopLike MemoryEffects RegionBranch RegionTerminator SymbolUser";
+        const TRAITS: &str = "Commutative ConstantLike Elementwise IsolatedFromAbove NoTerminator \
+            Pure RecursiveMemoryEffects ReturnLike SingleBlock Terminator";
+        let is_in = |names: &str, name: &str| names.split(' ').any(|known| known == name);
+        for ty in self.traits.extract_if(.., |ty| is_in(INTERFACES, &types::simple_name(ty))) {
+            let name = types::name_of(&ty);
+            errors.on(ty, format!("`{name}` is an interface: list it under `interfaces(...)`"));
+        }
+        let name = |path: &Path| path.get_ident().map(plain).unwrap_or_default();
+        for path in self.interfaces.extract_if(.., |path| is_in(TRAITS, &name(path))) {
+            errors.on(&path, format!("`{}` is a trait: list it under `traits(...)`", name(&path)));
         }
     }
 
@@ -244,7 +261,7 @@ impl Op {
     }
 }
 
-fn parse_fields(errors: &Errors, data: Data) -> Vec<Field> {
+fn parse_fields(errors: &Errors, data: Data, lifetime: &Lifetime) -> Vec<Field> {
     let Data::Struct(data) = data else { return Vec::new() };
     if let Fields::Unnamed(fields) = &data.fields {
         errors.on(
@@ -253,7 +270,9 @@ fn parse_fields(errors: &Errors, data: Data) -> Vec<Field> {
         );
     }
     let mut fields: Vec<Field> = Vec::new();
-    for mut field in data.fields.into_iter().filter_map(|field| Field::parse(errors, field)) {
+    for mut field in
+        data.fields.into_iter().filter_map(|field| Field::parse(errors, field, lifetime))
+    {
         if fields.len() == MAX_FIELDS {
             errors.at(field.name.span(), format!("an op has at most {MAX_FIELDS} fields"));
             break;

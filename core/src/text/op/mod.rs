@@ -24,9 +24,11 @@ use crate::ir::OpState;
 
 /// Hand-written syntax of an op declared with `syntax`: what follows its name.
 #[diagnostic::on_unimplemented(
-    note = "the `syntax` option asks for `impl<'c> OpSyntax<'c> for {Self}`"
+    message = "`{Self}` does not implement `OpSyntax`",
+    label = "`syntax` asks for `impl OpSyntax`",
+    note = "implement `OpSyntax` for it, or leave out the option"
 )]
-pub trait OpSyntax<'c>: Sized {
+pub trait OpSyntax<'c>: Sized + crate::__private::DeclaresSyntax {
     /// Reads the op's parts into `op`. An error without a position is placed at the op's name.
     fn parse(parser: &mut OpParser<'_, 'c>, op: &mut OpState<'c>) -> Result;
 

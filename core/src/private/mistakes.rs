@@ -1,0 +1,200 @@
+//! Traits and constants that turn a mistake in a definition into one clear error.
+//!
+//! The compiler shows identical errors once, so generated code names each of these traits in the
+//! same way wherever it needs it. Their blanket impls are not recommended, which keeps long lists
+//! of implementers out of the messages.
+
+use crate::context::{
+    AttrClass, AttrConstraint, Cast, Dialect, DialectBuilder, EntityDef, EntityKind, Property,
+    TypeClass,
+};
+use crate::ir::{Ir, Op};
+use crate::op::glue::{optional_property, property, property_field};
+use crate::op::traits::ConstantLike;
+use crate::op::{AttrCheck, OpDef, OpTrait, PropertyField, TraitDef};
+use crate::{Attribute, Context};
+
+/// Supertraits of the hooks, so that a hook which nothing would call does not compile.
+macro_rules! declarations {
+    ($($name:ident $message:tt $note:tt;)*) => {$(
+        /// The macros implement it when they are given the option.
+        #[diagnostic::on_unimplemented(message = $message, label = "this would never be called", note = $note)]
+        pub trait $name {}
+    )*};
+}
+
+declarations! {
+    DeclaresVerify "`{Self}` is not declared with `verify`" "add `verify` to the options of its definition";
+    DeclaresInfer "`{Self}` is not declared with `infer`" "add `infer` to the options of its `#[op]`";
+    DeclaresSyntax "`{Self}` is not declared with `syntax`" "add `syntax` to the options of its definition, in place of any `format`";
+}
+
+/// What an op does with a field that is an attribute.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be a field of an op",
+    label = "not an operand, result, region, successor or attribute",
+    note = "an operand is `Operand<T>` and a result `Output<T>`, where `T` is a type or a constraint",
+    note = "an attribute is a handle such as `StringAttr<'c>`, an `#[attr_def]` enum, a number, `bool`, `&'c str` or a slice of numbers"
+)]
+pub trait OpAttribute<'c>: Sized {
+    /// `Self`. What is asked of it is not reported if `Self` has been.
+    type Checked;
+    /// The description of a required attribute.
+    const FIELD: PropertyField;
+
+    /// The value in a slot.
+    fn read(ir: &Ir<'c>, op: Op, slot: usize) -> Self;
+
+    /// The value in a slot, if it is set.
+    fn read_optional(ir: &Ir<'c>, op: Op, slot: usize) -> Option<Self>;
+
+    /// The attribute form.
+    fn into_attr(self, ctx: &'c Context) -> Attribute<'c>;
+
+    /// The content of a slot.
+    #[inline]
+    fn to_slot(ctx: &'c Context, value: Option<Self>) -> Option<Attribute<'c>> {
+        value.map(|value| value.into_attr(ctx))
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<'c, P: Property<'c>> OpAttribute<'c> for P {
+    type Checked = P;
+    const FIELD: PropertyField = property_field::<P>();
+
+    #[inline]
+    #[track_caller]
+    fn read(ir: &Ir<'c>, op: Op, slot: usize) -> Self {
+        property(ir, op, slot)
+    }
+
+    #[inline]
+    #[track_caller]
+    fn read_optional(ir: &Ir<'c>, op: Op, slot: usize) -> Option<Self> {
+        optional_property(ir, op, slot)
+    }
+
+    #[inline]
+    fn into_attr(self, ctx: &'c Context) -> Attribute<'c> {
+        self.to_attr(ctx)
+    }
+}
+
+/// The `constraint` of an op's attribute.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not an attribute or an attribute constraint",
+    label = "not a set of attributes",
+    note = "define an attribute with `#[attr_def]`, or a constraint with `attr_constraint!`"
+)]
+pub trait AttrFieldConstraint {
+    /// The constraint as data.
+    const CHECK: Option<AttrCheck>;
+}
+
+#[diagnostic::do_not_recommend]
+impl<C: AttrConstraint> AttrFieldConstraint for C {
+    const CHECK: Option<AttrCheck> = Some(AttrCheck { matches: C::matches, describe: C::describe });
+}
+
+/// The handle that a view narrows.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be the base of this view",
+    label = "not a handle of `{Untyped}`",
+    note = "`#[type_def(view = ...)]` wraps a type, and `#[attr_def(view = ...)]` an attribute"
+)]
+pub trait ViewBase<Untyped>: Sized {
+    /// The untyped handle.
+    fn widen(self) -> Untyped;
+
+    /// The base, if it passes the view's test.
+    fn narrow(untyped: Untyped, test: impl FnOnce(Self) -> bool) -> Option<Self>;
+}
+
+#[diagnostic::do_not_recommend]
+impl<Untyped, B: Cast<Untyped> + Into<Untyped>> ViewBase<Untyped> for B {
+    #[inline(always)]
+    fn widen(self) -> Untyped {
+        self.into()
+    }
+
+    #[inline(always)]
+    fn narrow(untyped: Untyped, test: impl FnOnce(Self) -> bool) -> Option<Self> {
+        B::cast_from(untyped).filter(|&base| test(base))
+    }
+}
+
+/// Equality of types as a trait, whose failure is reported in the words of the trait that needs it.
+pub trait Is<T> {}
+
+impl<T> Is<T> for T {}
+
+macro_rules! listings {
+    ($($name:ident $class:ident $message:tt $label:tt $($note:literal)*;)*) => {$(
+        /// An entry of a list in `dialect!`.
+        #[diagnostic::on_unimplemented(message = $message, label = $label, $(note = $note),*)]
+        pub trait $name {
+            /// Its description.
+            const DEF: &'static EntityDef;
+            /// Its name within its dialect.
+            const MNEMONIC: &'static str;
+        }
+
+        #[diagnostic::do_not_recommend]
+        impl<E: EntityKind<Class: Is<$class>>> $name for E {
+            const DEF: &'static EntityDef = E::DEF;
+            const MNEMONIC: &'static str = E::MNEMONIC;
+        }
+    )*};
+}
+
+listings! {
+    ListedType TypeClass "`{Self}` cannot be listed under `types`" "not defined with `#[type_def]`"
+        "attributes go under `attrs` and ops under `ops`; a view is not listed, only its base";
+    ListedAttr AttrClass "`{Self}` cannot be listed under `attrs`" "not a struct defined with `#[attr_def]`"
+        "for an enum, list the attribute that holds it: its name with `Attr` at the end"
+        "types go under `types` and ops under `ops`; a view is not listed, only its base";
+}
+
+/// An entry of `depends_on`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a dialect",
+    label = "not defined with `dialect!`"
+)]
+pub trait Dependency {
+    /// Makes it load with `dialect`.
+    fn add_to(dialect: &mut DialectBuilder);
+}
+
+#[diagnostic::do_not_recommend]
+impl<D: Dialect> Dependency for D {
+    fn add_to(dialect: &mut DialectBuilder) {
+        dialect.depend_on::<D>();
+    }
+}
+
+/// Whether an op can be an entry of `constants`.
+pub const fn is_constant_like(def: &OpDef) -> bool {
+    const fn is_among(mut traits: &[TraitDef]) -> bool {
+        while let [first, rest @ ..] = traits {
+            if first.flag == ConstantLike::FLAG || is_among(first.implies) {
+                return true;
+            }
+            traits = rest;
+        }
+        false
+    }
+    is_among(def.traits)
+}
+
+/// Fixes the type of a default value.
+#[inline(always)]
+pub fn default_of<T>(value: T) -> T {
+    value
+}
+
+/// `Iterator::collect`, which is not in scope without the prelude.
+#[inline]
+pub fn collect<T>(items: impl Iterator<Item = T>) -> Vec<T> {
+    items.collect()
+}
