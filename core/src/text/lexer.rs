@@ -81,7 +81,7 @@ pub fn is_bare_identifier(name: impl AsRef<[u8]>) -> bool {
 }
 
 /// The first token at or after `start`. An invalid one is empty and sits on the fault.
-#[inline]
+#[inline(always)]
 pub(super) fn token_at(text: &[u8], mut start: usize) -> Token {
     use TokenKind::*;
     loop {
@@ -90,11 +90,6 @@ pub(super) fn token_at(text: &[u8], mut start: usize) -> Token {
         };
         let next = start + 1;
         let token = |kind, end| Token { kind, start, end };
-        let prefixed = |kind| match () {
-            () if is(text, next, DIGIT) => token(kind, skip(text, next, DIGIT)),
-            () if is(text, next, BARE | DASH) => token(kind, skip(text, next, BARE | DASH)),
-            () => token(Invalid, start),
-        };
         let followed_by = |rest: &[u8]| text[next..].starts_with(rest);
         return match byte {
             b' ' | b'\n' | b'\t' | b'\r' | 0 => {
@@ -107,7 +102,7 @@ pub(super) fn token_at(text: &[u8], mut start: usize) -> Token {
                 continue;
             }
             b'a'..=b'z' | b'A'..=b'Z' | b'_' => token(BareId, skip(text, next, BARE)),
-            b'%' => prefixed(PercentId),
+            b'%' => prefixed(text, start, PercentId),
             b'0'..=b'9' => number(text, start),
             b'"' => string(text, start, next, String),
             b'-' if followed_by(b">") => token(Punctuation, start + 2),
@@ -116,9 +111,9 @@ pub(super) fn token_at(text: &[u8], mut start: usize) -> Token {
             b'.' if followed_by(b"..") => token(Punctuation, start + 3),
             b':' | b',' | b'(' | b')' | b'{' | b'}' | b'[' | b']' | b'<' | b'>' | b'=' | b'+'
             | b'*' | b'-' | b'?' | b'|' | b'/' => token(Punctuation, next),
-            b'#' => prefixed(HashId),
-            b'^' => prefixed(CaretId),
-            b'!' => prefixed(BangId),
+            b'#' => prefixed(text, start, HashId),
+            b'^' => prefixed(text, start, CaretId),
+            b'!' => prefixed(text, start, BangId),
             b'@' if followed_by(b"\"") => string(text, start, next + 1, AtId),
             b'@' if is(text, next, LETTER) => token(AtId, skip(text, next, BARE)),
             _ => token(Invalid, start),
@@ -126,7 +121,16 @@ pub(super) fn token_at(text: &[u8], mut start: usize) -> Token {
     }
 }
 
-#[inline]
+#[inline(always)]
+fn prefixed(text: &[u8], start: usize, kind: TokenKind) -> Token {
+    let class = if is(text, start + 1, DIGIT) { DIGIT } else { BARE | DASH };
+    match skip(text, start + 1, class) {
+        end if end > start + 1 => Token { kind, start, end },
+        _ => Token { kind: TokenKind::Invalid, start, end: start },
+    }
+}
+
+#[inline(always)]
 fn number(text: &[u8], start: usize) -> Token {
     if text[start..].starts_with(b"0x") && is(text, start + 2, HEX) {
         return Token { kind: TokenKind::Integer, start, end: skip(text, start + 2, HEX) };
@@ -145,19 +149,24 @@ fn number(text: &[u8], start: usize) -> Token {
     Token { kind: TokenKind::Float, start, end }
 }
 
-fn string(text: &[u8], start: usize, mut offset: usize, kind: TokenKind) -> Token {
-    let invalid = |at| Token { kind: TokenKind::Invalid, start: at, end: at };
+#[inline(always)]
+fn string(text: &[u8], start: usize, contents: usize, kind: TokenKind) -> Token {
+    match string_end(text, start, contents) {
+        Ok(end) => Token { kind, start, end },
+        Err(at) => Token { kind: TokenKind::Invalid, start: at, end: at },
+    }
+}
+
+/// The end of the string that goes on at `offset`, or the place of its fault.
+fn string_end(text: &[u8], start: usize, mut offset: usize) -> Result<usize, usize> {
     loop {
-        let Some(found) = memchr::memchr3(b'"', b'\\', b'\n', &text[offset..]) else {
-            return invalid(start);
-        };
-        offset += found;
+        offset += memchr::memchr3(b'"', b'\\', b'\n', &text[offset..]).ok_or(start)?;
         match text[offset..] {
-            [b'"', ..] => return Token { kind, start, end: offset + 1 },
+            [b'"', ..] => return Ok(offset + 1),
             [b'\\', b'"' | b'\\' | b'n' | b't', ..] => offset += 2,
             [b'\\', ..] if is(text, offset + 1, HEX) && is(text, offset + 2, HEX) => offset += 3,
-            [b'\\', ..] => return invalid(offset),
-            _ => return invalid(start),
+            [b'\\', ..] => return Err(offset),
+            _ => return Err(start),
         }
     }
 }
@@ -216,15 +225,10 @@ pub(super) fn bracket_end(text: &[u8], start: usize) -> Result<usize, (usize, &'
             b'>' | b')' | b']' | b'}' if open.pop() != Some(byte) => {
                 return Err((offset - 1, "this bracket does not match the one that is open"));
             }
-            b'"' => match string(text, offset - 1, offset, TokenKind::String) {
-                Token { kind: TokenKind::String, end, .. } => offset = end,
-                invalid => {
-                    return Err((
-                        invalid.start,
-                        "this string is not closed, or has an unknown escape",
-                    ));
-                }
-            },
+            b'"' => {
+                offset = string_end(text, offset - 1, offset)
+                    .map_err(|at| (at, "this string is not closed, or has an unknown escape"))?;
+            }
             0 => return Err((offset - 1, "unexpected zero byte")),
             _ => {}
         }

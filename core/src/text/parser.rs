@@ -73,6 +73,9 @@ impl<'a, 'c> Parser<'a, 'c> {
     }
 
     /// Consumes the next token.
+    // The lexer is inlined here so that its token stays in registers: copying one that has just
+    // been written to memory stalls the processor.
+    #[inline(never)]
     pub fn advance(&mut self) {
         self.previous_end = self.token.end;
         self.token = lexer::token_at(self.source.text.as_bytes(), self.token.end);
@@ -239,6 +242,7 @@ impl<'a, 'c> Parser<'a, 'c> {
     }
 
     /// Reads a bare identifier.
+    #[inline]
     pub fn keyword(&mut self) -> Result<&'a str> {
         self.eat_token(TokenKind::BareId).ok_or_else(|| self.expected("a keyword"))
     }
@@ -296,12 +300,17 @@ impl<'a, 'c> Parser<'a, 'c> {
         })
     }
 
+    #[inline(always)]
     fn sign_and_magnitude(&mut self) -> Result<(bool, Option<u128>)> {
         let negative = self.eat("-");
         let digits =
             self.eat_token(TokenKind::Integer).ok_or_else(|| self.expected("an integer"))?;
         let magnitude = match digits.strip_prefix("0x") {
             Some(hex) => u128::from_str_radix(hex, 16),
+            None if digits.len() < 20 => {
+                let add = |value: u64, digit: u8| value * 10 + u64::from(digit - b'0');
+                Ok(digits.bytes().fold(0, add).into())
+            }
             None => digits.parse(),
         };
         Ok((negative, magnitude.ok()))

@@ -26,6 +26,7 @@ pub struct Printer<'a, 'c> {
     /// Where the buffer is emptied to between ops, and how that has gone.
     sink: Option<&'a mut (dyn io::Write + Send)>,
     sink_result: io::Result<()>,
+    failure: Option<String>,
     pub(super) indent: usize,
     pub(super) entities: EntityState<'c>,
 }
@@ -37,7 +38,16 @@ impl<'a, 'c> Printer<'a, 'c> {
         sink: Option<&'a mut (dyn io::Write + Send)>,
     ) -> Self {
         let entities = EntityState::default();
-        Self { ctx, options, out: Vec::new(), sink, sink_result: Ok(()), indent: 0, entities }
+        Self {
+            ctx,
+            options,
+            out: Vec::new(),
+            sink,
+            sink_result: Ok(()),
+            failure: None,
+            indent: 0,
+            entities,
+        }
     }
 
     /// Empties the buffer into the sink, if there is one and the buffer holds `threshold` bytes.
@@ -56,17 +66,15 @@ impl<'a, 'c> Printer<'a, 'c> {
         }
     }
 
-    /// Makes the whole print fail.
+    /// Makes the print fail once it is complete.
     #[cold]
     pub(super) fn fail(&mut self, reason: String) {
-        if self.sink_result.is_ok() {
-            self.sink_result = Err(io::Error::other(reason));
-        }
+        self.failure = Some(reason);
     }
 
     pub(super) fn finish(mut self) -> io::Result<()> {
         self.flush(0);
-        self.sink_result
+        self.sink_result.and(self.failure.map_or(Ok(()), |reason| Err(io::Error::other(reason))))
     }
 
     /// The context of what is being printed.

@@ -142,4 +142,9 @@ fn aliases_that_double_are_answered_or_refused() {
     assert_eq!(reprint(&calls, PLAIN).unwrap().matches("callsite").count(), 60);
     let error = reprint(&calls, PrintOptions { local_scope: true, ..PLAIN }).unwrap_err();
     assert!(error.contains("repeats its parts"), "{error}");
+    let ctx = context();
+    let mut ir = Ir::new(&ctx);
+    let module = Op::from(ir.parse(&calls).unwrap());
+    let local = module.display(&ir).with(PrintOptions { local_scope: true, ..PLAIN });
+    assert!(local.to_string().contains("..."));
 }

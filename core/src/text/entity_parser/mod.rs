@@ -29,6 +29,8 @@ pub(super) struct EntityState<'a, 'c> {
     /// The bytes that the aliases used since then stand for.
     expansion: u64,
     scalars: types::ScalarCache<'c>,
+    /// Shaped types by a hash of their text. It is empty until the first one.
+    recent: Vec<Option<(&'a [u8], Type<'c>)>>,
     /// A buffer that short arrays share.
     scratch: Vec<u8>,
     attribute: dialects::OpenAttribute<'c>,
@@ -77,7 +79,7 @@ impl<'c> Parser<'_, 'c> {
         what: fn() -> String,
     ) -> Result<T> {
         let mismatch =
-            || self.error_at(mark, format_args!("expected {}, found `{untyped}`", what()));
+            || self.error_at(mark, format_args!("expected {}, found `{untyped:.200}`", what()));
         T::cast_from(untyped).ok_or_else(mismatch)
     }
 

@@ -37,7 +37,7 @@ impl<'a, 'c> Parser<'a, 'c> {
         self.float_value(literal, format)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn literal(&mut self) -> Result<Literal<'a>> {
         let (mark, negative) = (self.mark(), self.eat("-"));
         let (is_float, digits) = (self.peek() == TokenKind::Float, self.token_text());

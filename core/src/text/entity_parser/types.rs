@@ -5,7 +5,12 @@ use crate::context::{EntityKind, glue::assume_type};
 use crate::number::{ApInt, FloatFormat};
 use crate::text::{Parser, TokenKind};
 use crate::{Attribute, Result, Type};
+use foldhash::fast::FixedState;
 use smallvec::SmallVec;
+use std::hash::BuildHasher;
+
+/// How many shaped types the parser remembers by their text.
+const RECENT_TYPES: usize = 256;
 
 type Shape = SmallVec<[i64; 8]>;
 type Types<'c> = SmallVec<[Type<'c>; 8]>;
@@ -25,7 +30,7 @@ fn integer_keyword(keyword: &[u8]) -> Option<(Signedness, &[u8])> {
     (!digits.is_empty() && digits.iter().all(u8::is_ascii_digit)).then_some((signedness, digits))
 }
 
-impl<'c> Parser<'_, 'c> {
+impl<'a, 'c> Parser<'a, 'c> {
     /// Reads a type.
     pub fn ty(&mut self) -> Result<Type<'c>> {
         match self.peek() {
@@ -117,10 +122,36 @@ impl<'c> Parser<'_, 'c> {
             "tuple" => return self.run_hook(TupleType::DEF, mark).map(assume_type),
             keyword => return self.scalar_type(keyword.as_bytes()),
         };
+        let spelling = self.flat_spelling();
+        let slot =
+            spelling.map(|text| FixedState::default().hash_one(text) as usize % RECENT_TYPES);
+        if let Some((known, ty)) = slot.and_then(|slot| *self.entities.recent.get(slot)?)
+            && spelling == Some(known)
+        {
+            self.reach(self.depth + 1)?;
+            self.seek(self.token.start + known.len());
+            return Ok(ty);
+        }
         self.advance();
         self.expect("<")?;
         let ty = self.nested(shaped);
-        self.locate(mark, ty)
+        let ty = self.locate(mark, ty)?;
+        let is_whole = |text: &&[u8]| mark.0 as usize + text.len() == self.previous_end;
+        // An alias inside has to be counted each time.
+        let has_no_alias = |text: &&[u8]| memchr::memchr2(b'!', b'#', text).is_none();
+        if let Some((slot, text)) = slot.zip(spelling.filter(is_whole).filter(has_no_alias)) {
+            self.entities.recent.resize(RECENT_TYPES, None);
+            self.entities.recent[slot] = Some((text, ty));
+        }
+        Ok(ty)
+    }
+
+    /// The text from the next token through the first `>`, if that is near. For most shaped types
+    /// it is the whole type, and the same text has been read a moment ago.
+    #[inline]
+    fn flat_spelling(&self) -> Option<&'a [u8]> {
+        let rest = &self.source.text.as_bytes()[self.token.start..];
+        memchr::memchr(b'>', &rest[..rest.len().min(64)]).map(|end| &rest[..=end])
     }
 
     #[inline]

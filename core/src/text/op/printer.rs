@@ -105,7 +105,8 @@ impl<'a, 'c> Printed<'a, 'c> {
 impl fmt::Display for Printed<'_, '_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut text = Vec::new();
-        self.write_to(&mut text).map_err(|_| fmt::Error)?;
+        // The one failure is a part too large to write, which the text shows as `...`.
+        let _ = self.write_to(&mut text);
         f.write_str(&String::from_utf8_lossy(&text))
     }
 }
