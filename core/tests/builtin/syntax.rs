@@ -14,6 +14,7 @@ fn types() {
          () -> (() -> ())
          [vector<f32>, vector<2x[4]xindex>]
          tensor<0x0xf32>
+         [tensor<2xi1>, tensor<2xi1, \">a\">, tensor<2xi1, \">b\">, tensor<2xi1>, tensor<2xi1, array<i8>>]
          tensor< 2 x ? x 0xf32, 7 > => tensor<2x?x0xf32, 7 : i64>
          tensor<9223372036854775807x1xi1>
          [tensor<*x!a.b>, memref<*xf32, 3>, memref<2xmemref<f32>, \"shared\">]

@@ -17,6 +17,9 @@ enum Piece<'c> {
 
 use Piece::*;
 
+/// The lowest number that is the negation of a literal.
+const NEGATABLE: i64 = -i64::MAX;
+
 /// What follows the left side of a sum. A negative term is written as a subtraction.
 fn addition<'c>(term: AffineExpr<'c>, then: &mut impl FnMut(&[Piece<'c>])) {
     let scaled =
@@ -26,10 +29,10 @@ fn addition<'c>(term: AffineExpr<'c>, then: &mut impl FnMut(&[Piece<'c>])) {
             then(&[Text(" - "), Tight(rest)])
         }
         (Some((rest, -1)), _) => then(&[Text(" - "), Loose(rest)]),
-        (Some((rest, factor @ ..0)), _) => {
-            then(&[Text(" - "), Tight(rest), Text(" * "), Number(factor.wrapping_neg())]);
+        (Some((rest, factor @ NEGATABLE..0)), _) => {
+            then(&[Text(" - "), Tight(rest), Text(" * "), Number(-factor)]);
         }
-        (_, Some(value @ ..0)) => then(&[Text(" - "), Number(value.wrapping_neg())]),
+        (_, Some(value @ NEGATABLE..0)) => then(&[Text(" - "), Number(-value)]),
         _ => then(&[Text(" + "), Loose(term)]),
     }
 }
@@ -58,6 +61,9 @@ impl<'c> Printer<'_, 'c> {
                 Loose(expr) | Tight(expr) => match expr.kind() {
                     AffineKind::Dim(position) => variable(self, false, position),
                     AffineKind::Symbol(position) => variable(self, true, position),
+                    AffineKind::Constant(i64::MIN) => {
+                        next(&[Text("("), Number(NEGATABLE), Text(" - 1)")])
+                    }
                     AffineKind::Constant(value) => _ = self.integer(value),
                     _ if matches!(piece, Tight(_)) => next(&[Text("("), Loose(expr), Text(")")]),
                     AffineKind::Binary(Add, left, right) => {
