@@ -31,7 +31,7 @@ pub struct Resource<'c>(Interned<'c, ResourceStorage<'c>>);
 
 crate::__handle_field!(
     [] Resource<'_> => <'u> Resource<'u>,
-    |resource| Resource::erase(resource),
+    Resource::erase,
     |instance| instance.downcast::<ResourceStorage>().map(Resource)
 );
 

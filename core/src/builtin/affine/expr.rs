@@ -85,7 +85,7 @@ pub struct AffineExpr<'c>(Interned<'c, ExprStorage<'c>>);
 
 crate::__handle_field!(
     [] AffineExpr<'_> => <'u> AffineExpr<'u>,
-    |expr| AffineExpr::erase(expr),
+    AffineExpr::erase,
     |instance| instance.downcast::<ExprStorage>().map(AffineExpr)
 );
 
