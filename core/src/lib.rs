@@ -16,6 +16,7 @@ pub mod opt;
 pub mod pass;
 pub mod prelude;
 pub mod rewrite;
+pub mod runtime;
 mod stack;
 pub mod storage;
 pub mod text;

@@ -87,13 +87,20 @@ impl EntityInfo {
 pub struct Descriptor<'c>(pub(super) Erased<'c>);
 
 impl<'c> Descriptor<'c> {
-    /// What the macro emitted.
+    #[inline]
+    pub(crate) fn instance(self) -> Erased<'c> {
+        self.0
+    }
+
+    /// What the macro emitted. The types defined at run time share one that has no names, and so
+    /// do the attributes.
     #[inline]
     pub fn def(self) -> &'static EntityDef {
         EntityInfo::of(self.0).def
     }
 
-    /// The identity of the kind, the same in every context.
+    /// The identity of the kind, the same in every context. Kinds defined at run time share one:
+    /// [`runtime_kind`](Self::runtime_kind) tells them apart.
     #[inline]
     pub fn id(self) -> TypeId {
         self.0.kind_id()
@@ -102,7 +109,13 @@ impl<'c> Descriptor<'c> {
     /// The name of the dialect.
     #[inline]
     pub fn dialect_name(self) -> &'c str {
-        self.def().dialect
+        self.runtime_kind().map_or(self.def().dialect, |kind| kind.dialect().name())
+    }
+
+    /// The name within the dialect.
+    #[inline]
+    pub fn mnemonic(self) -> &'c str {
+        self.runtime_kind().map_or(self.def().mnemonic, |kind| kind.mnemonic())
     }
 
     /// The dialect.
@@ -113,7 +126,7 @@ impl<'c> Descriptor<'c> {
 
     /// The full name, such as `poly.coeffs`.
     pub fn name(self) -> String {
-        format!("{}.{}", self.dialect_name(), self.def().mnemonic)
+        format!("{}.{}", self.dialect_name(), self.mnemonic())
     }
 
     /// The interfaces, declared and attached.

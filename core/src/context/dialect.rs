@@ -1,9 +1,11 @@
 //! Dialects: what `dialect!` implements, and how a context finds their members.
 
 use super::{Context, EntityDef, InterfaceImpl, InterfaceList};
+use crate::ir::{Builder, Op};
 use crate::op::{Materializer, OpDef};
-use crate::storage::{Interned, Storage};
-use crate::{Result, ensure};
+use crate::runtime::Members;
+use crate::storage::{Erased, Interned, Storage};
+use crate::{Attribute, Result, Type, ensure};
 use parking_lot::Mutex;
 use std::any::TypeId;
 use std::fmt;
@@ -61,7 +63,8 @@ pub struct DialectBuilder {
     types: Vec<&'static EntityDef>,
     attrs: Vec<&'static EntityDef>,
     ops: Vec<&'static OpDef>,
-    materializers: Vec<Materializer>,
+    pub(crate) runtime: Members,
+    materializers: Vec<Box<Materializer>>,
     interfaces: InterfaceList,
     on_load: Vec<fn(&Context)>,
     allows_unknown: bool,
@@ -90,8 +93,18 @@ impl DialectBuilder {
     }
 
     /// Registers a way to make the op for a folded constant. They are tried in order.
-    pub fn add_materializer(&mut self, materializer: Materializer) {
-        self.materializers.push(materializer);
+    pub fn add_materializer(
+        &mut self,
+        materializer: impl for<'c> Fn(&mut Builder<'_, 'c>, Attribute<'c>, Type<'c>) -> Option<Op>
+        + Send
+        + Sync
+        + 'static,
+    ) {
+        self.materializers.push(Box::new(materializer));
+    }
+
+    pub(crate) fn static_members(&self) -> (&[&EntityDef], &[&EntityDef], &[&OpDef]) {
+        (&self.types, &self.attrs, &self.ops)
     }
 
     /// Registers a dialect interface.
@@ -137,6 +150,12 @@ struct LoadedNames(Mutex<Vec<String>>);
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct DialectRef<'c>(Interned<'c, DialectStorage<'c>>);
 
+crate::__handle_field!(
+    [] DialectRef<'_> => <'u> DialectRef<'u>,
+    DialectRef::erase,
+    DialectRef::from_erased
+);
+
 impl Context {
     /// Loads a dialect and those it depends on, unless it is loaded. Typed code never needs this;
     /// the parser does, to recognise the dialect's names.
@@ -167,6 +186,8 @@ impl Context {
     /// Loads a dialect that was put together at run time. A name that is taken is an error.
     pub fn register_dialect(&self, name: &str, contents: DialectBuilder) -> Result<DialectRef<'_>> {
         ensure!(is_namespace(name), "`{}` is not a valid dialect name", name.escape_debug());
+        contents.check_runtime_names()?;
+        self.load::<crate::builtin::Builtin>();
         let dialect = DialectRef(self.uniquer().get::<DialectStorage>(name));
         let is_new = self.dialect(name).is_none() && dialect.publish(None, contents);
         ensure!(is_new, "a dialect named `{name}` is already registered");
@@ -204,6 +225,21 @@ impl<'c> DialectRef<'c> {
         won
     }
 
+    #[inline]
+    fn erase(self) -> Erased<'c> {
+        self.0.erase()
+    }
+
+    fn from_erased(erased: Erased<'c>) -> Option<Self> {
+        erased.downcast::<DialectStorage>().map(Self)
+    }
+
+    #[inline]
+    pub(crate) fn runtime_members(self) -> &'c Members {
+        &self.contents().runtime
+    }
+
+    #[inline]
     fn contents(self) -> &'c DialectBuilder {
         &self.0.get().loaded.get().expect("only loaded dialects are handed out").1
     }
@@ -223,22 +259,22 @@ impl<'c> DialectRef<'c> {
         self.contents().doc
     }
 
-    /// The dialect's types.
+    /// The dialect's types, but for those defined at run time.
     pub fn types(self) -> &'c [&'static EntityDef] {
         &self.contents().types
     }
 
-    /// The dialect's attributes.
+    /// The dialect's attributes, but for those defined at run time.
     pub fn attrs(self) -> &'c [&'static EntityDef] {
         &self.contents().attrs
     }
 
-    /// The dialect's ops.
+    /// The dialect's ops, but for those defined at run time.
     pub fn ops(self) -> &'c [&'static OpDef] {
         &self.contents().ops
     }
 
-    pub(crate) fn materializers(self) -> &'c [Materializer] {
+    pub(crate) fn materializers(self) -> &'c [Box<Materializer>] {
         &self.contents().materializers
     }
 

@@ -11,6 +11,7 @@ mod interface;
 mod nested;
 
 pub use constraint::{AttrConstraint, FixedType, Property, TypeConstraint};
+pub(crate) use descriptor::EntityInfo;
 pub use descriptor::{Descriptor, EntityDef, EntityKind, ParameterDoc};
 pub(crate) use dialect::is_namespace;
 pub use dialect::{Dialect, DialectBuilder, DialectGroup, DialectLink, DialectRef, InDialect};

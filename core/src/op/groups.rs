@@ -111,9 +111,10 @@ impl Op {
     }
 
     /// The value of a [`ConstantLike`](super::traits::ConstantLike) op: its first inherent attribute.
+    /// An op that was defined at run time has none, and gives its attribute `value`.
     #[inline]
     pub fn constant_value<'c>(self, ir: &Ir<'c>) -> Option<Attribute<'c>> {
-        *self.properties(ir).first()?
+        self.properties(ir).first().map_or_else(|| self.attr(ir, "value"), |&first| first)
     }
 }
 

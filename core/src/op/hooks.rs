@@ -94,4 +94,5 @@ impl<'c, T: Into<FoldResult<'c>>> FromIterator<T> for Folded<'c> {
 }
 
 /// Makes the op for a folded constant of the given type, if the dialect has one.
-pub type Materializer = for<'c> fn(&mut Builder<'_, 'c>, Attribute<'c>, Type<'c>) -> Option<Op>;
+pub type Materializer =
+    dyn for<'c> Fn(&mut Builder<'_, 'c>, Attribute<'c>, Type<'c>) -> Option<Op> + Send + Sync;

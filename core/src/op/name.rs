@@ -5,9 +5,9 @@ use super::{FoldFn, OpDef, VerifyFn};
 use crate::builtin::StringAttr;
 use crate::context::{Class, DialectRef, InterfaceList, Model};
 use crate::ir::{Ir, Op, OpCast};
+use crate::runtime::OpDefinition;
 use crate::storage::{Arena, Field, Interned, KeyHasher, Storage};
 use crate::{Attribute, Context};
-use std::any::TypeId;
 use std::hash::Hasher;
 use std::{fmt, ptr};
 
@@ -86,6 +86,7 @@ struct OpInfo<'c> {
     trait_folds: Vec<FoldFn>,
     interfaces: InterfaceList,
     registered_in: Option<DialectRef<'c>>,
+    runtime: Option<&'c OpDefinition>,
 }
 
 fn hash_name((name, _): NameKey<'_>, hasher: &mut KeyHasher) {
@@ -101,7 +102,15 @@ impl<'c> OpInfo<'c> {
         let ctx = Context::wrap(arena.uniquer());
         let fields = def.map_or(&[][..], |def| def.properties);
         let mut traits: Vec<&'static TraitDef> = Vec::new();
-        let mut pending: Vec<_> = def.iter().flat_map(|def| def.traits).rev().collect();
+        let registered_in = def.and_then(|_| ctx.dialect(dialect_of(name)));
+        let runtime = registered_in
+            .zip(name.split_once('.'))
+            .and_then(|(dialect, (_, mnemonic))| dialect.runtime_members().op(mnemonic));
+        let mut pending = runtime.map_or_else(Vec::new, OpDefinition::declared_traits);
+        pending.extend(def.iter().flat_map(|def| def.traits));
+        pending.reverse();
+        let interfaces =
+            runtime.map(OpDefinition::declared_interfaces).or(def.map(|def| def.interfaces));
         while let Some(next) = pending.pop() {
             if traits.iter().all(|known| known.id != next.id) {
                 // What a trait implies is checked before it.
@@ -131,8 +140,9 @@ impl<'c> OpInfo<'c> {
             trait_verifiers: traits.iter().filter_map(|known| known.verify).collect(),
             trait_folds: traits.iter().filter_map(|known| known.fold).collect(),
             traits,
-            interfaces: InterfaceList::declared(def.map_or(&[], |def| def.interfaces)),
-            registered_in: def.and_then(|_| ctx.dialect(dialect_of(name))),
+            interfaces: InterfaceList::declared(interfaces.unwrap_or_default()),
+            registered_in,
+            runtime,
         }
     }
 }
@@ -195,7 +205,10 @@ impl<'c> OpName<'c> {
     /// The name with this text, if a loaded dialect has such an op.
     pub fn registered(ctx: &'c Context, name: &str) -> Option<Self> {
         let (dialect, mnemonic) = name.split_once('.')?;
-        let def = ctx.dialect(dialect)?.ops().iter().find(|def| def.mnemonic == mnemonic)?;
+        let dialect = ctx.dialect(dialect)?;
+        let at_run_time = dialect.runtime_members().op(mnemonic).map(OpDefinition::def);
+        let def = at_run_time
+            .or_else(|| dialect.ops().iter().copied().find(|def| def.mnemonic == mnemonic))?;
         Some(Self(ctx.uniquer().get::<OpInfo>((name, Some(def)))))
     }
 
@@ -228,6 +241,11 @@ impl<'c> OpName<'c> {
         self.0.def
     }
 
+    #[inline]
+    pub(crate) fn runtime_definition(self) -> Option<&'c OpDefinition> {
+        self.0.get().runtime
+    }
+
     /// Whether a dialect defines the op.
     #[inline]
     pub fn is_registered(self) -> bool {
@@ -238,13 +256,14 @@ impl<'c> OpName<'c> {
     #[inline]
     pub fn has_trait<T: OpTrait>(self) -> bool {
         match T::FLAG {
-            0 => self.has_trait_id(TypeId::of::<T>()),
+            0 => self.has_unflagged_trait(const { &TraitDef::of::<T>() }),
             flag => self.0.flags & flag != 0,
         }
     }
 
-    fn has_trait_id(self, id: TypeId) -> bool {
-        self.traits().iter().any(|known| known.id == id)
+    fn has_unflagged_trait(self, asked: &TraitDef) -> bool {
+        self.traits().iter().any(|known| known.id == asked.id)
+            || self.runtime_definition().is_some_and(|op| op.claims(asked))
     }
 
     /// Whether the op has the trait `T`, or is unregistered and so may have any.

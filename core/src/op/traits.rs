@@ -88,6 +88,11 @@ impl TraitDef {
         }
     }
 
+    /// Whether it is the trait `T`.
+    pub fn is<T: OpTrait>(&self) -> bool {
+        self.id == TypeId::of::<T>()
+    }
+
     /// The trait's Rust path.
     pub fn name(&self) -> &'static str {
         (self.name)()
@@ -98,6 +103,7 @@ impl TraitDef {
 macro_rules! traits {
     ($($(#[$doc:meta])* $name:ident $(: $($implied:ident),+)? $({ $($body:tt)* })?;)*) => {
         enum Bit { $($name),* }
+        pub(crate) static FLAGGED: &[TraitDef] = &[$(TraitDef::of::<$name>()),*];
         $(
             $(#[$doc])*
             pub struct $name;

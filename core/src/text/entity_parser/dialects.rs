@@ -3,6 +3,7 @@
 use crate::builtin::{NoneType, OpaqueAttr, OpaqueType};
 use crate::context::glue::{assume_attr, assume_type};
 use crate::context::{Dialect, DialectRef, EntityDef};
+use crate::runtime::RuntimeKind;
 use crate::storage::Erased;
 use crate::text::{Mark, Parser, TokenKind, lexer};
 use crate::{Attribute, Result, Type};
@@ -25,16 +26,26 @@ enum Symbol<'a, 'c> {
     Opaque { dialect: &'a str, body: &'a str, embedded: Vec<Option<Attribute<'c>>> },
 }
 
-fn find_member(
-    dialect: DialectRef<'_>,
-    is_type: bool,
-    mnemonic: &str,
-) -> Option<&'static EntityDef> {
-    let members = if is_type { dialect.types() } else { dialect.attrs() };
-    members.iter().copied().find(|def| def.mnemonic == mnemonic && !def.is_builtin())
-}
-
 impl<'a, 'c> Parser<'a, 'c> {
+    fn find_member(
+        &mut self,
+        dialect: DialectRef<'c>,
+        is_type: bool,
+        mnemonic: &str,
+    ) -> Option<&'static EntityDef> {
+        let members = if is_type { dialect.types() } else { dialect.attrs() };
+        let found = members.iter().find(|def| def.mnemonic == mnemonic && !def.is_builtin());
+        found.copied().or_else(|| {
+            self.entities.runtime_kind = dialect.runtime_kind(is_type, mnemonic);
+            self.entities.runtime_kind.map(RuntimeKind::def)
+        })
+    }
+
+    /// The kind whose mnemonic has just been read, if it was defined at run time.
+    pub(crate) fn named_runtime_kind(&mut self) -> Result<RuntimeKind<'c>> {
+        self.entities.runtime_kind.take().ok_or_else(|| self.expected("a dialect and a mnemonic"))
+    }
+
     fn at_alias(&self) -> bool {
         !self.token_text().contains('.') && self.byte_after_token() != Some(b'<')
     }
@@ -52,7 +63,7 @@ impl<'a, 'c> Parser<'a, 'c> {
                 self.seek(name_end + 1);
                 self.token_text()
             });
-            if let Some(def) = find_member(loaded, is_type, mnemonic) {
+            if let Some(def) = self.find_member(loaded, is_type, mnemonic) {
                 if pretty.is_none() {
                     self.advance();
                 }
@@ -242,7 +253,7 @@ impl<'a, 'c> Parser<'a, 'c> {
 
     fn bare_member<D: Dialect>(&mut self, is_type: bool) -> Option<(&'static EntityDef, Mark)> {
         let (dialect, mark) = (self.context().load::<D>(), self.mark());
-        let def = find_member(dialect, is_type, self.token_text())?;
+        let def = self.find_member(dialect, is_type, self.token_text())?;
         self.advance();
         Some((def, mark))
     }

@@ -34,6 +34,8 @@ pub(super) struct EntityState<'a, 'c> {
     /// A buffer that short arrays share.
     scratch: Vec<u8>,
     attribute: dialects::OpenAttribute<'c>,
+    /// The kind that has just been named, for the hook that all run-time kinds share.
+    runtime_kind: Option<crate::runtime::RuntimeKind<'c>>,
     /// The recursive entities whose bodies are being read.
     open: Vec<Entity<'c>>,
     distinct: HashMap<u64, DistinctAttr<'c>>,

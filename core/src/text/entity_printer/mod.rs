@@ -178,11 +178,11 @@ impl<'c> Printer<'_, 'c> {
     fn dialect_entity(&mut self, entity: Entity<'c>, def: &'static EntityDef, prefix: Prefix) {
         let sigil = if def.is_type { "!" } else { "#" };
         if prefix == Prefix::Full {
-            self.text(sigil).text(def.dialect).text(".");
+            self.text(sigil).text(entity.descriptor().dialect_name()).text(".");
         }
         let name = self.out.len();
         if prefix != Prefix::Nothing {
-            self.text(def.mnemonic);
+            self.text(entity.descriptor().mnemonic());
         }
         self.entities.open.push(entity);
         (def.print)(entity.erase(), self);
