@@ -114,6 +114,24 @@ fn structs_that_all_hold_each_other_are_cut_short() {
     assert_eq!(parts(all[0]), 40);
 }
 
+#[test]
+fn distinct_attributes_in_unknown_ones_are_numbered_with_the_others() {
+    let ctx = context();
+    ctx.allow_unregistered_dialects(true);
+    let read = |text: &str| Attribute::parse(&ctx, text).map(|attr| attr.to_string());
+    assert_eq!(
+        read("[distinct[5]<>, #llvm.x<distinct[0]<>, distinct[5]<>, distinct[y]<>, #none>]")
+            .unwrap(),
+        "[distinct[0]<>, #llvm.x<distinct[1]<>, distinct[0]<>, distinct[y]<>, #none>]"
+    );
+    let nest = |depth| {
+        let open: String = (0..depth).map(|id| format!("#llvm.x<distinct[{id}]<")).collect();
+        open + &">>".repeat(depth)
+    };
+    assert_eq!(read(&nest(32)).unwrap(), nest(32));
+    assert!(read(&nest(33)).unwrap_err().message().contains("limit of 32 levels"));
+}
+
 dialect! { Open("open") { unknown_ops: allowed } }
 
 #[test]

@@ -6,6 +6,8 @@ use crate::storage::{Arena, Erased};
 use crate::text::{Parser, Printer};
 use std::any::TypeId;
 
+type Visitor<'v> = &'v mut dyn FnMut(Erased<'_>);
+
 /// The constant description of a kind of type or attribute, as the macros emit it.
 /// The hooks take and return instances of that kind.
 pub struct EntityDef {
@@ -30,7 +32,7 @@ pub struct EntityDef {
     /// Writes what follows the mnemonic.
     pub print: for<'c> fn(Erased<'c>, &mut Printer<'_, 'c>),
     /// Reports the handles directly inside an instance. The flag asks for mutable bodies too.
-    pub children: fn(Erased<'_>, bool, &mut dyn FnMut(Erased<'_>)),
+    pub children: fn(Erased<'_>, bool, Visitor<'_>),
     /// Makes the instance whose fields are those of this one after a trip through the arena.
     pub rebuild: for<'c> fn(Erased<'c>, &Arena<'_>) -> Result<Erased<'c>>,
     /// An attribute's own type.

@@ -8,6 +8,9 @@ use crate::builtin::TypeAttr;
 use crate::{Attribute, Result};
 use std::ops::Range;
 
+/// Each level scans and stores all the text inside it, so the limit is low.
+const MAX_DISTINCT_DEPTH: u32 = 32;
+
 /// Where the aliases and distinct attributes of a body are.
 fn places(body: &str) -> impl Iterator<Item = Range<usize>> {
     let (bytes, mut offset) = (body.as_bytes(), 0);
@@ -24,9 +27,9 @@ fn places(body: &str) -> impl Iterator<Item = Range<usize>> {
                     return Some(token.start..offset);
                 }
                 (TokenKind::BareId, b"distinct") if next == Some(&b'[') => {
-                    let id_end = bracket_end(bytes, offset).ok()?;
-                    if bytes.get(id_end) == Some(&b'<') {
-                        offset = bracket_end(bytes, id_end).ok()?;
+                    let id = token_at(bytes, offset + 1);
+                    if id.kind == TokenKind::Integer && bytes[id.end..].starts_with(b"]<") {
+                        offset = bracket_end(bytes, id.end + 1).ok()?;
                         return Some(token.start..offset);
                     }
                 }
@@ -43,7 +46,7 @@ impl<'c> Parser<'_, 'c> {
         let read = |place: Range<usize>| {
             self.seek(range.start + place.start);
             match self.peek() {
-                TokenKind::BareId => self.attr().map(Some),
+                TokenKind::BareId => self.embedded_distinct().map(Some),
                 _ if !self.at_defined_alias() => Ok(None),
                 TokenKind::BangId => Ok(Some(TypeAttr::get(self.ty()?).into())),
                 _ => self.attr().map(Some),
@@ -52,6 +55,18 @@ impl<'c> Parser<'_, 'c> {
         let embedded = places(&text[range.clone()]).map(read).collect();
         self.seek(resume);
         embedded
+    }
+
+    fn embedded_distinct(&mut self) -> Result<Attribute<'c>> {
+        if self.entities.embedded_depth == MAX_DISTINCT_DEPTH {
+            return Err(self.error(format_args!(
+                "distinct attributes in unknown ones nest deeper than the limit of {MAX_DISTINCT_DEPTH} levels"
+            )));
+        }
+        self.entities.embedded_depth += 1;
+        let attr = self.attr();
+        self.entities.embedded_depth -= 1;
+        attr
     }
 }
 

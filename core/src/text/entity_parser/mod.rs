@@ -38,6 +38,8 @@ pub(super) struct EntityState<'a, 'c> {
     runtime_kind: Option<crate::runtime::RuntimeKind<'c>>,
     /// The recursive entities whose bodies are being read.
     open: Vec<Entity<'c>>,
+    /// How many distinct attributes are being read inside opaque bodies.
+    pub(super) embedded_depth: u32,
     distinct: HashMap<u64, DistinctAttr<'c>>,
     resources: HashMap<Vec<u8>, Resource<'c>>,
     external: Vec<ExternalGroup>,
