@@ -5,7 +5,7 @@ mod mistakes;
 #[path = "private/mnemonics.rs"]
 mod mnemonics;
 
-pub use crate::builtin::ArrayAttr;
+pub use crate::builtin;
 pub use crate::context::glue::*;
 pub use crate::context::*;
 pub use crate::diagnostic::{Error, Result};

@@ -178,12 +178,12 @@ impl Definition {
             Some(namespace) => {
                 (code!(__d::DialectLink::to::<#name>()), self.dialect_impls(errors, namespace))
             }
-            None => (quote_spanned!(name.span()=> <#name as __d::InDialect>::DIALECT), code!()),
+            None => (quote_spanned!(name.span()=> <#name as __d::Member>::DIALECT), code!()),
         };
         let membership = ["types", "attrs", "ops"].into_iter().flat_map(|key| {
-            self.each(key, |path| quote_spanned!(path.span()=> #[diagnostic::do_not_recommend] impl __d::InDialect for #path<'_> { const DIALECT: __d::DialectLink = #dialect; }))
+            self.each(key, |path| quote_spanned!(path.span()=> impl __d::InDialect for #path<'_> { const DIALECT: __d::DialectLink = #dialect; }))
         });
-        let lists = [("types", "ListedType"), ("attrs", "ListedAttr"), ("ops", "OpKind")];
+        let lists = [("types", "ListedType"), ("attrs", "ListedAttr"), ("ops", "ListedOp")];
         let listed = |path: &Path, kind: &str| {
             let kind = Ident::new(kind, path.span());
             quote_spanned!(path.span()=> <#path<'static> as __d::#kind>)
@@ -202,7 +202,6 @@ impl Definition {
         let impls = runtime.scope(code! {
             #(#membership)*
 
-            #[diagnostic::do_not_recommend]
             impl __d::DialectGroup for #name {
                 const MNEMONICS: __d::Mnemonics = [#(#mnemonics),*];
 
@@ -238,7 +237,7 @@ impl Definition {
         let doc = names::doc_text(&self.attrs);
         let group = |path: &Path| quote_spanned!(path.span()=> <#path as __d::DialectGroup>);
         let in_dialect = self
-            .each("groups", |path| code!(#[diagnostic::do_not_recommend] impl __d::InDialect for #path { const DIALECT: __d::DialectLink = __d::DialectLink::to::<#name>(); }));
+            .each("groups", |path| code!(impl __d::InDialect for #path { const DIALECT: __d::DialectLink = __d::DialectLink::to::<#name>(); }));
         let mnemonics =
             self.each("groups", |path| group(path).into_iter().chain(code!(::MNEMONICS)).collect());
         let mut steps = self.each("groups", |path| {
@@ -255,7 +254,7 @@ impl Definition {
         steps.extend(self.value("on_load").map(|hook| code!(dialect.on_load(#hook);)));
         steps.extend(self.value("materialize").map(|hook| code!(dialect.add_materializer(#hook);)));
         steps.extend(self.each("constants", |path| {
-            let def = quote_spanned!(path.span()=> <#path<'static> as __d::OpKind>::DEF);
+            let def = quote_spanned!(path.span()=> <#path<'static> as __d::ListedOp>::DEF);
             code!(dialect.add_materializer(|builder, value, ty| __d::materialize_as(builder, #def, value, ty));)
         }));
         if let Some(policy) = self.value("unknown_ops") {
@@ -279,7 +278,7 @@ impl Definition {
         };
         let constants = self.each("constants", |path| {
             let message = format!("`{}` cannot hold folded constants: give it `traits(ConstantLike)`", spelling(path));
-            quote_spanned!(path.span()=> const _: () = ::core::assert!(__d::is_constant_like(<#path<'static> as __d::OpKind>::DEF), #message);)
+            quote_spanned!(path.span()=> const _: () = ::core::assert!(__d::is_constant_like(<#path<'static> as __d::ListedOp>::DEF), #message);)
         });
         code! {
             #(#in_dialect)*

@@ -103,7 +103,7 @@ impl Interface<'_> {
         }
         let dispatched = |item: &TraitItem| {
             let TraitItem::Fn(method) = item else {
-                self.errors.on(item, "an interface has only methods, since it is used through a handle: make this one");
+                self.errors.on(item, "an interface has only methods: turn this into a method, or move it to a plain trait");
                 return None;
             };
             let signature = &method.sig;
@@ -168,10 +168,7 @@ impl Interface<'_> {
         let verifying = self.verifying();
         let handle_impls = self.handle_impls(&table);
         let stubs = self.item.items.iter().filter_map(|item| stub(item, &methods));
-        let forwarding = code! {
-            #[diagnostic::do_not_recommend]
-            impl<#lifetime> #name<#lifetime> for #handle<#lifetime> { #(#through_table)* #(#stubs)* }
-        };
+        let forwarding = code!(impl<#lifetime> #name<#lifetime> for #handle<#lifetime> { #(#through_table)* #(#stubs)* });
         let impls = d.scope(code! {
             impl<#lifetime, __M> #twin<#lifetime> for __d::Through<__M> where #implements { #(#through_model)* }
 
@@ -201,21 +198,7 @@ impl Interface<'_> {
         let doc = format!(
             "Anything that implements [`{name}`], reached by a cast from its untyped handle."
         );
-        let subjects = match self.subject {
-            Subject::Entity(class) => class.pick("types", "attributes"),
-            Subject::Op => "ops",
-            Subject::Dialect => "dialects",
-        };
-        let message = format!("`{{Self}}` does not implement the interface `{name}`");
-        let label = format!("needs `impl<'c> {name}<'c>`");
-        let note = format!("`{name}` is an interface of {subjects}");
-        let has_message = |attr: &syn::Attribute| {
-            attr.path().segments.len() == 2 && attr.path().segments[0].ident == "diagnostic"
-        };
-        let diagnostic = (!item.attrs.iter().any(has_message))
-            .then(|| code!(#[diagnostic::on_unimplemented(message = #message, label = #label, note = #note)]));
         code! {
-            #diagnostic
             #item
 
             #[doc(hidden)]

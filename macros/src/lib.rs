@@ -22,6 +22,8 @@ mod names;
 mod op;
 mod options;
 mod storage;
+#[cfg(test)]
+mod tests;
 mod types;
 
 use proc_macro::TokenStream;

@@ -59,6 +59,9 @@ macro_rules! __constraint {
             }
         }
     };
+    ($($other:tt)*) => {
+        ::core::compile_error!("expected a name, a description and a test: `Wide, \"a wide integer\", |ty| ...`");
+    };
 }
 
 macro_rules! fixed_types {

@@ -18,15 +18,12 @@ use crate::{Attribute, Context, Type};
     note = "use a constraint such as `I32` or `F64`, a handle such as `IntegerType<'c>`, or define one with `type_constraint!`"
 )]
 pub trait ValueConstraint {
-    /// `Self`. What is asked of it is not reported if `Self` has been.
-    type Checked;
     /// The description.
     const VALUE: ValueField;
 }
 
 #[diagnostic::do_not_recommend]
 impl<C: TypeConstraint> ValueConstraint for C {
-    type Checked = C;
     const VALUE: ValueField = ValueField {
         name: "",
         doc: "",

@@ -5,28 +5,57 @@
 //! of implementers out of the messages.
 
 use crate::context::{
-    AttrClass, AttrConstraint, Cast, Dialect, DialectBuilder, EntityDef, EntityKind, Property,
-    TypeClass,
+    AttrClass, AttrConstraint, Cast, Dialect, DialectBuilder, DialectLink, EntityDef, EntityKind,
+    FixedType, InDialect, Property, TypeClass,
 };
 use crate::ir::{Ir, Op};
-use crate::op::glue::{optional_property, property, property_field};
+use crate::op::glue::{optional_property, property, property_field, property_syntax};
 use crate::op::traits::ConstantLike;
-use crate::op::{AttrCheck, OpDef, OpTrait, PropertyField, TraitDef};
-use crate::{Attribute, Context};
+use crate::op::{AttrCheck, OpDef, OpKind, OpTrait, PropertyField, PropertySyntax, TraitDef};
+use crate::storage::Field;
+use crate::{Attribute, Context, Type};
+
+/// The macros implement it for each hook that their options ask for.
+pub trait Declares<Option> {}
 
 /// Supertraits of the hooks, so that a hook which nothing would call does not compile.
 macro_rules! declarations {
-    ($($name:ident $message:tt $note:tt;)*) => {$(
-        /// The macros implement it when they are given the option.
+    ($($name:ident $option:ident $message:tt $note:tt;)*) => {$(
+        /// An option, for [`Declares`].
+        pub enum $option {}
+
+        /// Holds if the definition has the option.
         #[diagnostic::on_unimplemented(message = $message, label = "this would never be called", note = $note)]
         pub trait $name {}
+
+        #[diagnostic::do_not_recommend]
+        impl<T: Declares<$option>> $name for T {}
     )*};
 }
 
 declarations! {
-    DeclaresVerify "`{Self}` is not declared with `verify`" "add `verify` to the options of its definition";
-    DeclaresInfer "`{Self}` is not declared with `infer`" "add `infer` to the options of its `#[op]`";
-    DeclaresSyntax "`{Self}` is not declared with `syntax`" "add `syntax` to the options of its definition, in place of any `format`";
+    DeclaresVerify VerifyOption "`{Self}` is not declared with `verify`"
+        "add `verify` to the options of its definition";
+    DeclaresInfer InferOption "`{Self}` is not declared with `infer`"
+        "add `infer` to the options of its `#[op]`";
+    DeclaresSyntax SyntaxOption "`{Self}` is not declared with `syntax`"
+        "add `syntax` to the options of its definition, in place of any `format`";
+}
+
+/// The constraint of a field whose type nothing else gives.
+#[diagnostic::on_unimplemented(
+    message = "the type of this field is neither parsed nor inferred",
+    label = "this allows more than one type",
+    note = "add `type($name)` to the format, or tie it to another field with `#[field(same_as = other)]`"
+)]
+pub trait ImpliedType {
+    /// Makes the one type.
+    const BUILD: fn(&Context) -> Type<'_>;
+}
+
+#[diagnostic::do_not_recommend]
+impl<C: FixedType> ImpliedType for C {
+    const BUILD: fn(&Context) -> Type<'_> = C::build;
 }
 
 /// What an op does with a field that is an attribute.
@@ -34,11 +63,12 @@ declarations! {
     message = "`{Self}` cannot be a field of an op",
     label = "not an operand, result, region, successor or attribute",
     note = "an operand is `Operand<T>` and a result `Output<T>`, where `T` is a type or a constraint",
-    note = "an attribute is a handle such as `StringAttr<'c>`, an `#[attr_def]` enum, a number, `bool`, `&'c str` or a slice of numbers"
+    note = "an attribute is a handle such as `StringAttr<'c>`, an `#[attr_def]` enum, a number, `bool`, `&'c str` or a slice of numbers",
+    note = "a value type of your own needs `Field` and `Property`"
 )]
 pub trait OpAttribute<'c>: Sized {
-    /// `Self`. What is asked of it is not reported if `Self` has been.
-    type Checked;
+    /// How a format reads and writes it.
+    const SYNTAX: Option<PropertySyntax>;
     /// The description of a required attribute.
     const FIELD: PropertyField;
 
@@ -59,8 +89,11 @@ pub trait OpAttribute<'c>: Sized {
 }
 
 #[diagnostic::do_not_recommend]
-impl<'c, P: Property<'c>> OpAttribute<'c> for P {
-    type Checked = P;
+impl<'c, P: Property<'c> + Field> OpAttribute<'c> for P
+where
+    for<'x> P::At<'x>: Property<'x>,
+{
+    const SYNTAX: Option<PropertySyntax> = property_syntax::<P>();
     const FIELD: PropertyField = property_field::<P>();
 
     #[inline]
@@ -154,6 +187,41 @@ listings! {
     ListedAttr AttrClass "`{Self}` cannot be listed under `attrs`" "not a struct defined with `#[attr_def]`"
         "for an enum, list the attribute that holds it: its name with `Attr` at the end"
         "types go under `types` and ops under `ops`; a view is not listed, only its base";
+}
+
+/// An entry of `ops` or `constants`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be listed as an op",
+    label = "not defined with `#[op]`",
+    note = "types go under `types` and attributes under `attrs`"
+)]
+pub trait ListedOp {
+    /// Its description.
+    const DEF: &'static OpDef;
+    /// Its name within its dialect.
+    const MNEMONIC: &'static str;
+}
+
+#[diagnostic::do_not_recommend]
+impl<O: OpKind> ListedOp for O {
+    const DEF: &'static OpDef = O::DEF;
+    const MNEMONIC: &'static str = O::MNEMONIC;
+}
+
+/// What a `dialect!` has listed.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not part of a dialect",
+    label = "missing from `dialect!`",
+    note = "list it under `types`, `attrs`, `ops` or `groups` in your `dialect!`"
+)]
+pub trait Member {
+    /// The dialect.
+    const DIALECT: DialectLink;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: InDialect> Member for T {
+    const DIALECT: DialectLink = T::DIALECT;
 }
 
 /// An entry of `depends_on`.

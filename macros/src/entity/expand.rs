@@ -60,7 +60,7 @@ impl Entity {
 
     fn dialect(&self) -> TokenStream {
         let name = &self.name;
-        quote_spanned!(name.span()=> <#name<'static> as __d::InDialect>::DIALECT)
+        quote_spanned!(name.span()=> <#name<'static> as __d::Member>::DIALECT)
     }
 
     /// The checked lookup of the instance with these keys, given `ctx`.
@@ -147,7 +147,7 @@ fn storage_impls(errors: &Errors, entity: &Entity) -> TokenStream {
     let fixed = (entity.class == Class::Type && entity.params().count() == 0).then(|| {
         let lookup = entity.lookup([]);
         code! {
-            #[diagnostic::do_not_recommend] impl __d::FixedType for #name<'_> {
+            impl __d::FixedType for #name<'_> {
                 #[inline]
                 fn build(ctx: &__d::Context) -> __d::Type<'_> {
                     __d::From::from(__d::valid(#lookup, ::core::stringify!(#name)))
@@ -166,7 +166,7 @@ fn storage_impls(errors: &Errors, entity: &Entity) -> TokenStream {
             }
         }
 
-        #[diagnostic::do_not_recommend] impl __d::EntityKind for #name<'_> {
+        impl __d::EntityKind for #name<'_> {
             const DEF: &'static __d::EntityDef = &__DEF;
             const MNEMONIC: &'static __d::str = #mnemonic;
             type Class = #class;
@@ -371,10 +371,10 @@ fn descriptor(errors: &Errors, entity: &Entity) -> TokenStream {
     let syntax::Syntax { format, parse, print } = syntax::expand(errors, entity);
     let format = optional(format.map(|format| code!(#format)));
     let declared =
-        [(entity.verify, code!(DeclaresVerify)), (entity.has_own_syntax, code!(DeclaresSyntax))];
+        [(entity.verify, code!(VerifyOption)), (entity.has_own_syntax, code!(SyntaxOption))];
     let declared = declared.into_iter().filter_map(|(option, marker)| option.and(Some(marker)));
     code! {
-        #(#[diagnostic::do_not_recommend] impl __d::#declared for #name<'_> {})*
+        #(impl __d::Declares<__d::#declared> for #name<'_> {})*
 
         #[allow(unused_variables, unused_parens, unused_mut, unused_assignments)]
         static __DEF: __d::EntityDef = {

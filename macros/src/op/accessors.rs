@@ -155,7 +155,6 @@ pub fn constants_view(op: &Op, d: &Runtime) -> Option<TokenStream> {
         #[allow(dead_code)]
         impl<#lifetime> #view<'_, #lifetime> { #(#methods)* }
 
-        #[diagnostic::do_not_recommend]
         impl<#lifetime> __d::HasConstants<#lifetime> for #name<#lifetime> {
             type Constants<'__a> = #view<'__a, #lifetime> where #lifetime: '__a;
         }

@@ -14,7 +14,7 @@ use syn::spanned::Spanned;
 pub fn expand(op: &Op, format: Option<&Format>, build_rules: &[Rule]) -> TokenStream {
     let Op { name, mnemonic, lifetime, .. } = op;
     let doc = names::doc_text(&op.attrs);
-    let dialect = quote_spanned!(name.span()=> <#name<'static> as __d::InDialect>::DIALECT);
+    let dialect = quote_spanned!(name.span()=> <#name<'static> as __d::Member>::DIALECT);
     let mut entries = Vec::new();
     // What is empty is left to `OpDef::EMPTY`, which keeps the expansion small.
     let mut list = |key: TokenStream, items: Vec<TokenStream>| {
@@ -62,13 +62,13 @@ pub fn expand(op: &Op, format: Option<&Format>, build_rules: &[Rule]) -> TokenSt
     let markers =
         op.fields.iter().filter(|field| field.kind != Kind::Property).map(|field| &field.written);
     let declared = [
-        (op.verify, code!(DeclaresVerify)),
-        (op.infer, code!(DeclaresInfer)),
-        (op.has_own_syntax, code!(DeclaresSyntax)),
+        (op.verify, code!(VerifyOption)),
+        (op.infer, code!(InferOption)),
+        (op.has_own_syntax, code!(SyntaxOption)),
     ];
     let declared = declared.into_iter().filter_map(|(option, marker)| option.and(Some(marker)));
     code! {
-        #(#[diagnostic::do_not_recommend] impl __d::#declared for #name<'_> {})*
+        #(impl __d::Declares<__d::#declared> for #name<'_> {})*
 
         static __DEF: __d::OpDef = __d::OpDef {
             mnemonic: #mnemonic,
@@ -85,7 +85,6 @@ pub fn expand(op: &Op, format: Option<&Format>, build_rules: &[Rule]) -> TokenSt
         #[allow(dead_code)]
         fn __own<#lifetime>(op: __d::Op) -> #name<#lifetime> { #name(op, __d::PhantomData) }
 
-        #[diagnostic::do_not_recommend]
         impl __d::OpKind for #name<'_> {
             const DEF: &'static __d::OpDef = &__DEF;
             const MNEMONIC: &'static __d::str = #mnemonic;
@@ -200,7 +199,7 @@ fn property(op: &Op, index: usize, format: Option<&Format>) -> TokenStream {
     let syntax = format.is_some_and(|format| format.spelt[index]).then(|| match field.is_symbol {
         true => code!(syntax: __d::SYMBOL_SYNTAX,),
         false => {
-            quote_spanned!(field.span()=> syntax: __d::property_syntax::<#attribute::Checked>(),)
+            quote_spanned!(field.span()=> syntax: #attribute::SYNTAX,)
         }
     });
     let base = quote_spanned!(field.span()=> #attribute::FIELD);

@@ -26,7 +26,7 @@ impl Rule {
         let source = match self {
             Self::Fixed(_) => {
                 let constraint = field.inner_static(&op.lifetime);
-                quote_spanned!(field.span()=> Fixed(<<#constraint as __d::ValueConstraint>::Checked as __d::FixedType>::build))
+                quote_spanned!(field.span()=> Fixed(<#constraint as __d::ImpliedType>::BUILD))
             }
             Self::Derived(Relation { source, link, .. }) => {
                 let slot = op.fields[*source].slot();

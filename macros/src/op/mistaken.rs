@@ -10,7 +10,10 @@ const MARKERS: [&str; 4] = ["Operand", "Output", "Region", "Successor"];
 pub fn correct(errors: &Errors, ty: &mut Type, lifetime: &Lifetime) {
     types::add_missing_lifetimes(errors, ty, lifetime);
     let Some(meant) = meant(ty, lifetime) else { return };
-    let (written, fix) = (types::spelling(ty), types::spelling(&meant).replace("__d::", ""));
+    let (written, fix) = (
+        types::spelling(ty),
+        types::spelling(&meant).replace("__d::", "").replace("builtin::", ""),
+    );
     let other = match written.contains("Value") {
         true => format!(" for an operand, or `{}` for a result", fix.replace("Operand", "Output")),
         false => String::new(),
@@ -36,7 +39,7 @@ fn meant(ty: &Type, lifetime: &Lifetime) -> Option<Type> {
             true => (!is_vec || corrected.is_some()).then(|| parse_quote!(__d::Vec<#item>)),
             false if !is_vec => None,
             false if types::is_primitive(item) => Some(parse_quote!(&#lifetime [#item])),
-            false => Some(parse_quote!(__d::ArrayAttr<#lifetime>)),
+            false => Some(parse_quote!(__d::builtin::ArrayAttr<#lifetime>)),
         };
     }
     if let Some(written) = types::unwrap(ty, "Option") {
@@ -48,6 +51,15 @@ fn meant(ty: &Type, lifetime: &Lifetime) -> Option<Type> {
         };
     }
     match (types::simple_name(ty).as_str(), types::argument(ty)) {
+        (name @ ("Operand" | "Output"), Some(constraint)) if types::is_primitive(constraint) => {
+            let ir_type = match types::name_of(constraint).as_str() {
+                "bool" => "I1".into(),
+                "usize" | "isize" => "Index".into(),
+                "i128" | "u128" | "char" => format!("IntegerType<{lifetime}>"),
+                name => name.replace('u', "i").to_uppercase(),
+            };
+            syn::parse_str(&format!("__d::{name}<__d::builtin::{ir_type}>")).ok()
+        }
         ("String", _) => Some(parse_quote!(&#lifetime __d::str)),
         ("Block", _) => Some(parse_quote!(__d::Successor)),
         ("Value", None) => Some(parse_quote!(__d::Operand)),
