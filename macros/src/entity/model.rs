@@ -180,7 +180,7 @@ fn parse_fields(
     for field in &mut data.fields {
         types::add_missing_lifetimes(errors, &mut field.ty, lifetime);
     }
-    let storage = StorageField::parse_all(errors, &mut data.fields);
+    let storage = StorageField::parse_all(errors, &mut data.fields, false);
     let parse = |(field, storage): (&mut syn::Field, &StorageField)| {
         let mut options = Options::take_from(errors, &mut field.attrs, "field");
         let default = options.flag_or_value::<Expr>("default");

@@ -32,12 +32,15 @@ pub fn expand(errors: &Errors, mut item: DeriveInput) -> TokenStream {
     let name = &item.ident;
     let variants: Vec<Variant> = match &mut item.data {
         Data::Struct(data) => {
-            vec![Variant { path: code!(#name), fields: shape.fields(errors, &mut data.fields) }]
+            vec![Variant {
+                path: code!(#name),
+                fields: shape.fields(errors, &mut data.fields, false),
+            }]
         }
         Data::Enum(data) => (data.variants.iter_mut())
             .map(|syn::Variant { ident, fields, .. }| Variant {
                 path: code!(#name::#ident),
-                fields: shape.fields(errors, fields),
+                fields: shape.fields(errors, fields, false),
             })
             .collect(),
         Data::Union(union) => {

@@ -25,7 +25,7 @@ pub fn derive_storage(input: TokenStream) -> TokenStream {
             errors.at(item.ident.span(), format!("only a struct can be `Storage`: {fix}"));
             return None;
         };
-        let fields = shape.fields(&errors, &mut data.fields);
+        let fields = shape.fields(&errors, &mut data.fields, hooks.key.is_some());
         Some(runtime.scope(implement(&shape, &fields, &hooks, TokenStream::new())))
     });
     errors.finish(generated.unwrap_or_default())

@@ -27,7 +27,12 @@ impl Shape {
     }
 
     /// Reads the fields. Lifetimes after the first have been reported, and are taken for it.
-    pub fn fields(&self, errors: &Errors, fields: &mut Fields) -> Vec<StorageField> {
+    pub fn fields(
+        &self,
+        errors: &Errors,
+        fields: &mut Fields,
+        has_own_key: bool,
+    ) -> Vec<StorageField> {
         let mut lifetimes = self.generics.lifetimes().map(|param| &param.lifetime);
         let first = lifetimes.next().map(|first| first.ident.to_string()).unwrap_or_default();
         for extra in lifetimes {
@@ -35,7 +40,7 @@ impl Shape {
                 *ty = Type::Verbatim(types::replace_lifetime(&ty, Some(extra), &first));
             }
         }
-        let mut fields = StorageField::parse_all(errors, fields);
+        let mut fields = StorageField::parse_all(errors, fields, has_own_key);
         for field in fields.iter_mut().filter(|field| self.is_generic_in(field)) {
             if let Role::Key { is_checked, .. } = &mut field.role {
                 *is_checked = false;
@@ -162,17 +167,18 @@ pub struct StorageField {
 }
 
 impl StorageField {
-    /// Reads the fields, and removes their `#[storage]` attributes.
-    pub fn parse_all(errors: &Errors, fields: &mut Fields) -> Vec<Self> {
+    /// Reads the fields, and removes their `#[storage]` attributes. With a key of the user's
+    /// own, no field is copied from it.
+    pub fn parse_all(errors: &Errors, fields: &mut Fields, has_own_key: bool) -> Vec<Self> {
         let members: Vec<Member> = fields.members().collect();
         fields
             .iter_mut()
             .zip(members)
-            .map(|(field, member)| Self::parse(errors, field, member))
+            .map(|(field, member)| Self::parse(errors, field, member, has_own_key))
             .collect()
     }
 
-    fn parse(errors: &Errors, field: &mut syn::Field, member: Member) -> Self {
+    fn parse(errors: &Errors, field: &mut syn::Field, member: Member, has_own_key: bool) -> Self {
         let mut options = Options::take_from(errors, &mut field.attrs, "storage");
         let skip = options.flag_or_value::<Expr>("skip");
         let mut owned = options.flag("owned");
@@ -187,6 +193,7 @@ impl StorageField {
             types::bare(&ty)
             && lifetime.ident == "static"
             && given.iter().all(Option::is_none)
+            && !has_own_key
         {
             let fix = "use the struct's lifetime, or keep the reference with `#[storage(owned)]`";
             errors.on(
