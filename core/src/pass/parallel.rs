@@ -7,8 +7,8 @@ use crate::Result;
 use crate::ir::{Ir, Op};
 
 /// A batch ends when it has this many ops and this many targets. It is in memory twice.
-const BATCH_OPS: usize = 8192;
-const BATCH_TARGETS: usize = 32;
+const BATCH_OPS: usize = 4096;
+const BATCH_TARGETS: usize = 24;
 
 /// Works on an op, and adds to a log.
 pub(super) type Job<'a> = dyn Fn(&mut Ir<'_>, Op, &mut String) -> Result + Sync + 'a;
