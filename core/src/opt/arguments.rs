@@ -153,7 +153,10 @@ pub(super) fn parse(
         document: matches.get_one::<String>("gen-dialect-doc").cloned(),
         threading: !is_on("mlir-disable-threading"),
         passes: passes.into_iter().map(|(_, pass)| pass).collect(),
-        pipeline: matches.get_one::<String>("pass-pipeline").cloned(),
+        pipeline: matches
+            .get_one::<String>("pass-pipeline")
+            .filter(|text| !text.is_empty())
+            .cloned(),
         verify_each: matches.get_one::<bool>("verify-each") != Some(&false),
         print_after_all: is_on("mlir-print-ir-after-all"),
         timing: is_on("mlir-timing"),

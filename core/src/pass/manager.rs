@@ -98,10 +98,12 @@ impl PassManager {
     fn check_nested_anchors(&self, ctx: &Context) -> Result {
         for step in &self.steps {
             let Step::Nested(nested) = step else { continue };
-            if let Some(name) = nested.anchor.as_ref().map(|name| OpName::get(ctx, name)) {
+            // A dialect that is not loaded yet may be by an earlier pass.
+            let name = nested.anchor.as_ref().map(|name| OpName::get(ctx, name));
+            if let Some(name) = name.filter(|name| name.dialect().is_some()) {
                 ensure!(
                     name.is_registered(),
-                    "a pipeline is nested on '{name}', which no loaded dialect defines"
+                    "a pipeline is nested on '{name}', which its dialect does not define"
                 );
                 ensure!(
                     name.has_trait::<IsolatedFromAbove>(),
@@ -150,6 +152,12 @@ impl PassManager {
         };
         let (targets, revision) =
             (parent.children(ir).filter(is_target).collect::<Vec<_>>(), ir.revision());
+        if let Some(op) = targets.iter().find(|op| !op.has_trait::<IsolatedFromAbove>(ir)) {
+            return Err(op.error(
+                ir,
+                "is not known to be isolated from above, so no pipeline can be nested on it",
+            ));
+        }
         let job = |ir: &mut Ir<'_>, op, log: &mut String| {
             self.run_steps(top, position, ir, op, &mut |text| log.push_str(text))
         };
@@ -180,7 +188,8 @@ impl PassManager {
         }
         let changed = ir.revision() != revision;
         if result.is_ok() && changed && !self.skips_verifier {
-            let blame = format!("the IR is not valid after the pass `{}`", pass.name());
+            let name = pass.name();
+            let blame = format_args!("the IR is not valid after the pass `{name}`");
             result = ir.verify(op).map_err(|error| error.note(None, blame));
         }
         if let Some(elapsed) = elapsed {

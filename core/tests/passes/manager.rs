@@ -57,11 +57,18 @@ fn an_isolated_op_keeps_its_operands_and_uses() {
 fn anchors_are_checked() {
     for (text, message) in [
         ("t.func(cse)", "write `builtin.module(t.func(...))`"),
-        ("any(t.fun(cse))", "'t.fun', which no loaded dialect defines"),
+        ("any(t.fun(cse))", "'t.fun', which its dialect does not define"),
         ("any(any(t.wrap(cse)))", "'t.wrap', which is not isolated from above"),
     ] {
         fails_with(run(&PassRegistry::new().pipeline(text).unwrap(), THREE).1, message);
     }
+}
+
+#[test]
+fn an_anchor_of_a_dialect_that_is_not_loaded_selects_nothing_that_it_can_run_on() {
+    turns("u.func(cse)", THREE, THREE);
+    let pipeline = PassRegistry::new().pipeline("any(u.func(cse))").unwrap();
+    fails_with(run(&pipeline, r#""u.func"() ({}) : () -> ()"#).1, "not known to be isolated");
 }
 
 #[test]
