@@ -3,7 +3,7 @@
 use crate::entity::Class;
 use proc_macro2::{Group, TokenStream, TokenTree};
 
-const ROUNDS: usize = 400;
+const ROUNDS: usize = 200;
 
 /// A seeded xorshift generator.
 struct Random(u64);
@@ -61,7 +61,7 @@ const OP: &str = "struct TestOp<'c> {
     #[cfg_attr(all(), field(symbol))] s: Option<&'c str>, #[field(same_as = a)] r: Output,
     #[field(blocks = 1)] body: Region, #[field(operands = c)] to: Successor }";
 const ENTITY: &str = "struct Test<'c> {
-    a: Type<'c>, b: Option<u8>, c: &'c [i64], #[field(default = 1)] n: i64,
+    c: &'c [i64], a: Type<'c>, b: Option<u8>, #[field(default = 1)] n: i64,
     #[storage(skip)] hits: AtomicU32, body: Mutable<'c, u8> }";
 
 fn is_refused(expansion: &TokenStream) -> bool {

@@ -21,9 +21,14 @@ pub trait Dialect: 'static {
 }
 
 /// A part of a big dialect, listed where its entities are. [`dialect!`](crate::dialect) implements it.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a group",
+    label = "not defined with `dialect!`",
+    note = "define it with `dialect! {{ group {Self} {{ ops: [...] }} }}`"
+)]
 pub trait DialectGroup {
-    /// The mnemonics of the group's types, attributes and ops, for the check that they are unique.
-    const MNEMONICS: [&'static [&'static str]; 3];
+    /// The mnemonics and names of the group's members, for the check that they are unique.
+    const MNEMONICS: crate::__private::Mnemonics;
 
     /// Registers the group's types, attributes and ops.
     fn add_members(dialect: &mut DialectBuilder);

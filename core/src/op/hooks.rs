@@ -1,5 +1,6 @@
 //! The traits that the options of `#[op]` ask for.
 
+use crate::__private::{DeclaresInfer, DeclaresVerify};
 use crate::context::AttrHandle;
 use crate::ir::{Builder, Ir, Op, Value};
 use crate::{Attribute, Result, Type};
@@ -8,9 +9,11 @@ use smallvec::{SmallVec, smallvec};
 /// The checks of an op declared with `verify`. The declared ones have passed, so the accessors
 /// work. An error without a position gets the op's, and its name.
 #[diagnostic::on_unimplemented(
-    note = "the `verify` option asks for `impl<'c> VerifyOp<'c> for {Self}`"
+    message = "`{Self}` does not implement `VerifyOp`",
+    label = "`verify` asks for `impl VerifyOp`",
+    note = "implement `VerifyOp` for it, or leave out the option"
 )]
-pub trait VerifyOp<'c>: Copy {
+pub trait VerifyOp<'c>: Copy + DeclaresVerify {
     /// Runs before the ops inside are checked.
     fn verify(self, _ir: &Ir<'c>) -> Result {
         Ok(())
@@ -24,15 +27,21 @@ pub trait VerifyOp<'c>: Copy {
 
 /// The result types of an op declared with `infer`, for the builder, the parser and the verifier.
 #[diagnostic::on_unimplemented(
-    note = "the `infer` option asks for `impl<'c> InferTypes<'c> for {Self}`"
+    message = "`{Self}` does not implement `InferTypes`",
+    label = "`infer` asks for `impl InferTypes`",
+    note = "implement `InferTypes` for it, or leave out the option"
 )]
-pub trait InferTypes<'c>: Copy {
+pub trait InferTypes<'c>: Copy + DeclaresInfer {
     /// The type of every result. The op has its operands and attributes, but maybe no results yet.
     fn infer_types(self, ir: &Ir<'c>) -> Result<Vec<Type<'c>>>;
 }
 
 /// Names the view of constant operands that `#[op(fold)]` generates: `AddOpConstants` for `AddOp`.
-#[diagnostic::on_unimplemented(note = "add the `fold` option to the `#[op]` of `{Self}`")]
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not declared with `fold`",
+    label = "this would never be called",
+    note = "add `fold` to the options of its `#[op]`"
+)]
 pub trait HasConstants<'c> {
     /// For each operand field, the constant values that are known.
     type Constants<'a>
@@ -41,7 +50,11 @@ pub trait HasConstants<'c> {
 }
 
 /// The fold of an op declared with `fold`: a simplification that makes no new ops.
-#[diagnostic::on_unimplemented(note = "the `fold` option asks for `impl<'c> Fold<'c> for {Self}`")]
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` does not implement `Fold`",
+    label = "`fold` asks for `impl Fold`",
+    note = "implement `Fold` for it, or leave out the option"
+)]
 pub trait Fold<'c>: HasConstants<'c> + Copy {
     /// What the op's results can be replaced by. It may change the op itself, and nothing else.
     fn fold(self, ir: &mut Ir<'c>, constants: Self::Constants<'_>) -> Option<Folded<'c>>;

@@ -336,6 +336,37 @@ impl<'a, 'c> Parser<'a, 'c> {
         self.expect("=").map(|()| Some(index))
     }
 
+    /// Whether a new line starts here with the next op or block, which an optional part at the
+    /// end of an op could be taken for: `%a, %b:2 =`, `"name"(` or `^label(...):`.
+    #[inline]
+    pub(super) fn at_next_statement(&self) -> bool {
+        let gap = self.source.text.as_bytes().get(self.previous_end..self.token.start);
+        gap.is_some_and(|gap| gap.contains(&b'\n')) && self.starts_statement()
+    }
+
+    fn starts_statement(&self) -> bool {
+        let text = self.source.text.as_bytes();
+        let mut next = lexer::token_at(text, self.token.end);
+        let is = |token: lexer::Token, mark: &str| text[token.start..token.end] == *mark.as_bytes();
+        match self.peek() {
+            TokenKind::String => is(next, "("),
+            TokenKind::CaretId if is(next, "(") => lexer::bracket_end(text, next.start)
+                .is_ok_and(|end| is(lexer::token_at(text, end), ":")),
+            TokenKind::CaretId => is(next, ":"),
+            TokenKind::PercentId => {
+                let is_name = |kind| matches!(kind, TokenKind::PercentId | TokenKind::Integer);
+                while (is(next, ",") || is(next, ":"))
+                    && let name = lexer::token_at(text, next.end)
+                    && is_name(name.kind)
+                {
+                    next = lexer::token_at(text, name.end);
+                }
+                is(next, "=")
+            }
+            _ => false,
+        }
+    }
+
     /// Passes a comma, if `is_next` holds after it.
     pub(crate) fn eat_comma_before(&mut self, is_next: impl FnOnce(&Self) -> bool) -> bool {
         let before = (self.token, self.previous_end);

@@ -103,7 +103,7 @@ impl<'c> OpParser<'_, 'c> {
     /// Whether the next token can start an element that may be absent.
     #[inline]
     fn is_next(&self, element: &Element, def: &OpDef) -> bool {
-        match *element {
+        let fits = match *element {
             Element::Literal(literal) => self.at(literal.trim_ascii_start()),
             Element::Operand(field) if def.operands[usize::from(field)].segments.is_some() => {
                 self.at("(")
@@ -120,7 +120,8 @@ impl<'c> OpParser<'_, 'c> {
             }
             Element::FunctionalType(..) => self.at("("),
             _ => false,
-        }
+        };
+        fits && !self.at_next_statement()
     }
 
     #[inline]
@@ -212,7 +213,9 @@ impl<'c> OpParser<'_, 'c> {
         let mut read =
             |parser: &mut Self| parser.operand().map(|name| fields.operands.push(field, name));
         match def.arity {
-            Arity::Optional if self.peek() != TokenKind::PercentId => Ok(()),
+            Arity::Optional if self.peek() != TokenKind::PercentId || self.at_next_statement() => {
+                Ok(())
+            }
             Arity::One | Arity::Optional => read(self),
             Arity::Many if def.segments.is_none() => self.each_of_kind(TokenKind::PercentId, read),
             Arity::Many => {

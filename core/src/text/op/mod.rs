@@ -23,6 +23,9 @@ use crate::Result;
 use crate::ir::OpState;
 
 /// Hand-written syntax of an op declared with `syntax`: what follows its name.
+///
+/// If `print` writes no attribute dictionary, the op's discardable attributes are written after
+/// it, and read from there.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` does not implement `OpSyntax`",
     label = "`syntax` asks for `impl OpSyntax`",

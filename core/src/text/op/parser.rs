@@ -256,7 +256,9 @@ impl<'a, 'c> OpParser<'a, 'c> {
             SyntaxDef::Format { elements, rules, .. } => {
                 self.run_format(def, elements, rules, state)
             }
-            SyntaxDef::Custom { parse, .. } => parse(self, state),
+            SyntaxDef::Custom { parse, .. } => {
+                parse(self, state).and_then(|()| self.attributes(state))
+            }
             SyntaxDef::Generic => {
                 Err(crate::Error::new(format_args!("has no custom form: write `\"{name}\"(...)`")))
             }
@@ -316,14 +318,16 @@ impl<'a, 'c> OpParser<'a, 'c> {
         start: TokenKind,
         mut item: impl FnMut(&mut Self) -> Result,
     ) -> Result {
-        while self.peek() == start {
+        if self.peek() != start || self.at_next_statement() {
+            return Ok(());
+        }
+        loop {
             item(self)?;
             if !self.at(",") || self.peek_second() != start {
-                break;
+                return Ok(());
             }
             self.advance();
         }
-        Ok(())
     }
 
     /// Reads any number of operands with commas between them.

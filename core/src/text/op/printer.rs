@@ -22,6 +22,8 @@ pub struct OpPrinter<'a, 'c> {
     ir: &'a Ir<'c>,
     names: Names,
     default_dialect: &'static str,
+    /// Whether the syntax of the current op has given its attributes a place.
+    has_dictionary: bool,
 }
 
 /// Which parts of a region are written.
@@ -84,8 +86,13 @@ impl<'a, 'c> Printed<'a, 'c> {
         options.generic = options.generic || !is_verified && ir.verify(scope).is_err();
         options.local_scope |= !is_top;
         let printer = Printer::new(ir.context(), options, Some(sink));
-        let mut printer =
-            OpPrinter { printer, ir, names: Names::default(), default_dialect: "builtin" };
+        let mut printer = OpPrinter {
+            printer,
+            ir,
+            names: Names::default(),
+            default_dialect: "builtin",
+            has_dictionary: false,
+        };
         if !options.local_scope {
             printer.begin_collecting();
             printer.operation(op);
@@ -173,14 +180,20 @@ impl<'a, 'c> OpPrinter<'a, 'c> {
         } else {
             self.result_names(op);
         }
-        let name = op.name(ir);
+        let (name, outer) = (op.name(ir), std::mem::take(&mut self.has_dictionary));
         match name.def().filter(|_| !self.options.generic).map(|def| (def, &def.syntax)) {
             Some((def, SyntaxDef::Format { elements, .. })) => {
                 self.op_name(name.as_str()).run_format(op, def, elements)
             }
-            Some((_, SyntaxDef::Custom { print, .. })) => print(op, self.op_name(name.as_str())),
+            Some((_, SyntaxDef::Custom { print, .. })) => {
+                print(op, self.op_name(name.as_str()));
+                if !self.has_dictionary {
+                    self.attr_dict(op.discardable_attrs(ir));
+                }
+            }
             _ => self.generic_op(op),
         }
+        self.has_dictionary = outer;
         if !self.is_collecting() {
             self.trailing_location(op.location(ir), true);
         }
@@ -275,6 +288,7 @@ impl<'a, 'c> OpPrinter<'a, 'c> {
         entries: impl IntoIterator<Item = impl Borrow<NamedAttribute<'c>>>,
         close: &str,
     ) -> &mut Self {
+        self.has_dictionary = true;
         let mut is_empty = true;
         for entry in entries {
             let NamedAttribute { name, value } = *entry.borrow();
