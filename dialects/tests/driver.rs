@@ -154,3 +154,32 @@ fn writes_the_reference_of_a_dialect() {
     let (status, _, errors) = run(&["--gen-dialect-doc=fun"], "");
     assert!(status == 1 && errors.contains("there is no dialect `fun`"), "{errors}");
 }
+
+#[test]
+fn a_bad_pipeline_or_option_is_shown_with_a_caret() {
+    let (status, output, errors) = run(&["--pass-pipeline=builtin.module(cse,)"], VALID);
+    assert_eq!((status, output.as_str()), (1, ""));
+    assert!(errors.starts_with("--pass-pipeline:1:20: error: "), "{errors}");
+    assert!(errors.ends_with("\nbuiltin.module(cse,)\n                   ^\n"), "{errors}");
+    let (status, _, errors) = run(&["--canonicalize=max-iterations=2 fast"], VALID);
+    assert_eq!(status, 1);
+    assert!(errors.starts_with("--canonicalize:1:18: error: `canonicalize` has no option `fast`"));
+    assert_eq!(run(&["--cse", "--pass-pipeline=any(cse)"], VALID).0, 1);
+}
+
+#[test]
+fn dumps_and_timing_go_to_standard_error_in_the_order_of_the_flags() {
+    let flags = ["--cse", "-symbol-dce", "--cse", "--mlir-print-ir-after-all", "--mlir-timing"];
+    let (status, output, errors) = run(&flags, VALID);
+    assert_eq!((status, output.as_str()), (0, "module {\n}\n\n"));
+    let dump =
+        |pass: &str, text: &str| format!("// -----// IR Dump After {pass} //----- //\n{text}");
+    let dumps = dump("cse", PRINTED) + &dump("symbol-dce", &output) + &dump("cse", &output);
+    let report = errors.strip_prefix(&dumps).unwrap_or_else(|| panic!("{errors}"));
+    let stages: Vec<_> =
+        report.lines().skip(1).filter_map(|line| line.split_whitespace().nth(1)).collect();
+    assert_eq!(
+        stages,
+        ["parse", "verify", "passes,", "cse", "symbol-dce", "cse", "print", "total"]
+    );
+}
