@@ -18,6 +18,8 @@ pub(super) struct Settings {
     /// The dialect whose reference is asked for.
     pub(super) document: Option<String>,
     pub(super) threading: bool,
+    /// The uses of the tool's own flags in order: each flag's index with its value.
+    pub(super) flags: Vec<(usize, OsString)>,
     /// The pass flags in order: each name with its options.
     pub(super) passes: Vec<(String, String)>,
     pub(super) pipeline: Option<String>,
@@ -50,6 +52,14 @@ fn command(tool: &Opt) -> Command {
             .value_name("OPTIONS")
             .conflicts_with("pass-pipeline")
             .help_heading("Passes, run in the order given")
+    });
+    let flags = tool.flags.iter().map(|flag| {
+        Arg::new(flag.name.clone())
+            .long(flag.name.clone())
+            .help(flag.help.clone())
+            .action(ArgAction::Append)
+            .value_parser(value_parser!(OsString))
+            .value_name(if flag.names_file { "FILE" } else { "VALUE" })
     });
     Command::new(tool.name.clone())
         .version(tool.version.clone())
@@ -94,6 +104,7 @@ fn command(tool: &Opt) -> Command {
             switch("mlir-print-ir-after-all", "Print the IR to standard error after each pass"),
             switch("mlir-timing", "Print the time of each stage to standard error"),
         ])
+        .args(flags)
         .args(passes)
 }
 
@@ -135,7 +146,18 @@ pub(super) fn parse(
     });
     let mut passes: Vec<_> = uses.collect();
     passes.sort_by_key(|&(index, _)| index);
+    let flags = tool.flags.iter().enumerate().flat_map(|(flag, declared)| {
+        let values = matches.get_many::<OsString>(&declared.name).into_iter().flatten();
+        matches
+            .indices_of(&declared.name)
+            .into_iter()
+            .flatten()
+            .zip(values.map(move |value| (flag, value.clone())))
+    });
+    let mut flags: Vec<_> = flags.collect();
+    flags.sort_by_key(|&(index, _)| index);
     Ok(Settings {
+        flags: flags.into_iter().map(|(_, flag)| flag).collect(),
         input: path("input"),
         output: path("output"),
         print: PrintOptions {

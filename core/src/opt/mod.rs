@@ -10,6 +10,7 @@
 
 mod arguments;
 mod expectations;
+mod flags;
 mod output;
 mod session;
 mod stages;
@@ -28,6 +29,7 @@ pub struct Opt {
     name: String,
     version: String,
     setup: Vec<Setup>,
+    flags: Vec<flags::Flag>,
     passes: PassRegistry,
 }
 
@@ -48,6 +50,7 @@ impl Opt {
             name: name.into(),
             version: env!("CARGO_PKG_VERSION").into(),
             setup: Vec::new(),
+            flags: Vec::new(),
             passes: PassRegistry::new(),
         };
         tool.dialect::<crate::builtin::Builtin>()

@@ -1,6 +1,7 @@
 //! One run of the tool: read, split, process, write.
 
 use super::arguments::{SPLIT_MARKER, Settings};
+use super::flags::FlagUse;
 use super::stages::Stages;
 use super::{Opt, Streams, expectations, output};
 use crate::ir::Ir;
@@ -12,6 +13,7 @@ struct Session<'a> {
     tool: &'a Opt,
     settings: &'a Settings,
     stages: &'a Stages<'a>,
+    flags: Vec<FlagUse<'a>>,
     name: String,
     text: String,
     errors: &'a mut (dyn Write + Send),
@@ -31,17 +33,24 @@ pub(super) fn run(tool: &Opt, settings: &Settings, streams: Streams<'_>) -> bool
         tool,
         settings,
         stages: &stages,
+        flags: Vec::new(),
         name,
         text: String::new(),
         errors: streams.errors,
         has_failed: false,
     };
+    let ctx = match session.read_flags().and_then(|()| session.context()) {
+        Ok(ctx) => ctx,
+        Err(error) => {
+            session.report(&error);
+            return false;
+        }
+    };
     let written = if settings.show_dialects {
-        let ctx = session.context();
         let names: Vec<&str> = ctx.dialects().into_iter().map(|dialect| dialect.name()).collect();
         writeln!(streams.output, "Available Dialects: {}", names.join(","))
     } else if let Some(name) = &settings.document {
-        match session.context().dialect(name) {
+        match ctx.dialect(name) {
             Some(dialect) => {
                 let page = dialect.reference().to_string();
                 emit(settings, streams.output, |sink| sink.write_all(page.as_bytes()))
@@ -58,7 +67,7 @@ pub(super) fn run(tool: &Opt, settings: &Settings, streams: Streams<'_>) -> bool
             Ok(text) => session.text = text,
             Err(error) => session.report(&error),
         }
-        if session.has_failed { Ok(()) } else { session.process_all(streams.output) }
+        if session.has_failed { Ok(()) } else { session.process_all(ctx, streams.output) }
     };
     match written.and_then(|()| streams.output.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
@@ -75,17 +84,28 @@ pub(super) fn run(tool: &Opt, settings: &Settings, streams: Streams<'_>) -> bool
 }
 
 impl Session<'_> {
-    fn context(&self) -> Context {
+    fn read_flags(&mut self) -> Result {
+        for (flag, value) in &self.settings.flags {
+            self.flags.push(FlagUse::read(&self.tool.flags[*flag], value)?);
+        }
+        Ok(())
+    }
+
+    fn context(&self) -> Result<Context> {
         let ctx = Context::new();
         ctx.set_threading(self.settings.threading);
         ctx.allow_unregistered_dialects(self.settings.allow_unregistered);
         self.tool.setup.iter().for_each(|step| step(&ctx));
-        ctx
+        self.flags.iter().try_for_each(|flag| flag.apply(&ctx))?;
+        Ok(ctx)
     }
 
     fn report(&mut self, error: &Error) {
         self.has_failed = true;
-        let _ = self.errors.write_all(error.render(&self.name, &self.text).as_bytes());
+        let is_about = |name: &str| error.position().is_some_and(|position| position.file == name);
+        let flag = self.flags.iter().find(|flag| is_about(&flag.name));
+        let (name, text) = flag.map_or((&self.name, &self.text), |flag| (&flag.name, &flag.text));
+        let _ = self.errors.write_all(error.render(name, text).as_bytes());
     }
 
     fn read(&self, input: &mut dyn io::Read) -> Result<String> {
@@ -98,10 +118,9 @@ impl Session<'_> {
         Source::decode(&self.name, bytes)
     }
 
-    fn process_all(&mut self, stdout: &mut (dyn Write + Send)) -> io::Result<()> {
+    fn process_all(&mut self, ctx: Context, stdout: &mut (dyn Write + Send)) -> io::Result<()> {
         let (settings, stages) = (self.settings, self.stages);
         if settings.split_marker.is_none() && !settings.verify_diagnostics {
-            let ctx = self.context();
             let mut ir = Ir::new(&ctx);
             return match stages.transform(&mut ir, Source::new(&self.name, &self.text), self.errors)
             {
@@ -116,14 +135,20 @@ impl Session<'_> {
             };
         }
         // Whether there is any output for a file is known only after the last part.
-        let (mut printed, mut problems) = (Vec::new(), Vec::new());
+        let (mut printed, mut problems, mut first) = (Vec::new(), Vec::new(), Some(ctx));
         for (index, part) in
             split(Source::new(&self.name, &self.text), settings.split_marker.as_deref()).enumerate()
         {
             if index > 0 {
                 writeln!(printed, "{SPLIT_MARKER}")?;
             }
-            let ctx = self.context();
+            let ctx = match first.take().map_or_else(|| self.context(), Ok) {
+                Ok(ctx) => ctx,
+                Err(error) => {
+                    problems.push(error);
+                    break;
+                }
+            };
             let mut ir = Ir::new(&ctx);
             let outcome = stages.transform(&mut ir, part, self.errors);
             outcome.iter().try_for_each(|&module| stages.print(&ir, module, &mut printed))?;

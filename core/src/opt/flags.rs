@@ -1,0 +1,73 @@
+//! A tool's own flags, which prepare each context.
+
+use super::Opt;
+use crate::text::Source;
+use crate::{Context, Error, Result};
+use std::ffi::OsString;
+use std::path::Path;
+
+type Apply = Box<dyn Fn(&Context, Source<'_>) -> Result + Send + Sync>;
+
+pub(super) struct Flag {
+    pub(super) name: String,
+    pub(super) help: String,
+    pub(super) names_file: bool,
+    apply: Apply,
+}
+
+impl Opt {
+    /// Adds the flag `--NAME=VALUE`. For each use of it, `apply` prepares each context, after the
+    /// [`setup`](Self::setup) steps. An error stops the run.
+    #[must_use]
+    pub fn flag(
+        self,
+        name: &str,
+        help: &str,
+        apply: impl Fn(&Context, &str) -> Result + Send + Sync + 'static,
+    ) -> Self {
+        self.with_flag(name, help, false, Box::new(move |ctx, value| apply(ctx, value.text)))
+    }
+
+    /// Like [`flag`](Self::flag), for `--NAME=FILE`. The file is read once, and an error in it is
+    /// shown with its line.
+    #[must_use]
+    pub fn file_flag(
+        self,
+        name: &str,
+        help: &str,
+        apply: impl Fn(&Context, Source<'_>) -> Result + Send + Sync + 'static,
+    ) -> Self {
+        self.with_flag(name, help, true, Box::new(apply))
+    }
+
+    fn with_flag(mut self, name: &str, help: &str, names_file: bool, apply: Apply) -> Self {
+        self.flags.retain(|other| other.name != name);
+        self.flags.push(Flag { name: name.into(), help: help.into(), names_file, apply });
+        self
+    }
+}
+
+/// One use of a flag, with its value or the text of its file.
+pub(super) struct FlagUse<'a> {
+    flag: &'a Flag,
+    pub(super) name: String,
+    pub(super) text: String,
+}
+
+impl<'a> FlagUse<'a> {
+    pub(super) fn read(flag: &'a Flag, value: &OsString) -> Result<Self> {
+        let (name, bytes) = if flag.names_file {
+            let name = Path::new(value).display().to_string();
+            let bytes = std::fs::read(value)
+                .map_err(|error| Error::new(format_args!("cannot read `{name}`: {error}")))?;
+            (name, bytes)
+        } else {
+            (format!("--{}", flag.name), value.as_encoded_bytes().to_vec())
+        };
+        Ok(Self { flag, text: Source::decode(&name, bytes)?, name })
+    }
+
+    pub(super) fn apply(&self, ctx: &Context) -> Result {
+        (self.flag.apply)(ctx, Source::new(&self.name, &self.text))
+    }
+}
