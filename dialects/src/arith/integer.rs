@@ -41,7 +41,7 @@ binary_ops! {
     /// The difference.
     SubIOp "subi" [Pure, Elementwise] (patterns(merge_offsets, subtract_minuend));
     /// The product.
-    MulIOp "muli" [Pure, Elementwise, Commutative] (patterns(merge_factors));
+    MulIOp "muli" [Pure, Elementwise, Commutative] (patterns(merge_factors), interfaces(AsmNames));
     /// Shifts left. An amount of the width or more gives poison.
     ShLIOp "shli" [Pure, Elementwise] ();
 }
@@ -89,6 +89,22 @@ binary_ops! {
     MinSIOp "minsi" [Pure, Elementwise, Commutative] ();
     /// The smaller, as unsigned numbers.
     MinUIOp "minui" [Pure, Elementwise, Commutative] ();
+}
+
+/// A multiple of the scale of scalable vectors is named `%c4_vscale`.
+impl<'c> AsmNames<'c> for MulIOp<'c> {
+    fn name_results(self, ir: &Ir<'c>, names: &mut ValueNames) {
+        let (lhs, rhs, result) = (self.lhs(ir), self.rhs(ir), self.result(ir));
+        let multiple = |(factor, scale): (Value, Value)| {
+            let is_scale = scale.defining_op(ir)?.name(ir).as_str() == "vector.vscale";
+            is_scale.then(|| constant_i64(ir, factor))?
+        };
+        if result.ty(ir).is_index()
+            && let Some(factor) = [(lhs, rhs), (rhs, lhs)].into_iter().find_map(multiple)
+        {
+            names.set(result, format_args!("c{factor}_vscale"));
+        }
+    }
 }
 
 /// A division can run anywhere if its divisor is a constant that suits every dividend.

@@ -1,6 +1,7 @@
 //! Canonicalizing arith keeps the meaning: each result stays, or refines poison or undefined behaviour.
 #![cfg(all(feature = "arith", feature = "func"))]
 
+mod api;
 mod evaluate;
 mod source;
 

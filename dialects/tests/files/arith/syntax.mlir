@@ -1,4 +1,4 @@
-// FLAGS:
+// FLAGS: --allow-unregistered-dialect
 func.func @constants() {
   %0 = arith.constant 255 : i8
   %1 = arith.constant -3 : index
@@ -80,5 +80,13 @@ func.func @choices(%a: index, %v: vector<3xf64>, %m: memref<f32>) {
   %4 = arith.select %0, %m, %m : i1, memref<f32>
   %5 = arith.select %1, %v, %v {likely} : vector<3xf64>
   %6 = arith.select %2, %v, %v : vector<3xi1>, vector<3xf64>
+  return
+}
+
+func.func @lanes(%n: index) {
+  %scale = "vector.vscale"() : () -> index
+  %eight = arith.constant 8 : index
+  %0 = arith.muli %eight, %scale : index
+  %1 = arith.muli %n, %scale : index
   return
 }
