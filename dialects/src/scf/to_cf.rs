@@ -144,6 +144,8 @@ fn lower_for<'c>(builder: &mut Builder<'_, 'c>, op: ForOp<'c>) {
 }
 
 fn lower_if<'c>(builder: &mut Builder<'_, 'c>, op: IfOp<'c>) {
+    // Its fold removes a negation of the condition.
+    builder.fold(*op);
     let (head, join) = split(builder, *op);
     if !op.outputs(builder).is_empty() {
         let rest = builder.split_block(InsertPoint::Start(join));

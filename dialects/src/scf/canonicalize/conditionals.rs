@@ -9,6 +9,10 @@ use crate::scf::{
 };
 use dialekt::prelude::*;
 
+/// So many neighbours are combined at once, since each step would move all that has been gathered.
+/// Fewer go in pairs, as in MLIR, so that other patterns get the same turns.
+const LONG_RUN: usize = 8;
+
 fn truth(ir: &Ir<'_>, value: Value) -> Option<bool> {
     value.constant(ir).map(BoolAttr::value)
 }
@@ -66,9 +70,11 @@ pub fn combine_neighbours<'c>(op: IfOp<'c>, rewriter: &mut Rewriter<'_, 'c>) -> 
         (own == condition || is_opposite).then_some((op, own == condition))
     };
     with_sense(*op)?;
-    // The whole run at once, since each step would copy the growing list of results.
-    let run: Vec<_> =
+    let mut run: Vec<_> =
         std::iter::successors(Some(*first), |op| op.next(ir)).map_while(with_sense).collect();
+    if run.len() < LONG_RUN {
+        run.truncate(2);
+    }
     let results: Vec<Value> = run.iter().flat_map(|(op, _)| op.outputs(ir)).collect();
     let types = types_of(ir, &results);
     let combined = IfOp::build(&mut rewriter.at(InsertPoint::Before(*first)), condition, &types);
