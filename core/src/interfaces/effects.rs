@@ -140,20 +140,27 @@ impl Op {
     /// that it allocates, and is neither a terminator nor a symbol.
     #[inline]
     pub fn is_removable(self, ir: &Ir<'_>) -> bool {
+        !self.is_structural(ir)
+            && (self.has_trait::<NoMemoryEffect>(ir)
+                || self.all_effects(ir, |op, effects| op.leaves_no_trace(ir, effects)))
+    }
+
+    /// Whether it may be a terminator, or is a symbol.
+    #[inline]
+    pub(crate) fn is_structural(self, ir: &Ir<'_>) -> bool {
         let name = self.name(ir);
-        if name.might_have_trait::<Terminator>() || name.has_trait::<Symbol>() {
-            return false;
-        }
-        name.has_trait::<NoMemoryEffect>()
-            || self.all_effects(ir, |op, effects| {
-                let is_own = |value: Value| {
-                    value.defining_op(ir) == Some(op)
-                        && effects.contains(&Effect { kind: EffectKind::Allocate, on: Some(value) })
-                };
-                effects
-                    .iter()
-                    .all(|effect| effect.kind == EffectKind::Read || effect.on.is_some_and(is_own))
-            })
+        name.might_have_trait::<Terminator>() || name.has_trait::<Symbol>()
+    }
+
+    /// Whether these effects of it only read, or work on memory that it allocates.
+    pub(crate) fn leaves_no_trace(self, ir: &Ir<'_>, effects: &[Effect]) -> bool {
+        let is_own = |value: Value| {
+            value.defining_op(ir) == Some(self)
+                && effects.contains(&Effect { kind: EffectKind::Allocate, on: Some(value) })
+        };
+        effects
+            .iter()
+            .all(|effect| effect.kind == EffectKind::Read || effect.on.is_some_and(is_own))
     }
 
     /// Whether its results are unused and it [is removable](Self::is_removable).

@@ -1,7 +1,7 @@
 //! Merges equal constants, and gathers them at the start of their function.
 
 use crate::builtin::Location;
-use crate::ir::{Block, InsertPoint, Ir, Op};
+use crate::ir::{Block, InsertPoint, Ir, Op, Region};
 use crate::op::OpName;
 use crate::op::traits::{ConstantLike, IsolatedFromAbove};
 use crate::{Attribute, Type};
@@ -11,27 +11,30 @@ use hashbrown::hash_map::Entry;
 #[derive(Default)]
 pub(super) struct Constants<'c> {
     known: HashMap<(Block, OpName<'c>, Attribute<'c>, Type<'c>), Op>,
-    /// The block that the last constant was in, and where its constants go.
-    last_home: Option<(Block, Block)>,
+    /// Where the constants of a nested region go.
+    homes: HashMap<Region, Block>,
 }
 
 impl<'c> Constants<'c> {
     pub(super) fn clear(&mut self) {
         self.known.clear();
-        self.last_home = None;
+        self.homes.clear();
     }
 
     /// The entry block of the nearest op that is, or may be, isolated, but not above `root`.
     fn home(&mut self, ir: &Ir<'c>, op: Op, root: Op) -> Option<Block> {
-        let block = op.block(ir)?;
-        if self.last_home.is_none_or(|(last, _)| last != block) {
-            let is_top = |parent: Op| {
-                parent == root || parent.name(ir).might_have_trait::<IsolatedFromAbove>()
-            };
-            let outermost = op.ancestors(ir).find(|op| op.parent(ir).is_none_or(is_top))?;
-            self.last_home = Some((block, outermost.parent_region(ir)?.entry(ir)?));
-        }
-        self.last_home.map(|(_, home)| home)
+        let is_inner =
+            |op: &Op| *op != root && !op.name(ir).might_have_trait::<IsolatedFromAbove>();
+        let (mut region, mut passed) = (op.parent_region(ir)?, Vec::new());
+        let home = loop {
+            let Some(parent) = region.parent(ir).filter(is_inner) else { break region.entry(ir)? };
+            if let Some(&home) = self.homes.get(&region) {
+                break home;
+            }
+            passed.push(std::mem::replace(&mut region, parent.parent_region(ir)?));
+        };
+        self.homes.extend(passed.into_iter().map(|region| (region, home)));
+        Some(home)
     }
 
     /// If `op` is a constant, hoists it, or replaces it by an equal one. Returns whether it is gone.

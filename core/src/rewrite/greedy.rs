@@ -78,7 +78,7 @@ struct Driver<'a, 'p, 'c> {
     ir: &'a mut Ir<'c>,
     root: Op,
     worklist: Vec<Op>,
-    /// Ops with a change inside. They wait for the worklist to drain, so that a large region is
+    /// Ops with a change inside, and large changed ones. They wait for the worklist to drain, so that a large region is
     /// not looked at again after each change in it.
     parents: Vec<Op>,
     /// By op index, the op that is queued: an erased one's index may be used again.
@@ -86,6 +86,12 @@ struct Driver<'a, 'p, 'c> {
     changes: Vec<Change>,
     constants: Constants<'c>,
     ranks: Ranks,
+}
+
+/// Whether an op holds too many others to be looked through at each visit.
+#[inline]
+fn is_large(ir: &Ir<'_>, op: Op) -> bool {
+    !op.regions(ir).is_empty() && op.descendants(ir).nth(64).is_some()
 }
 
 impl Driver<'_, '_, '_> {
@@ -151,7 +157,9 @@ impl Driver<'_, '_, '_> {
     /// Tries everything on an op, and returns the name of what changed the IR.
     #[inline]
     fn rewrite(&mut self, op: Op) -> Option<&'static str> {
-        if op.is_dead(self.ir) {
+        // Simplifying regions finds the large dead ops all at once.
+        let is_left = self.config.simplify_regions && is_large(self.ir, op);
+        if !is_left && op.is_dead(self.ir) {
             self.ir.erase(op);
             return self.has_changed().then_some("dead code elimination");
         }
@@ -218,10 +226,10 @@ impl Driver<'_, '_, '_> {
         let is_known =
             |parent: &Op| *parent == self.root || self.is_queued[parent.index()] == Some(*parent);
         let Some(depth) = op.ancestors(ir).position(|ancestor| is_known(&ancestor)) else { return };
-        self.worklist.push(op);
         let first_parent = self.parents.len();
         self.parents.extend(op.ancestors(ir).take(depth).skip(1));
         self.parents[first_parent..].reverse();
+        if is_large(ir, op) { &mut self.parents } else { &mut self.worklist }.push(op);
         op.ancestors(ir)
             .take(depth)
             .for_each(|queued| self.is_queued[queued.index()] = Some(queued));

@@ -2,6 +2,7 @@
 
 use crate::interfaces::{AnyBranch, Branch};
 use crate::ir::{Block, Definition, Ir, Op, Region, Value};
+use crate::op::traits::{NoMemoryEffect, RecursiveMemoryEffects};
 use hashbrown::{HashMap, HashSet};
 
 impl Ir<'_> {
@@ -149,10 +150,24 @@ impl Liveness {
         let (ops, values) = (vec![false; ir.op_limit()], vec![false; ir.value_limit()]);
         let mut live = Self { ops, values, pending: Vec::new(), incoming: HashMap::new() };
         live.ops[root.index()] = true;
-        root.descendants(ir)
-            .skip(1)
-            .filter(|op| !op.is_removable(ir))
-            .for_each(|op| live.keep_op(ir, op));
+        // Effects are passed upwards, so that no op is asked again for each op around it.
+        let (mut has_effect, mut effects) = (vec![false; ir.op_limit()], Vec::new());
+        has_effect[root.index()] = true;
+        for op in root.descendants(ir).skip(1) {
+            if op.is_structural(ir) {
+                live.keep_op(ir, op);
+            }
+            effects.clear();
+            let is_harmless = op.has_trait::<NoMemoryEffect>(ir)
+                || op.own_effects(ir, &mut effects) && op.leaves_no_trace(ir, &effects);
+            let mut holder = Some(op).filter(|_| !is_harmless);
+            while let Some(op) = holder.filter(|op| !has_effect[op.index()]) {
+                has_effect[op.index()] = true;
+                live.keep_op(ir, op);
+                holder =
+                    op.parent(ir).filter(|outer| outer.has_trait::<RecursiveMemoryEffects>(ir));
+            }
+        }
         while let Some(value) = live.pending.pop() {
             match value.definition(ir) {
                 Definition::Result(op, _) => live.keep_op(ir, op),

@@ -24,6 +24,13 @@ pub(super) fn join_blocks<'c>(op: BranchOp<'c>, rewriter: &mut Rewriter<'_, 'c>)
     if block == head || operands.iter().any(|value| value.block(rewriter) == Some(block)) {
         return None;
     }
+    // Much-used arguments wait until the head has been joined in turn: they are replaced only once.
+    let is_busy =
+        block.arguments(rewriter).any(|argument| argument.uses(rewriter).nth(16).is_some());
+    if is_busy && sole_entry(rewriter, head).is_some_and(|entry| entry.op.isa::<BranchOp>(rewriter))
+    {
+        return None;
+    }
     rewriter.erase(op);
     join(rewriter, head, block, &operands);
     Some(())

@@ -41,6 +41,8 @@ pub(super) fn join(ir: &mut Ir<'_>, head: Block, tail: Block, arguments: &[Value
     ir.erase_arguments(tail, |_| true);
     hand_over(ir, head, tail);
     ir.inline_block(head, InsertPoint::Start(tail), &[]);
+    // As if it had moved with the others, the terminator is looked at again.
+    tail.last_op(ir).into_iter().for_each(|last| ir.move_op(last, InsertPoint::End(tail)));
 }
 
 /// Splits a block before `op`, and returns the two parts. Either may be the new one.

@@ -3,7 +3,7 @@
 use super::{is_from, is_idle, replace_by_block, replace_within, sole_op, uses_within};
 use crate::arith::{AndIOp, ConstantOp, SelectOp, XOrIOp, constant_i64};
 use crate::cf::edit::{assume, split};
-use crate::scf::edit::{flatten_execute_region, splice};
+use crate::scf::edit::{flatten_execute_region, splice, take_terminator};
 use crate::scf::{
     ExecuteRegionOp, IfOp, IndexSwitchOp, YieldOp, block_of, terminator_of, types_of,
 };
@@ -81,7 +81,7 @@ pub fn combine_neighbours<'c>(op: IfOp<'c>, rewriter: &mut Rewriter<'_, 'c>) -> 
     for truth in [true, false] {
         let parts: Vec<Region> =
             run.iter().map(|&(op, is_same)| op.branch(rewriter, truth == is_same)).collect();
-        concatenate(rewriter, &parts, combined.branch(rewriter, truth), &results, truth);
+        concatenate(rewriter, &parts, combined.branch(rewriter, truth), &results);
     }
     for (index, &result) in results.iter().enumerate() {
         let new = combined.result(rewriter, index);
@@ -97,15 +97,12 @@ fn concatenate(
     parts: &[Region],
     target: Region,
     results: &[Value],
-    is_required: bool,
 ) {
     let blocks: Vec<Block> = parts.iter().filter_map(|part| part.entry(rewriter)).collect();
-    if blocks.is_empty() && !is_required {
-        return;
-    }
-    let end = InsertPoint::End(rewriter.append_block(target, &[]));
-    let values: Vec<Value> =
-        blocks.into_iter().flat_map(|block| splice(rewriter, block, end, &[])).collect();
+    let Some((&first, others)) = blocks.split_first() else { return };
+    rewriter.move_block(first, target, None);
+    let (mut values, end) = (take_terminator(rewriter, first), InsertPoint::End(first));
+    values.extend(others.iter().flat_map(|&block| splice(rewriter, block, end, &[])));
     let terminator = YieldOp::build(&mut rewriter.at(end), &values);
     for (index, &result) in results.iter().enumerate() {
         let value = terminator.operand(rewriter, index);

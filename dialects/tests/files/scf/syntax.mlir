@@ -1,0 +1,90 @@
+// FLAGS: --allow-unregistered-dialect
+func.func @loops(%n: index, %w: i16, %x: f32, %c: i1) -> (f32, f32) {
+  scf.for unsigned %i = %w to %w step %w : i16 {
+    "t.use"(%i) : (i16) -> ()
+  } {note}
+  %sum = scf.for %i = %n to %n step %n iter_args(%s = %x) -> f32 {
+    %t = arith.addf %s, %x : f32
+    scf.yield %t : f32
+  }
+  %r = scf.while (%a = %w) : (i16) -> f32 {
+    scf.condition(%c) %x : f32
+  } do {
+  ^entry(%b: f32):
+    scf.yield %w : i16
+  } attributes {note}
+  scf.while : () -> () {
+    scf.condition(%c)
+  } do {
+    scf.yield
+  }
+  return %sum, %r : f32, f32
+}
+
+func.func @conditionals(%c: i1, %n: index, %x: i32) -> i32 {
+  scf.if %c {
+    "t.then"() : () -> ()
+  } {note}
+  %r = scf.if %c -> i32 {
+    scf.yield %x : i32
+  } else {
+    %e = scf.execute_region -> i32 no_inline {
+      cf.cond_br %c, ^early, ^late
+    ^early:
+      scf.yield %x : i32
+    ^late:
+      %t = arith.addi %x, %x : i32
+      scf.yield %t : i32
+    }
+    scf.yield %e : i32
+  }
+  return %r : i32
+}
+
+func.func @grids(%n: index, %x: f32) -> f32 {
+  %r = scf.parallel (%i, %j) = (%n, %n) to (%n, %n) step (%n, %n) init (%x) -> f32 {
+    scf.reduce(%x : f32) {
+    ^entry(%a: f32, %b: f32):
+      %t = arith.mulf %a, %b : f32
+      scf.reduce.return %t : f32
+    }
+  }
+  scf.forall (%i) in (4) {
+    scf.forall (%j) = (%i) to (%n) step (2) {
+      "t.use"(%j) : (index) -> ()
+    }
+  }
+  return %r : f32
+}
+
+func.func @cases(%n: index, %x: i32) -> i32 {
+  %r = scf.index_switch %n -> i32
+  case -2 {
+    scf.yield %x : i32
+  }
+  case 4294967296 {
+    %t = arith.addi %x, %x : i32
+    scf.yield %t : i32
+  }
+  default {
+    scf.yield %x : i32
+  }
+  return %r : i32
+}
+
+func.func @shared(%n: index, %t: tensor<4xf32>) -> tensor<4xf32> {
+  %r = scf.forall (%i) in (%n) shared_outs(%s = %t) -> tensor<4xf32> {
+  } {mapping = []}
+  return %r : tensor<4xf32>
+}
+
+// MLIR leaves these terminators out, and so loses their attributes.
+func.func @terminators(%c: i1, %n: index) {
+  scf.if %c {
+    scf.yield {note}
+  }
+  scf.for %i = %n to %n step %n {
+    scf.yield {note}
+  }
+  return
+}
