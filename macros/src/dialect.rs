@@ -299,10 +299,10 @@ impl Definition {
 
             impl __d::Model for #name {
                 type Class = __d::DialectClass;
-                type At<'__c> = #name;
+                type At<'c> = #name;
 
                 #[inline]
-                fn wrap<'__c>(_: <Self::Class as __d::Class>::Handle<'__c>) -> Self::At<'__c> { #name }
+                fn wrap<'c>(_: <Self::Class as __d::Class>::Handle<'c>) -> Self::At<'c> { #name }
 
                 #[inline]
                 fn interfaces(ctx: &__d::Context) -> &__d::InterfaceList { ctx.load::<#name>().interfaces() }

@@ -260,9 +260,9 @@ impl Interface<'_> {
                 code! {
                     __d::op_handle!(#handle, subject);
 
-                    impl<'__c> __d::OpCast<'__c> for #handle<'__c> {
+                    impl<'c> __d::OpCast<'c> for #handle<'c> {
                         #[inline]
-                        fn cast_op(ir: &__d::Ir<'__c>, op: __d::Op) -> __d::Option<Self> { #cast }
+                        fn cast_op(ir: &__d::Ir<'c>, op: __d::Op) -> __d::Option<Self> { #cast }
                         fn describe() -> __d::String { __d::From::from(::core::concat!("an op that implements `", #text, "`")) }
                     }
                 }
@@ -277,9 +277,9 @@ impl Interface<'_> {
 
                     impl __d::Copy for #handle<'_> {}
 
-                    impl<'__c> __d::Cast<__d::DialectRef<'__c>> for #handle<'__c> {
+                    impl<'c> __d::Cast<__d::DialectRef<'c>> for #handle<'c> {
                         #[inline]
-                        fn cast_from(dialect: __d::DialectRef<'__c>) -> __d::Option<Self> { #cast }
+                        fn cast_from(dialect: __d::DialectRef<'c>) -> __d::Option<Self> { #cast }
                     }
                 }
             }

@@ -40,16 +40,16 @@ fn expand(errors: &Errors, mut item: DeriveInput) -> Option<TokenStream> {
         types::replace_lifetime(code!(#name<#lifetime>), lifetime.as_ref(), spelling)
     };
     let (kind, any, inner) =
-        (at("static"), at("__c"), types::replace_lifetime(entity, lifetime.as_ref(), "static"));
-    let target = types::replace_lifetime(entity, lifetime.as_ref(), "__c");
-    let upcasts = lifetime.is_some().then(|| code!(__d::model_upcasts!(#name, <'__c> #target);));
+        (at("static"), at("c"), types::replace_lifetime(entity, lifetime.as_ref(), "static"));
+    let target = types::replace_lifetime(entity, lifetime.as_ref(), "c");
+    let upcasts = lifetime.is_some().then(|| code!(__d::model_upcasts!(#name, <'c> #target);));
     Some(runtime.scope(code! {
         impl __d::Model for #kind {
             type Class = <#inner as __d::Model>::Class;
-            type At<'__c> = #any;
+            type At<'c> = #any;
 
             #[inline]
-            fn wrap<'__c>(handle: <Self::Class as __d::Class>::Handle<'__c>) -> Self::At<'__c> {
+            fn wrap<'c>(handle: <Self::Class as __d::Class>::Handle<'c>) -> Self::At<'c> {
                 #name(<#inner as __d::Model>::wrap(handle))
             }
 

@@ -96,3 +96,10 @@ pub fn docs_or(attrs: &[Attribute], fallback: &str) -> TokenStream {
     let docs: Vec<_> = attrs.iter().filter(|attr| attr.path().is_ident("doc")).collect();
     if docs.is_empty() { code!(#[doc = #fallback]) } else { code!(#(#docs)*) }
 }
+
+/// The name at another place, so that an error about it is shown there alone.
+pub fn placed(name: &Ident, place: Span) -> Ident {
+    let mut name = name.clone();
+    name.set_span(place);
+    name
+}

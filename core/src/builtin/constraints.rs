@@ -51,7 +51,7 @@ macro_rules! __constraint {
         impl $crate::context::$trait for $name {
             #[inline]
             fn matches(subject: $crate::$subject<'_>) -> ::core::primitive::bool {
-                $crate::__private::apply(subject, $test)
+                $crate::__private::passes(subject, $test)
             }
 
             fn describe() -> ::std::string::String {

@@ -261,6 +261,12 @@ pub fn default_of<T>(value: T) -> T {
     value
 }
 
+/// Runs the test of a constraint.
+#[inline(always)]
+pub fn passes<T>(subject: T, test: impl FnOnce(T) -> bool) -> bool {
+    test(subject)
+}
+
 /// `Iterator::collect`, which is not in scope without the prelude.
 #[inline]
 pub fn collect<T>(items: impl Iterator<Item = T>) -> Vec<T> {

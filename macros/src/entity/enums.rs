@@ -229,13 +229,13 @@ fn held_by_integer(name: &Ident, integer: &Type) -> TokenStream {
             fn describe() -> __d::String { <Self as __d::EnumValue>::DEF.describe() + " as " + &<#integer as __d::AttrConstraint>::describe() }
         }
 
-        impl<'__c> __d::Property<'__c> for #name {
+        impl<'c> __d::Property<'c> for #name {
             #[inline]
-            fn from_attr(attr: __d::Attribute<'__c>) -> __d::Option<Self> {
-                __d::EnumValue::from_bits(<#integer as __d::Property<'__c>>::from_attr(attr)? as __d::u64)
+            fn from_attr(attr: __d::Attribute<'c>) -> __d::Option<Self> {
+                __d::EnumValue::from_bits(<#integer as __d::Property<'c>>::from_attr(attr)? as __d::u64)
             }
             #[inline]
-            fn to_attr(self, ctx: &'__c __d::Context) -> __d::Attribute<'__c> {
+            fn to_attr(self, ctx: &'c __d::Context) -> __d::Attribute<'c> {
                 __d::Property::to_attr(__d::EnumValue::bits(self) as #integer, ctx)
             }
         }
@@ -255,7 +255,7 @@ fn held_by_own_attribute(
     let holder =
         syn::parse_quote!(#docs #vis struct #attribute<'c> { #[doc = "The value."] value: #name });
     let entity = Entity::parse(errors, options, Class::Attribute, holder);
-    let holder = code!(<#attribute<'__c> as __d::Parameter<'__c>>);
+    let holder = code!(<#attribute<'c> as __d::Parameter<'c>>);
     let lookup = entity.lookup([code!(self)]);
     let property = code! {
         impl __d::AttrConstraint for #name {
@@ -265,26 +265,26 @@ fn held_by_own_attribute(
         }
 
         #[allow(unused_parens)]
-        impl<'__c> __d::Property<'__c> for #name {
+        impl<'c> __d::Property<'c> for #name {
             #[inline]
-            fn from_attr(attr: __d::Attribute<'__c>) -> __d::Option<Self> {
-                attr.dyn_cast::<#attribute<'__c>>().map(#attribute::value)
+            fn from_attr(attr: __d::Attribute<'c>) -> __d::Option<Self> {
+                attr.dyn_cast::<#attribute<'c>>().map(#attribute::value)
             }
             #[inline]
-            fn to_attr(self, ctx: &'__c __d::Context) -> __d::Attribute<'__c> {
+            fn to_attr(self, ctx: &'c __d::Context) -> __d::Attribute<'c> {
                 __d::From::from(__d::valid(#lookup, ::core::stringify!(#attribute)))
             }
             #[inline]
-            fn parse_in_op(parser: &mut __d::Parser<'_, '__c>) -> __d::Result<Self> {
+            fn parse_in_op(parser: &mut __d::Parser<'_, 'c>) -> __d::Result<Self> {
                 #holder::parse(parser).map(#attribute::value)
             }
             #[inline]
-            fn print_in_op(self, printer: &mut __d::Printer<'_, '__c>) {
+            fn print_in_op(self, printer: &mut __d::Printer<'_, 'c>) {
                 let attr = __d::Property::to_attr(self, printer.context());
                 #holder::print(&attr.cast(), printer)
             }
             #[inline]
-            fn is_next_in_op(parser: &__d::Parser<'_, '__c>) -> __d::bool { #holder::is_next(parser) }
+            fn is_next_in_op(parser: &__d::Parser<'_, 'c>) -> __d::bool { #holder::is_next(parser) }
         }
     };
     (super::expand::expand(errors, runtime, &entity), property)

@@ -174,10 +174,10 @@ fn storage_impls(errors: &Errors, entity: &Entity) -> TokenStream {
 
         impl __d::Model for #name<'static> {
             type Class = #class;
-            type At<'__c> = #name<'__c>;
+            type At<'c> = #name<'c>;
 
             #[inline]
-            fn wrap<'__c>(handle: <Self::Class as __d::Class>::Handle<'__c>) -> Self::At<'__c> {
+            fn wrap<'c>(handle: <Self::Class as __d::Class>::Handle<'c>) -> Self::At<'c> {
                 __own(#untyped::erase(handle))
             }
 
@@ -341,6 +341,7 @@ fn descriptor(errors: &Errors, entity: &Entity) -> TokenStream {
         .iter()
         .map(|path| crate::interface::implementation(code!(#name<'static>), path));
     let verify = optional(entity.verify.map(|span| {
+        let name = names::placed(name, span);
         let verify = quote_spanned!(span=> <#name<'_> as __d::Verify>::verify);
         code!(|instance| #verify(__own(instance)))
     }));

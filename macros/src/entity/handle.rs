@@ -5,7 +5,7 @@ use crate::errors::Errors;
 use crate::options::Options;
 use proc_macro2::{Ident, TokenStream};
 
-/// The expressions may use the lifetime `'__c`.
+/// The expressions may use the lifetime `'c`.
 pub struct Handle<'h> {
     pub class: Class,
     pub name: &'h Ident,
@@ -51,8 +51,8 @@ impl Handle<'_> {
     pub fn expand_except(&self, manual: Manual) -> TokenStream {
         let Self { class, name, upcast, downcast, kind, description } = self;
         let untyped = class.untyped();
-        let this = code!(#name<'__c>);
-        let any = code!(#untyped<'__c>);
+        let this = code!(#name<'c>);
+        let any = code!(#untyped<'c>);
         let (handle_trait, constraint) = class.pick(
             (code!(TypeHandle), code!(TypeConstraint)),
             (code!(AttrHandle), code!(AttrConstraint)),
@@ -65,11 +65,11 @@ impl Handle<'_> {
             .then(|| code!(const KIND: __d::Option<&'static __d::EntityDef> = #kind;));
         let property = (*class == Class::Attribute && !manual.property).then(|| {
             code! {
-                impl<'__c> __d::Property<'__c> for #this {
+                impl<'c> __d::Property<'c> for #this {
                     #[inline]
                     fn from_attr(attr: #any) -> __d::Option<Self> { attr.dyn_cast() }
                     #[inline]
-                    fn to_attr(self, _: &'__c __d::Context) -> #any { <#any as __d::From<Self>>::from(self) }
+                    fn to_attr(self, _: &'c __d::Context) -> #any { <#any as __d::From<Self>>::from(self) }
                 }
             }
         });
@@ -78,38 +78,38 @@ impl Handle<'_> {
         let (own, other) = (any_of(code!(*self)), any_of(code!(*other)));
         let erased = any_of(code!(handle));
         let parameter = (!manual.parameter).then(|| code! {
-            impl<'__c> __d::Parameter<'__c> for #this {
+            impl<'c> __d::Parameter<'c> for #this {
                 #[inline]
-                fn parse(parser: &mut __d::Parser<'_, '__c>) -> __d::Result<Self> {
+                fn parse(parser: &mut __d::Parser<'_, 'c>) -> __d::Result<Self> {
                     let mark = parser.mark();
                     let untyped = parser.#stripped(#kind)?;
                     parser.narrow(mark, untyped, <Self as __d::#constraint>::describe)
                 }
                 #[inline]
-                fn print(&self, printer: &mut __d::Printer<'_, '__c>) { printer.#stripped(#own, #kind); }
+                fn print(&self, printer: &mut __d::Printer<'_, 'c>) { printer.#stripped(#own, #kind); }
                 #[inline]
-                fn is_next(parser: &__d::Parser<'_, '__c>) -> __d::bool { parser.#at_stripped(#kind) }
+                fn is_next(parser: &__d::Parser<'_, 'c>) -> __d::bool { parser.#at_stripped(#kind) }
                 #[inline]
-                fn print_qualified(&self, printer: &mut __d::Printer<'_, '__c>) { printer.#stripped(#own, __d::None); }
+                fn print_qualified(&self, printer: &mut __d::Printer<'_, 'c>) { printer.#stripped(#own, __d::None); }
             }
         });
         code! {
-            impl<'__c> __d::From<#this> for #any {
+            impl<'c> __d::From<#this> for #any {
                 #[inline]
                 fn from(handle: #this) -> Self { #upcast }
             }
 
-            impl<'__c> __d::From<#this> for __d::Entity<'__c> {
+            impl<'c> __d::From<#this> for __d::Entity<'c> {
                 #[inline]
                 fn from(handle: #this) -> Self { __d::From::from(#erased) }
             }
 
-            impl<'__c> __d::Cast<#any> for #this {
+            impl<'c> __d::Cast<#any> for #this {
                 #[inline]
                 fn cast_from(untyped: #any) -> __d::Option<Self> { #downcast }
             }
 
-            impl<'__c> __d::#handle_trait<'__c> for #this {}
+            impl<'c> __d::#handle_trait<'c> for #this {}
 
             impl __d::Clone for #name<'_> {
                 #[inline]
@@ -125,12 +125,12 @@ impl Handle<'_> {
 
             impl __d::Eq for #name<'_> {}
 
-            impl<'__c> __d::PartialEq<#any> for #this {
+            impl<'c> __d::PartialEq<#any> for #this {
                 #[inline]
                 fn eq(&self, other: &#any) -> __d::bool { #own == *other }
             }
 
-            impl<'__c> __d::PartialEq<#this> for #any {
+            impl<'c> __d::PartialEq<#this> for #any {
                 #[inline]
                 fn eq(&self, other: &#this) -> __d::bool { *self == #other }
             }
@@ -151,7 +151,7 @@ impl Handle<'_> {
             }
 
             __d::handle_field!(
-                [] #name<'_> => <'__c> #this,
+                [] #name<'_> => <'c> #this,
                 |handle| #erased.erase(),
                 |instance| #untyped::from_erased(instance)?.dyn_cast()
             );

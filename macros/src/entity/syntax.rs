@@ -23,6 +23,7 @@ pub struct Syntax {
 pub fn expand(errors: &Errors, entity: &Entity) -> Syntax {
     let Entity { name, lifetime, .. } = entity;
     if let Some(span) = entity.has_own_syntax {
+        let name = crate::names::placed(name, span);
         let syntax = quote_spanned!(span=> <#name<#lifetime> as __d::Syntax<#lifetime>>);
         return Syntax {
             format: None,

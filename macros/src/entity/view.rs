@@ -46,8 +46,8 @@ pub fn expand(
     // Every handle converts to the untyped one already.
     let is_typed = types::name_of(base) != class.pick("Type", "Attribute");
     let (span, untyped) = (syn::spanned::Spanned::span(base), class.untyped());
-    let base = types::replace_lifetime(base, Some(&lifetime), "__c");
-    let as_base = quote::quote_spanned!(span=> <#base as __d::ViewBase<#untyped<'__c>>>);
+    let base = types::replace_lifetime(base, Some(&lifetime), "c");
+    let as_base = quote::quote_spanned!(span=> <#base as __d::ViewBase<#untyped<'c>>>);
     let handle = Handle {
         class,
         name,
@@ -59,16 +59,16 @@ pub fn expand(
     let handle = handle.expand_except(manual);
     let to_base = is_typed.then(|| {
         code! {
-            impl<'__c> __d::From<#name<'__c>> for #base {
+            impl<'c> __d::From<#name<'c>> for #base {
                 #[inline]
-                fn from(view: #name<'__c>) -> Self { view.0 }
+                fn from(view: #name<'c>) -> Self { view.0 }
             }
         }
     });
     let impls = runtime.scope(code! {
         #handle
 
-        impl<'__c> __d::ops::Deref for #name<'__c> {
+        impl<'c> __d::ops::Deref for #name<'c> {
             type Target = #base;
             #[inline]
             fn deref(&self) -> &#base { &self.0 }

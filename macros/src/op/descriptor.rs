@@ -88,7 +88,7 @@ pub fn expand(op: &Op, format: Option<&Format>, build_rules: &[Rule]) -> TokenSt
         impl __d::OpKind for #name<'_> {
             const DEF: &'static __d::OpDef = &__DEF;
             const MNEMONIC: &'static __d::str = #mnemonic;
-            type At<'__c> = #name<'__c>;
+            type At<'c> = #name<'c>;
             #[inline]
             fn assume(op: __d::Op) -> Self { __own(op) }
         }
@@ -121,9 +121,10 @@ pub fn expand(op: &Op, format: Option<&Format>, build_rules: &[Rule]) -> TokenSt
 }
 
 fn hooks(op: &Op, format: Option<&Format>) -> Vec<TokenStream> {
-    let name = &op.name;
-    let of =
-        |span, user_trait: TokenStream| quote_spanned!(span=> <#name<'_> as __d::#user_trait<'_>>);
+    let of = |span, user_trait: TokenStream| {
+        let name = names::placed(&op.name, span);
+        quote_spanned!(span=> <#name<'_> as __d::#user_trait<'_>>)
+    };
     let mut hooks = Vec::new();
     hooks.extend(op.verify.map(|span| of(span, code!(VerifyOp))).map(|user| {
         let after = (op.of(Kind::Region).count() > 0).then(
