@@ -21,7 +21,8 @@ impl Reader {
             fs::copy(self.checkout.join("Cargo.lock"), self.folder.join("Cargo.lock")).unwrap();
             return;
         }
-        let arguments = line.strip_prefix("cargo ").expect("the tutorial needs only cargo").split(' ');
+        let arguments =
+            line.strip_prefix("cargo ").expect("the tutorial needs only cargo").split(' ');
         let done = Command::new(env!("CARGO"))
             .args(arguments.map(|word| word.replace("../dialekt", self.checkout.to_str().unwrap())))
             .current_dir(&self.folder)

@@ -11,14 +11,13 @@ const KEYS: u64 = 4096;
 macro_rules! spreads {
     ($ty:ty, |$index:ident| $key:expr) => {{
         #[derive(Storage)]
-        #[storage(
-                            hash = <$ty>::hash,
-                            eq = |stored, key| {
-                                COMPARISONS.set(COMPARISONS.get() + 1);
-                                <$ty>::same(<$ty>::key(&stored.0), key)
-                            },
-                        )]
+        #[storage(hash = <$ty>::hash, eq = same)]
         struct Counted($ty);
+
+        fn same(stored: &Counted, key: <$ty as Field>::Key<'_>) -> bool {
+            COMPARISONS.set(COMPARISONS.get() + 1);
+            <$ty>::same(<$ty>::key(&stored.0), key)
+        }
 
         let uniquer = StorageUniquer::new();
         COMPARISONS.set(0);
