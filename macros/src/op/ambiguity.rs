@@ -61,8 +61,7 @@ fn variable(field: &Field) -> Term {
     };
     let has_type = field.kind == Kind::Property
         && !field.is_symbol
-        && ["Attribute", "IntegerAttr", "FloatAttr", "StringAttr"]
-            .contains(&types::name_of(inner).as_str());
+        && ["Attribute", "IntegerAttr", "FloatAttr"].contains(&types::name_of(inner).as_str());
     let count = match field.arity {
         Arity::Many if field.kind != Kind::Region => Count::ListThatLooksAhead,
         Arity::Many | Arity::Lists => Count::List,
