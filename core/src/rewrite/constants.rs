@@ -44,11 +44,13 @@ impl<'c> Constants<'c> {
         else {
             return false;
         };
-        let is_plain = op.properties(ir).len() == 1;
+        // An op that was defined at run time keeps all that it means in its dictionary.
+        let is_like = |other: Op| match op.properties(ir) {
+            [] => other.discardable_dictionary(ir) == op.discardable_dictionary(ir),
+            properties => properties.len() == 1 || other.properties(ir) == properties,
+        };
         match self.known.entry((home, op.name(ir), value, op.result(ir, 0).ty(ir))) {
-            Entry::Occupied(first)
-                if is_plain || first.get().properties(ir) == op.properties(ir) =>
-            {
+            Entry::Occupied(first) if is_like(*first.get()) => {
                 let first = *first.get();
                 // A constant that stands for several places has none of its own.
                 if first.location(ir) != op.location(ir) {
