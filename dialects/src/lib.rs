@@ -7,12 +7,18 @@
 pub mod arith;
 #[cfg(feature = "arm_sve")]
 pub mod arm_sve;
+#[cfg(any(feature = "irdl", feature = "pdl"))]
+mod bindings;
 #[cfg(feature = "cf")]
 pub mod cf;
 #[cfg(feature = "func")]
 pub mod func;
+#[cfg(feature = "irdl")]
+pub mod irdl;
 #[cfg(feature = "llvm")]
 pub mod llvm;
+#[cfg(feature = "pdl")]
+pub mod pdl;
 #[cfg(feature = "scf")]
 pub mod scf;
 #[cfg(feature = "spirv")]
@@ -31,8 +37,12 @@ pub fn load_all(ctx: &dialekt::Context) {
     ctx.load::<func::Func>();
     #[cfg(feature = "arith")]
     ctx.load::<arith::Arith>();
+    #[cfg(feature = "irdl")]
+    ctx.load::<irdl::Irdl>();
     #[cfg(feature = "llvm")]
     ctx.load::<llvm::Llvm>();
+    #[cfg(feature = "pdl")]
+    ctx.load::<pdl::Pdl>();
     #[cfg(feature = "spirv")]
     ctx.load::<spirv::Spirv>();
     #[cfg(feature = "ub")]
@@ -51,5 +61,11 @@ pub fn tool() -> dialekt::opt::Opt {
     let tool = dialekt::opt::Opt::new("dialekt-opt").setup(load_all);
     #[cfg(feature = "scf")]
     let tool = tool.pass(scf::ConvertToCf);
+    #[cfg(feature = "irdl")]
+    let tool = tool.file_flag(
+        "irdl-file",
+        "Load the dialects that an IRDL file describes",
+        |ctx, file| irdl::load(ctx, file).map(drop),
+    );
     tool
 }
