@@ -138,6 +138,17 @@ impl<'c> OpParser<'_, 'c> {
                     group.otherwise
                 }
             }
+            // A region that starts its group is absent if it is written `{}`, and so gets no block.
+            &[Element::Region(field), ref rest @ ..]
+                if self.at("{") && fields.def.regions[usize::from(field)].arity == Arity::One =>
+            {
+                let region = self.region(&[])?;
+                if !region.is_empty(self.ir) {
+                    self.complete_region(region, fields.op);
+                }
+                fields.set_regions(field.into(), region);
+                rest
+            }
             [first, ..] if self.is_next(first, fields.def) => group.then,
             _ => group.otherwise,
         };

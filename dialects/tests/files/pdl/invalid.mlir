@@ -139,3 +139,11 @@ pdl.pattern : benefit(1) {
 
 // expected-error @+1 {{expected `attribute`}}
 func.func private @f(!pdl.range<range<value>>)
+
+// -----
+
+pdl.pattern : benefit(1) {
+  %root = operation
+  // expected-error @+1 {{needs a region}}
+  rewrite %root {}
+}
