@@ -10,7 +10,7 @@ use std::fmt;
 
 type Verify = dyn for<'c> Fn(RuntimeKind<'c>, &[Attribute<'c>]) -> Result + Send + Sync;
 type Parse = dyn for<'c> Fn(&mut Parser<'_, 'c>) -> Result<Vec<Attribute<'c>>> + Send + Sync;
-type Print = dyn for<'c> Fn(&[Attribute<'c>], &mut Printer<'_, 'c>) + Send + Sync;
+type Print = dyn for<'c> Fn(&'c [Attribute<'c>], &mut Printer<'_, 'c>) + Send + Sync;
 
 /// A type or attribute that is defined at run time. Its parameters are attributes, with a
 /// [`TypeAttr`](crate::builtin::TypeAttr) for a type. Without hooks it takes any, and writes them
@@ -49,7 +49,7 @@ impl KindDefinition {
         + Send
         + Sync
         + 'static,
-        print: impl for<'c> Fn(&[Attribute<'c>], &mut Printer<'_, 'c>) + Send + Sync + 'static,
+        print: impl for<'c> Fn(&'c [Attribute<'c>], &mut Printer<'_, 'c>) + Send + Sync + 'static,
     ) -> Self {
         Self { syntax: Some((Box::new(parse), Box::new(print))), ..self }
     }
