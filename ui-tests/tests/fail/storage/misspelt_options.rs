@@ -1,7 +1,7 @@
 use dialekt::storage::Storage;
 
 #[derive(Storage)]
-#[storage(constuct = Entry::new)]
+#[storage(constuct = |_, _| todo!())]
 struct Entry {
     id: u32,
     #[storage(skipp)]

@@ -1,0 +1,5 @@
+use dialekt::prelude::*;
+
+attr_constraint!(Named, |attr| attr.isa::<StringAttr<'_>>());
+
+fn main() {}

@@ -1,0 +1,5 @@
+use dialekt::prelude::*;
+
+dialect!(Demo("my.demo") {});
+
+fn main() {}

@@ -1,0 +1,5 @@
+use dialekt::prelude::*;
+
+dialect!(Demo("demo") { depends_on: [I32] });
+
+fn main() {}

@@ -1,0 +1,6 @@
+use dialekt::prelude::*;
+
+dialect!(Demo("demo") { groups: [Control] });
+dialect!(group Control { depends_on: [Demo] });
+
+fn main() {}

@@ -1,0 +1,7 @@
+use dialekt::prelude::*;
+
+dialect!(Demo("demo") { groups: [Helpers] });
+
+struct Helpers;
+
+fn main() {}

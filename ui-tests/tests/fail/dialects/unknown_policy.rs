@@ -1,0 +1,5 @@
+use dialekt::prelude::*;
+
+dialect!(Demo("demo") { unknown_ops: allow });
+
+fn main() {}

@@ -1,0 +1,8 @@
+use dialekt::prelude::*;
+
+dialect!(Demo("demo") { types: [WordType] });
+
+#[type_def]
+struct WordType<'c>(u32);
+
+fn main() {}

@@ -1,0 +1,8 @@
+use dialekt::prelude::*;
+
+dialect!(Demo("demo") {});
+
+#[type_def(view = |ty| ty.width() == 8)]
+struct ByteType<'c> { base: IntegerType<'c> }
+
+fn main() {}

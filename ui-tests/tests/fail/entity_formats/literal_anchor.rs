@@ -1,0 +1,8 @@
+use dialekt::prelude::*;
+
+dialect!(Demo("demo") { types: [WordType] });
+
+#[type_def(format = "(`<`^ $width `>`)?")]
+struct WordType<'c> { width: Option<u32> }
+
+fn main() {}

@@ -1,0 +1,11 @@
+use dialekt::prelude::*;
+
+dialect!(Demo("demo") { ops: [LoadOp] });
+
+#[op(format = "(`volatile` $volatile^)? attr-dict")]
+struct LoadOp<'c> {
+    #[field(flag)]
+    volatile: u8,
+}
+
+fn main() {}

@@ -1,0 +1,8 @@
+use dialekt::prelude::*;
+
+dialect!(Demo("demo") { ops: [RateOp] });
+
+#[op(format = "custom($count) attr-dict")]
+struct RateOp<'c> { count: i32 }
+
+fn main() {}

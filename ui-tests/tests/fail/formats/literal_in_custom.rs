@@ -1,0 +1,8 @@
+use dialekt::prelude::*;
+
+dialect!(Demo("demo") { ops: [ShapeOp] });
+
+#[op(format = "custom<List>($sizes, `x`) attr-dict")]
+struct ShapeOp<'c> { sizes: &'c [i64] }
+
+fn main() {}

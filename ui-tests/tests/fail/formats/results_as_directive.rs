@@ -1,0 +1,8 @@
+use dialekt::prelude::*;
+
+dialect!(Demo("demo") { ops: [MakeOp] });
+
+#[op(format = "attr-dict `:` results")]
+struct MakeOp<'c> { result: Output }
+
+fn main() {}

@@ -1,0 +1,6 @@
+use dialekt::prelude::*;
+
+#[interface(attribute)]
+trait Costed<'c> {}
+
+fn main() {}

@@ -1,0 +1,6 @@
+use dialekt::prelude::*;
+
+#[derive(Model)]
+struct MeasuredInteger<'c>(IntegerType<'c>);
+
+fn main() {}

@@ -1,0 +1,6 @@
+use dialekt::prelude::*;
+
+#[derive(Clone, Copy, Model)]
+struct MeasuredInteger<'c> { integer: IntegerType<'c> }
+
+fn main() {}

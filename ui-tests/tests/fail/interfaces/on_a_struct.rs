@@ -1,0 +1,6 @@
+use dialekt::prelude::*;
+
+#[interface(op)]
+struct Costed;
+
+fn main() {}

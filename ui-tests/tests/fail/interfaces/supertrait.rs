@@ -1,0 +1,6 @@
+use dialekt::prelude::*;
+
+#[interface(op)]
+trait Loop<'c>: Branch<'c> {}
+
+fn main() {}

@@ -1,0 +1,6 @@
+use dialekt::prelude::*;
+
+#[interface(dialect, verify = |_| Ok(()))]
+trait Motto<'c> {}
+
+fn main() {}

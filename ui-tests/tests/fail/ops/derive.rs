@@ -1,0 +1,9 @@
+use dialekt::prelude::*;
+
+dialect!(Demo("demo") { ops: [NopOp] });
+
+#[op]
+#[derive(Clone, Copy)]
+struct NopOp<'c>;
+
+fn main() {}

@@ -1,0 +1,8 @@
+use dialekt::prelude::*;
+
+dialect!(Demo("demo") {});
+
+#[op]
+enum Arithmetic { Add, Subtract }
+
+fn main() {}

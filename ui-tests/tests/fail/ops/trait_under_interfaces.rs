@@ -1,0 +1,8 @@
+use dialekt::prelude::*;
+
+dialect!(Demo("demo") { ops: [NopOp] });
+
+#[op(interfaces(Pure))]
+struct NopOp<'c>;
+
+fn main() {}

@@ -1,0 +1,10 @@
+use dialekt::prelude::*;
+
+dialect!(Demo("demo") { ops: [NopOp] });
+
+#[op(verify = true)]
+struct NopOp<'c>;
+
+impl<'c> VerifyOp<'c> for NopOp<'c> {}
+
+fn main() {}

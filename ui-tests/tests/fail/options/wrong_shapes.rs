@@ -1,0 +1,8 @@
+use dialekt::prelude::*;
+
+dialect!(Demo("demo") { ops: [NopOp] });
+
+#[op(mnemonic, traits = Pure, format("attr-dict"))]
+struct NopOp<'c>;
+
+fn main() {}
