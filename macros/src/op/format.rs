@@ -415,7 +415,7 @@ impl<'o> Lowering<'o> {
             .collect();
         let mut rules = inference::derive(op, &mut known);
         let is_left = |known: &[bool], index: usize| {
-            !known[index] && !(all_results_inferred && op.fields[index].kind == Kind::Result)
+            !(known[index] || all_results_inferred && op.fields[index].kind == Kind::Result)
         };
         while let Some(index) = (0..known.len()).find(|&index| is_left(&known, index)) {
             let (field, name) = (&op.fields[index], plain(&op.fields[index].name));
