@@ -7,6 +7,7 @@ func.func @hidden_case(%x: i8) {
 }
 
 // Joining the blocks of a loop that has lost its entry would make `%next` its own operand.
+// MLIR does not finish on this.
 func.func @dead_loop(%c: i1) {
   %no = arith.constant false
   %one = arith.constant 1 : i32
