@@ -73,6 +73,16 @@ template <class Key, class Get> double hitsFromTwoThreads(const std::vector<Key>
   });
 }
 
+constexpr size_t chainLength = 1'000'000, useCount = 100'000;
+
+template <class Work> double repeated(size_t count, size_t items, Work work) {
+  work();
+  return time(count * items, [&] {
+    for (size_t round = 0; round < count; ++round)
+      work();
+  });
+}
+
 namespace keys {
 
 constexpr size_t hot = 1024, fresh = 1'000'000;

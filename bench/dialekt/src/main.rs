@@ -1,7 +1,8 @@
 //! The dialekt side of the benchmark.
 
+mod ir;
 mod uniquing;
 
 fn main() -> std::process::ExitCode {
-    harness::main(&[uniquing::ROWS])
+    harness::main(&[uniquing::ROWS, ir::ROWS])
 }

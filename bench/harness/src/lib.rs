@@ -76,3 +76,14 @@ pub fn hits_from_two_threads<K: Sync, R>(keys: &[K], get: impl Fn(&K) -> R + Syn
         })
     })
 }
+
+/// The number of ops in a chain.
+pub const CHAIN: usize = 1_000_000;
+/// The number of uses of the value that is replaced.
+pub const USES: usize = 100_000;
+
+/// The time of `work` once it has run before, per item of the `items` that it handles.
+pub fn repeated(rounds: usize, items: usize, mut work: impl FnMut()) -> f64 {
+    work();
+    time(rounds * items, || (0..rounds).for_each(|_| work()))
+}

@@ -1,0 +1,89 @@
+"""The rows that time cargo. Each takes a side's name, and gives `None` for one that is no crate."""
+
+import os
+import re
+import shutil
+import subprocess
+import time
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+
+BENCH = Path(__file__).resolve().parent
+TARGET = BENCH / "target"
+OPS = 200
+DEPENDENCIES = {"dialekt": '{ path = "../../../../core" }', "pliron": '"=0.20.0"'}
+# Cargo's default debug information, whatever the machine's configuration says.
+ENVIRONMENT = {**os.environ, "CARGO_INCREMENTAL": "0", "CARGO_PROFILE_DEV_DEBUG": "true"}
+
+Measure = Callable[[str], float | None]
+
+
+def cargo(crate: Path, *arguments: str | Path) -> str:
+    command = ("cargo", "--quiet", *arguments)
+    return subprocess.run(
+        command, cwd=crate, env=ENVIRONMENT, check=True, stdout=subprocess.PIPE, text=True
+    ).stdout
+
+
+def seconds(crate: Path, *arguments: str | Path) -> float:
+    start = time.perf_counter()
+    cargo(crate, *arguments)
+    return time.perf_counter() - start
+
+
+def source(side: str) -> str:
+    """The side's template, with each `{{...}}` once for each op, and its number for `@`."""
+    return re.sub(
+        r"\{\{(.*?)\}\}",
+        lambda part: "".join(part[1].replace("@", str(number)) for number in range(OPS)),
+        (BENCH / "ops" / f"{side}.rs.in").read_text(),
+        flags=re.DOTALL,
+    )
+
+
+@cache
+def crate_of(side: str) -> Path:
+    """An empty crate that depends on the side's library alone, with everything downloaded."""
+    crate = TARGET / "ops" / side
+    (crate / "src").mkdir(parents=True, exist_ok=True)
+    (crate / "src" / "lib.rs").write_text("")
+    (crate / "Cargo.toml").write_text(
+        f'[package]\nname = "{side}-ops"\nedition = "2024"\n\n'
+        f"[dependencies]\n{side} = {DEPENDENCIES[side]}\n\n[workspace]\n"
+    )
+    shutil.copy(BENCH / "Cargo.lock", crate)
+    cargo(crate, "fetch")
+    return crate
+
+
+def first_build(side: str) -> float | None:
+    if side not in DEPENDENCIES:
+        return None
+    crate = crate_of(side)
+    shutil.rmtree(crate / "target", ignore_errors=True)
+    return seconds(crate, "build", "--target-dir", "target", "--package", side)
+
+
+def dependency_count(side: str) -> float | None:
+    if side not in DEPENDENCIES:
+        return None
+    options = ("--package", side, "--edges", "normal,build", "--prefix", "none")
+    tree = cargo(crate_of(side), "tree", *options)
+    return len({tuple(line.split()[:2]) for line in tree.splitlines()}) - 1
+
+
+def ops_build(*command: str) -> Measure:
+    # A release build shares the libraries of the programs that run the other rows.
+    arguments = (*command, "--target-dir", TARGET if "--release" in command else "target")
+
+    def measure(side: str) -> float | None:
+        if side not in DEPENDENCIES:
+            return None
+        crate = crate_of(side)
+        (crate / "src" / "lib.rs").write_text("")
+        cargo(crate, *arguments)
+        (crate / "src" / "lib.rs").write_text(source(side))
+        return seconds(crate, *arguments)
+
+    return measure
