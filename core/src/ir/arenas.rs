@@ -6,6 +6,7 @@ use super::Ir;
 use crate::Type;
 use crate::builtin::{DictionaryAttr, Location};
 use crate::op::OpName;
+use crate::storage::prefer_huge_pages;
 use smallvec::SmallVec;
 use std::fmt;
 use std::num::NonZeroU32;
@@ -108,10 +109,9 @@ impl<T> Pool<T> {
             run.iter_mut().enumerate().for_each(|(index, slot)| *slot = record(index));
             return Span { start, len: len as u32 };
         }
-        let start = self.records.len();
-        assert!(start + capacity < NONE as usize, "one `Ir` holds at most 2^32 records of a kind");
+        let start = self.make_room(capacity);
         self.records.extend((0..capacity).map(record));
-        Span { start: start as u32, len: len as u32 }
+        Span { start, len: len as u32 }
     }
 
     #[inline]
@@ -120,12 +120,27 @@ impl<T> Pool<T> {
             self.records[index as usize] = record;
             return index;
         }
-        assert!(
-            self.records.len() < NONE as usize,
-            "one `Ir` holds at most 2^32 records of a kind"
-        );
+        let index = self.make_room(1);
         self.records.push(record);
-        self.records.len() as u32 - 1
+        index
+    }
+
+    /// Returns the index of the first of `count` new records.
+    #[inline]
+    fn make_room(&mut self, count: usize) -> u32 {
+        if self.records.capacity() - self.records.len() < count {
+            self.grow(count);
+        }
+        let start = self.records.len();
+        assert!(start + count < NONE as usize, "one `Ir` holds at most 2^32 records of a kind");
+        start as u32
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn grow(&mut self, count: usize) {
+        self.records.reserve(count);
+        prefer_huge_pages(self.records.as_ptr().cast(), self.records.capacity() * size_of::<T>());
     }
 
     #[inline]

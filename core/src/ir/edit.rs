@@ -257,9 +257,11 @@ impl<'c> Ir<'c> {
     #[track_caller]
     pub fn erase_all(&mut self, ops: &[Op], blocks: &[Block]) {
         let roots = ops.iter().copied().chain(blocks.iter().flat_map(|block| block.ops(self)));
-        let all_ops: Vec<Op> = roots.flat_map(|root| root.descendants(self)).collect();
-        let regions: Vec<Region> =
-            all_ops.iter().flat_map(|op| op.regions(self)).copied().collect();
+        let (mut all_ops, mut regions) = (Vec::new(), Vec::<Region>::new());
+        roots.flat_map(|root| root.descendants(self)).for_each(|op| {
+            all_ops.push(op);
+            regions.extend(op.regions(self));
+        });
         let all_blocks: Vec<Block> = regions
             .iter()
             .flat_map(|region| region.blocks(self))
@@ -287,10 +289,11 @@ impl<'c> Ir<'c> {
         }
     }
 
-    /// Panics, with nothing changed, if any op but `ops` uses them or `blocks`.
+    /// Panics, with nothing changed, if any op but `ops` uses them or `blocks`. Otherwise the
+    /// ops are left without their order, and must be freed.
     #[track_caller]
     fn check_unused(&mut self, ops: &[Op], blocks: &[Block]) {
-        // The top bit of an order number is free, and marks the set while this runs.
+        // The top bit of an order number is free, and marks the set.
         const MARK: u64 = 1 << 63;
         ops.iter().for_each(|op| self.ops[op.index].order |= MARK);
         let is_outside = |user: Op| self.ops[user.index].order & MARK == 0;
@@ -300,7 +303,9 @@ impl<'c> Ir<'c> {
             block.uses(self).any(|edge| is_outside(edge.op)) || block.arguments(self).any(escapes)
         };
         let has_used_block = blocks.iter().any(is_used);
-        ops.iter().for_each(|op| self.ops[op.index].order &= !MARK);
+        if used_op.is_some() || has_used_block {
+            ops.iter().for_each(|op| self.ops[op.index].order &= !MARK);
+        }
         if let Some(op) = used_op {
             panic!("{}", op.error(self, "cannot be erased: a result is still used"));
         }

@@ -114,9 +114,13 @@ impl<'c> Ir<'c> {
     fn record(&mut self, change: impl FnOnce(&Self) -> Change) {
         self.revision += 1;
         if self.journal.is_some() {
-            let change = change(self);
-            self.journal.get_or_insert_default().push(change);
+            self.add_to_journal(change(self));
         }
+    }
+
+    #[inline(never)]
+    fn add_to_journal(&mut self, change: Change) {
+        self.journal.get_or_insert_default().push(change);
     }
 
     /// Stops a handle of another context from entering.

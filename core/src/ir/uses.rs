@@ -148,7 +148,20 @@ impl Ir<'_> {
     #[inline]
     #[track_caller]
     pub fn replace_uses(&mut self, old: Value, new: Value) {
-        self.replace_uses_if(old, new, |_, _| true);
+        self.check_live(&[old, new], &[]);
+        if old == new || self.values[old.index].first_use == NONE {
+            return;
+        }
+        // The whole list goes, so no use needs taking out of it, and no user is read.
+        let mut next = std::mem::replace(&mut self.values[old.index].first_use, NONE);
+        let mut first = self.values[new.index].first_use;
+        while let Some(slot) = link(next) {
+            next = self.operands[slot].next;
+            push_front(&mut self.operands, &mut first, slot, new.index);
+            self.record(|ir| Change::Modified(linked(ir.op_at(ir.operands[slot].owner))));
+        }
+        self.values[new.index].first_use = first;
+        self.record(|_| Change::Released(old));
     }
 
     /// Makes the uses of `old` that `select` picks uses of `new`.

@@ -50,14 +50,24 @@ impl Descendants<'_, '_> {
     }
 
     fn enter(&mut self, extra: u32) {
-        let ir = self.ir;
         self.resume.extend(link(std::mem::replace(&mut self.next, NONE)));
-        for region in ir.extras[extra].regions.iter().rev() {
-            let last = link(ir.regions[region.index].blocks.last);
-            let blocks =
-                std::iter::successors(last, |&block| link(ir.blocks[block].links.previous));
-            self.resume.extend(blocks.filter_map(|block| link(ir.blocks[block].ops.first)));
-        }
+        self.resume.extend(self.ir.first_ops_backwards(extra));
+    }
+}
+
+impl Ir<'_> {
+    #[inline]
+    fn has_regions(&self, extra: u32) -> bool {
+        self.extras.get(extra).is_some_and(|extra| !extra.regions.is_empty())
+    }
+
+    /// The first op of each block in an op's regions, from the last block to the first.
+    fn first_ops_backwards(&self, extra: u32) -> impl Iterator<Item = u32> {
+        let blocks = self.extras[extra].regions.iter().rev().flat_map(|region| {
+            let last = link(self.regions[region.index].blocks.last);
+            std::iter::successors(last, |&block| link(self.blocks[block].links.previous))
+        });
+        blocks.filter_map(|block| link(self.blocks[block].ops.first))
     }
 }
 
@@ -73,10 +83,53 @@ impl Iterator for Descendants<'_, '_> {
         let index = link(self.next).or_else(|| self.resume.pop())?;
         let data = &self.ir.ops[index];
         self.next = if std::mem::take(&mut self.is_root) { NONE } else { data.links.next };
-        if self.ir.extras.get(data.extra).is_some_and(|extra| !extra.regions.is_empty()) {
+        if self.ir.has_regions(data.extra) {
             self.unentered = data.extra;
         }
         self.ir.op_at(index)
+    }
+}
+
+/// An op and all ops nested in it, in post-order.
+struct PostOrder<'a, 'c> {
+    ir: &'a Ir<'c>,
+    root: u32,
+    next: u32,
+    /// Where to go on when a block ends, and whether that op's regions have been entered.
+    resume: Vec<(u32, bool)>,
+}
+
+impl<'a, 'c> PostOrder<'a, 'c> {
+    #[inline]
+    #[track_caller]
+    fn new(ir: &'a Ir<'c>, root: Op) -> Self {
+        ir.op_data(root);
+        Self { ir, root: root.index, next: root.index, resume: Vec::new() }
+    }
+
+    fn enter(&mut self, op: u32) {
+        self.next = NONE;
+        self.resume.push((op, true));
+        let first_ops = self.ir.first_ops_backwards(self.ir.ops[op].extra);
+        self.resume.extend(first_ops.map(|first| (first, false)));
+    }
+}
+
+impl Iterator for PostOrder<'_, '_> {
+    type Item = Op;
+
+    #[inline]
+    fn next(&mut self) -> Option<Op> {
+        loop {
+            let (index, is_entered) =
+                link(self.next).map(|next| (next, false)).or_else(|| self.resume.pop())?;
+            let data = &self.ir.ops[index];
+            if is_entered || !self.ir.has_regions(data.extra) {
+                self.next = if index == self.root { NONE } else { data.links.next };
+                return self.ir.op_at(index);
+            }
+            self.enter(index);
+        }
     }
 }
 
@@ -92,13 +145,7 @@ impl Op {
     /// Itself and all ops nested in it, in post-order.
     #[track_caller]
     pub fn post_order(self, ir: &Ir<'_>) -> Vec<Op> {
-        let (mut reversed, mut pending) = (Vec::new(), vec![self]);
-        while let Some(op) = pending.pop() {
-            reversed.push(op);
-            pending.extend(op.children(ir));
-        }
-        reversed.reverse();
-        reversed
+        PostOrder::new(ir, self).collect()
     }
 
     /// The ops directly in its regions.
@@ -129,7 +176,7 @@ impl<'c> Ir<'c> {
         let mut step =
             |op: Op| op.dyn_cast(self).map_or(Walk::Continue, |typed| visit(typed).into());
         if order == WalkOrder::Post {
-            return root.into().post_order(self).into_iter().all(|op| step(op) != Walk::Stop);
+            return PostOrder::new(self, root.into()).all(|op| step(op) != Walk::Stop);
         }
         let mut ops = root.into().descendants(self);
         while let Some(op) = ops.next() {

@@ -1,7 +1,7 @@
 //! The memory of a uniquer, and the destructors of what lives in it.
 
 use super::sync::Mutex;
-use super::{Erased, StorageUniquer};
+use super::{Erased, StorageUniquer, prefer_huge_pages};
 use bumpalo::Bump;
 use std::alloc::Layout;
 use std::cell::Cell;
@@ -15,7 +15,7 @@ pub(crate) type Substitutions<'u> = hashbrown::HashMap<usize, Erased<'u>>;
 /// What a constructor builds with: the only source of data that lives as long as the uniquer.
 pub struct Arena<'u> {
     uniquer: &'u StorageUniquer,
-    bump: &'u Bump,
+    chunks: &'u Chunks,
     substitutions: Option<&'u Substitutions<'u>>,
     refused_substitute: Cell<Option<Erased<'u>>>,
 }
@@ -25,8 +25,9 @@ impl<'u> Arena<'u> {
     /// can move.
     #[inline]
     pub(super) fn new(uniquer: &'u StorageUniquer) -> Self {
-        let bump = uniquer.memory().bumps.get_or_default();
-        Self { uniquer, bump, substitutions: None, refused_substitute: Cell::new(None) }
+        let chunks = uniquer.memory().chunks.get_or_default();
+        chunks.notice_growth();
+        Self { uniquer, chunks, substitutions: None, refused_substitute: Cell::new(None) }
     }
 
     /// The uniquer, for interning other things.
@@ -38,20 +39,21 @@ impl<'u> Arena<'u> {
     /// Copies a string.
     #[inline]
     pub fn copy_str(&self, text: &str) -> &'u str {
-        self.bump.alloc_str(text)
+        self.chunks.bump.alloc_str(text)
     }
 
     /// Copies a slice as it is. Anything that its items borrow must already last for `'u`.
     #[inline]
     pub fn copy_slice<T: Copy>(&self, items: &[T]) -> &'u [T] {
-        self.bump.alloc_slice_copy(items)
+        self.chunks.bump.alloc_slice_copy(items)
     }
 
     /// Copies bytes to an address aligned to 8, so that they can be viewed as wider numbers.
     #[inline]
     pub fn copy_bytes(&self, bytes: &[u8]) -> &'u [u8] {
         let layout = Layout::for_value(bytes).align_to(8).expect("the bytes fit in memory");
-        let start = self.bump.alloc_layout(layout).as_ptr();
+        let start = self.chunks.bump.alloc_layout(layout).as_ptr();
+        self.chunks.notice_growth();
         // SAFETY: the allocation is fresh and as long as `bytes`.
         unsafe { start.copy_from_nonoverlapping(bytes.as_ptr(), bytes.len()) };
         // SAFETY: it has just been filled, and lives as long as the bump.
@@ -61,13 +63,18 @@ impl<'u> Arena<'u> {
     /// Stores a value. Being `Copy`, it has no destructor to run.
     #[inline]
     pub fn alloc<T: Copy>(&self, value: T) -> &'u T {
-        self.bump.alloc(value)
+        self.chunks.bump.alloc(value)
     }
 
     /// Stores a slice. Being `Copy`, its items have no destructors to run.
     #[inline]
     pub fn alloc_slice<T: Copy>(&self, items: impl ExactSizeIterator<Item = T>) -> &'u [T] {
-        self.bump.alloc_slice_fill_iter(items)
+        self.chunks.bump.alloc_slice_fill_iter(items)
+    }
+
+    /// Stores `len` default values, which are never dropped.
+    pub(super) fn alloc_defaults<T: Default>(&self, len: usize) -> &'u [T] {
+        self.chunks.bump.alloc_slice_fill_default(len)
     }
 
     /// Gives a handle the uniquer's lifetime. `cast` restores its type.
@@ -94,10 +101,10 @@ impl<'u> Arena<'u> {
         substitutions: &Substitutions<'u>,
         build: impl FnOnce(&Arena<'_>) -> R,
     ) -> (R, Option<Erased<'u>>) {
-        let bump = Bump::new();
+        let chunks = Chunks::default();
         let substitutions = Some(substitutions);
         let arena =
-            Arena { uniquer, bump: &bump, substitutions, refused_substitute: Cell::new(None) };
+            Arena { uniquer, chunks: &chunks, substitutions, refused_substitute: Cell::new(None) };
         (build(&arena), arena.refused_substitute.get().and_then(|refused| uniquer.adopt(refused)))
     }
 
@@ -112,12 +119,39 @@ impl<'u> Arena<'u> {
             // SAFETY: the caller passes the `T` that was registered with this function, once.
             unsafe { value.cast::<T>().drop_in_place() }
         }
-        let kept = NonNull::from(self.bump.alloc(value));
+        let kept = NonNull::from(self.chunks.bump.alloc(value));
         if std::mem::needs_drop::<T>() {
             let destructor = Destructor { value: kept.cast(), drop: drop_erased::<T> };
             self.uniquer.memory().destructors.lock().push(destructor);
         }
         kept
+    }
+}
+
+/// The memory that one thread allocates from.
+#[derive(Default)]
+struct Chunks {
+    bump: Bump,
+    noticed_bytes: Cell<usize>,
+}
+
+impl Chunks {
+    #[inline]
+    fn notice_growth(&self) {
+        let bytes = self.bump.allocated_bytes();
+        if self.noticed_bytes.replace(bytes) != bytes {
+            self.advise_newest();
+        }
+    }
+
+    #[cold]
+    fn advise_newest(&self) {
+        // SAFETY: nothing is allocated while the iterator lives, and no chunk is read.
+        if let Some((top, used)) = unsafe { self.bump.iter_allocated_chunks_raw() }.next() {
+            // A chunk fills downwards.
+            let free = self.bump.chunk_capacity();
+            prefer_huge_pages(top.wrapping_sub(free), free + used);
+        }
     }
 }
 
@@ -132,7 +166,7 @@ unsafe impl Send for Destructor {}
 #[derive(Default)]
 pub(super) struct Memory {
     /// One for each thread, so that constructors take no lock and can nest.
-    bumps: ThreadLocal<Bump>,
+    chunks: ThreadLocal<Chunks>,
     /// In order of creation.
     destructors: Mutex<Vec<Destructor>>,
 }

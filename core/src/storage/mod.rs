@@ -41,12 +41,14 @@ mod kind;
 #[cfg(all(test, dialekt_loom))]
 mod model_check;
 mod mutable;
+mod pages;
 mod shard;
 mod sync;
 mod uniquer;
 
 pub use arena::Arena;
 pub(crate) use arena::Substitutions;
+pub(crate) use pages::prefer_huge_pages;
 pub use dialekt_macros::{Field, Storage};
 pub use drop_check::{DropCheck, StandIn};
 pub use field::{Field, Owned};

@@ -3,6 +3,7 @@
 //! Entries are never removed and outgrown tables are kept, so a reader can at worst miss a recent
 //! entry. It then takes the write path, which notices.
 
+use super::Arena;
 use super::handle::{Erased, Header};
 use super::sync::{AtomicPtr, AtomicU64, Mutex, OnceLock, Ordering, OwnCacheLine};
 use std::marker::PhantomData;
@@ -43,17 +44,11 @@ fn filled(tags: u64) -> usize {
 }
 
 #[derive(Default)]
-struct Writer {
-    len: usize,
-    /// Every table so far, the current one last.
-    tables: Vec<Vec<Group>>,
-}
-
-#[derive(Default)]
 pub(super) struct Shard {
     /// The current table, with its [`Table::shift`] in the low bits; null when empty.
     table: AtomicPtr<Group>,
-    writer: OnceLock<Box<OwnCacheLine<Mutex<Writer>>>>,
+    /// The number of entries. Its lock is the one that writers hold.
+    len: OnceLock<Box<OwnCacheLine<Mutex<usize>>>>,
 }
 
 /// A power of two of groups, indexed by the top bits of a hash.
@@ -69,6 +64,12 @@ impl<'s> Table<'s> {
     fn new(groups: &'s [Group]) -> Self {
         let shift = 32_u32.checked_sub(groups.len().ilog2()).expect("a table has its limit");
         Self { first: NonNull::from(groups).cast(), shift: shift as usize, groups: PhantomData }
+    }
+
+    #[inline]
+    fn groups(self) -> &'s [Group] {
+        // SAFETY: this is the slice that the table was made from.
+        unsafe { std::slice::from_raw_parts(self.first.as_ptr(), 1 << (32 - self.shift)) }
     }
 
     /// The group where the search for `hash` starts.
@@ -108,7 +109,7 @@ impl Shard {
         let tagged = self.table.load(Ordering::Acquire);
         let low_bits = align_of::<Group>() - 1;
         let first = NonNull::new(tagged.map_addr(|address| address & !low_bits))?;
-        // `grow` published this table, and `Writer` keeps it as long as `self`.
+        // `grow` published this table, and it is in the memory of the uniquer that owns `self`.
         Some(Table { first, shift: tagged.addr() & low_bits, groups: PhantomData })
     }
 
@@ -157,11 +158,11 @@ impl Shard {
         }
     }
 
-    /// Adds `entry`, unless the shard now has more than the `rivals` entries of equal hash that the
+    /// Adds `entry`, which is of this shard's uniquer, unless the shard now has more than the `rivals` entries of equal hash that the
     /// caller has ruled out. Counting them keeps the user's equality from running under the lock.
     pub(super) fn insert<'u>(&'u self, entry: Erased<'u>, rivals: usize) -> bool {
         let hash = entry.header().hash;
-        let mut writer = self.writer.get_or_init(Box::default).0.lock();
+        let mut len = self.len.get_or_init(Box::default).0.lock();
         let mut same_hash = 0;
         self.find(hash, |other| {
             same_hash += usize::from(other.header().hash == hash);
@@ -170,19 +171,18 @@ impl Shard {
         if same_hash != rivals {
             return false;
         }
-        if writer.len >= writer.tables.last().map_or(0, Vec::len) * MAX_LOAD {
-            self.grow(&mut writer);
+        let groups = self.table().map_or(&[][..], Table::groups);
+        if *len >= groups.len() * MAX_LOAD {
+            self.grow(groups, &Arena::new(entry.uniquer()));
         }
-        writer.len += 1;
+        *len += 1;
         self.table().expect("a table has been made").place(entry, hash);
         true
     }
 
     #[cold]
-    fn grow(&self, writer: &mut Writer) {
-        let old = writer.tables.last().map_or(&[][..], Vec::as_slice);
-        let new: Vec<Group> = (0..(old.len() * 2).max(1)).map(|_| Group::default()).collect();
-        let table = Table::new(&new);
+    fn grow(&self, old: &[Group], arena: &Arena<'_>) {
+        let table = Table::new(arena.alloc_defaults((old.len() * 2).max(1)));
         // Reading a hash misses the cache. In a loop of their own, many such reads overlap.
         let mut batch = Vec::new();
         for groups in old.chunks(64) {
@@ -195,7 +195,6 @@ impl Shard {
         }
         let tagged = table.first.as_ptr().map_addr(|address| address | table.shift);
         self.table.store(tagged, Ordering::Release);
-        writer.tables.push(new);
     }
 }
 
