@@ -76,11 +76,11 @@ struct Function {
     });
   }
 
-  template <WalkOrder order> double walk() {
+  template <WalkOrder order, class Read = std::identity> double walk(Read read = {}) {
     size_t count = 0;
     double figure = harness::time(chainLength, [&] {
       module->walk<order>([&](arith::AddIOp op) {
-        blackBox(op.getLhs());
+        blackBox(read(op));
         ++count;
       });
     });
@@ -126,6 +126,11 @@ Topic ir({
     {"chain-build", [] { return Function().buildAdds(chainLength); }},
     {"chain-walk", [] { return Function(chainLength).walk<WalkOrder::PreOrder>(); }},
     {"chain-walk-post", [] { return Function(chainLength).walk<WalkOrder::PostOrder>(); }},
+    {"chain-read",
+     [] {
+       auto read = [](arith::AddIOp op) { return op.getLhs(); };
+       return Function(chainLength).walk<WalkOrder::PreOrder>(read);
+     }},
     {"chain-verify", [] { return Function(chainLength).verify(); }},
     {"chain-drop", [] { return Function(chainLength).drop(); }},
     {"chain-erase", [] { return Function(chainLength).erase(); }},

@@ -1,6 +1,7 @@
 //! Ops through the generated builders and accessors of arith and func.
 
 use dialekt::prelude::*;
+use dialekt::runtime::{DialectBuilder, OpDefinition};
 use dialekt_dialects::arith::{AddIOp, Arith, ConstantOp, SubIOp};
 use dialekt_dialects::func::{CallOp, Func, FuncOp, ReturnOp};
 use harness::keys::HOT;
@@ -10,14 +11,22 @@ use std::hint::black_box;
 pub const ROWS: &[Row] = &[
     ("context", || repeated(200, 1, || drop(black_box(context())))),
     ("chain-build", || Function::new(&context()).build(CHAIN, add)),
-    ("chain-walk", || Function::chain(&context(), CHAIN).walk(WalkOrder::Pre)),
-    ("chain-walk-post", || Function::chain(&context(), CHAIN).walk(WalkOrder::Post)),
+    ("chain-walk", || Function::chain(&context(), CHAIN).walk(WalkOrder::Pre, |_, op| op)),
+    ("chain-walk-post", || Function::chain(&context(), CHAIN).walk(WalkOrder::Post, |_, op| op)),
+    ("chain-read", || Function::chain(&context(), CHAIN).walk(WalkOrder::Pre, |ir, op| op.lhs(ir))),
     ("chain-verify", || Function::chain(&context(), CHAIN).verify()),
     ("chain-drop", || Function::chain(&context(), CHAIN).drop()),
     ("chain-erase", || Function::chain(&context(), CHAIN).erase()),
     ("replace-uses", || Function::chain(&context(), USES).replace_uses()),
     ("lookup-interface", || lookups(|ir, op| op.dyn_cast::<AnyCall>(ir).is_some())),
     ("lookup-trait", || lookups(|ir, op| op.has_trait::<Commutative>(ir))),
+    ("runtime-build", || Function::new(&context()).build_runtime_ops()),
+    ("runtime-verify", || {
+        let ctx = context();
+        let mut function = Function::new(&ctx);
+        function.build_runtime_ops();
+        function.verify()
+    }),
 ];
 
 fn context() -> Context {
@@ -69,11 +78,28 @@ impl<'c> Function<'c> {
         })
     }
 
-    fn walk(&self, order: WalkOrder) -> f64 {
+    fn build_runtime_ops(&mut self) -> f64 {
+        let add = OpDefinition::new("add").verify(|ir, op| {
+            ensure!(op.operands(ir).len() == 2 && op.results(ir).len() == 1, "must be binary");
+            Ok(())
+        });
+        let (ctx, mut dialect) = (self.ir.context(), DialectBuilder::default());
+        dialect.define_op(add).expect("the op is new");
+        ctx.register_dialect("late", dialect).expect("the dialect is new");
+        let name = OpName::registered(ctx, "late.add").expect("it has been defined");
+        self.build(CHAIN, |builder, lhs, rhs| {
+            let mut state = OpState::new(name);
+            state.operands.extend([lhs, rhs]);
+            state.types.push(lhs.ty(builder));
+            builder.insert(&state).result(builder, 0)
+        })
+    }
+
+    fn walk<R>(&self, order: WalkOrder, read: impl Fn(&Ir<'c>, AddIOp<'c>) -> R) -> f64 {
         let (ir, mut count) = (&self.ir, 0);
         let figure = time(CHAIN, || {
-            ir.walk(self.module, order, |op: AddIOp| {
-                black_box(op.lhs(ir));
+            ir.walk(self.module, order, |op| {
+                black_box(read(ir, op));
                 count += 1;
             });
         });

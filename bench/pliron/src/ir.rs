@@ -74,7 +74,7 @@ impl Chain {
             if let IRNode::Operation(op) = node
                 && let Some(add) = Operation::get_op::<AddOp>(op, ctx)
             {
-                black_box(add.get_operand_lhs(ctx));
+                black_box(add);
                 *count += 1;
             }
         };

@@ -73,7 +73,8 @@ impl Span {
 /// Records in runs. Freed runs are reused by size class: exact up to 4, then powers of two.
 pub(super) struct Pool<T> {
     records: Vec<T>,
-    free: Vec<Vec<u32>>,
+    /// For each class, its free runs. Those freed one after another share an entry.
+    free: Vec<Vec<Span>>,
 }
 
 #[inline]
@@ -101,28 +102,53 @@ impl<T> Pool<T> {
 
     /// Stores `record(0)` to `record(len - 1)`. The padding of a long run is made by the same
     /// function, with indices from `len` up.
-    #[inline]
+    #[inline(always)]
     pub(super) fn alloc(&mut self, len: usize, mut record: impl FnMut(usize) -> T) -> Span {
-        let (class, capacity) = class_and_capacity(len);
-        if let Some(start) = self.free.get_mut(class).and_then(Vec::pop) {
-            let run = &mut self.records[start as usize..][..len];
-            run.iter_mut().enumerate().for_each(|(index, slot)| *slot = record(index));
-            return Span { start, len: len as u32 };
+        if len == 0 {
+            return Span::default();
         }
-        let start = self.make_room(capacity);
-        self.records.extend((0..capacity).map(record));
+        let start = if self.would_reuse(len) {
+            let start = self.take_free(len);
+            (0..len).for_each(|index| self.records[start as usize + index] = record(index));
+            start
+        } else {
+            let capacity = class_and_capacity(len).1;
+            let start = self.make_room(capacity);
+            (0..capacity).for_each(|index| self.records.push(record(index)));
+            start
+        };
         Span { start, len: len as u32 }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn alloc_one(&mut self, record: T) -> u32 {
-        if let Some(index) = self.free.get_mut(1).and_then(Vec::pop) {
-            self.records[index as usize] = record;
-            return index;
-        }
-        let index = self.make_room(1);
-        self.records.push(record);
+        let index = if self.would_reuse(1) { self.take_free(1) } else { self.limit() as u32 };
+        self.put(index, record);
         index
+    }
+
+    /// Stores a record at an index up to the limit.
+    #[inline(always)]
+    pub(super) fn put(&mut self, index: u32, record: T) {
+        if index as usize == self.records.len() {
+            self.make_room(1);
+            self.records.push(record);
+        } else {
+            self[index] = record;
+        }
+    }
+
+    #[inline]
+    fn take_free(&mut self, len: usize) -> u32 {
+        let (class, capacity) = class_and_capacity(len);
+        let free = &mut self.free[class];
+        let last = free.last_mut().expect("a run is free");
+        last.len -= capacity as u32;
+        let start = last.start + last.len;
+        if last.len == 0 {
+            free.pop();
+        }
+        start
     }
 
     /// Returns the index of the first of `count` new records.
@@ -146,12 +172,19 @@ impl<T> Pool<T> {
     #[inline]
     pub(super) fn release(&mut self, span: Span) {
         if span.len > 0 {
-            let class = class_and_capacity(span.len as usize).0;
-            if self.free.len() <= class {
-                self.free.resize_with(class + 1, Vec::new);
+            let (class, capacity) = class_and_capacity(span.len as usize);
+            match self.free.get_mut(class).and_then(|free| free.last_mut()) {
+                Some(last) if last.range().end == span.start => last.len += capacity as u32,
+                _ => self.add_free(class, Span { start: span.start, len: capacity as u32 }),
             }
-            self.free[class].push(span.start);
         }
+    }
+
+    fn add_free(&mut self, class: usize, run: Span) {
+        if self.free.len() <= class {
+            self.free.resize_with(class + 1, Vec::new);
+        }
+        self.free[class].push(run);
     }
 
     #[inline]
@@ -220,7 +253,6 @@ pub(super) struct OpData<'c> {
     /// The first of as many slots as the name has properties.
     pub(super) properties: u32,
     pub(super) extra: u32,
-    pub(super) location: Location<'c>,
 }
 
 /// What most ops do not have.
@@ -374,7 +406,7 @@ impl Ir<'_> {
 fn hot_records_stay_small() {
     assert_eq!(
         [size_of::<OpData<'_>>(), size_of::<ValueData<'_>>(), size_of::<UseData>()],
-        [72, 24, 16]
+        [56, 24, 16]
     );
     assert_eq!(size_of::<Option<Value>>(), 8);
 }

@@ -37,7 +37,10 @@ impl<'c> OpState<'c> {
             types: SmallVec::new(),
             regions: SmallVec::new(),
             successors: SmallVec::new(),
-            properties: smallvec::smallvec![None; name.default_properties().len()],
+            properties: match name.default_properties().len() {
+                len @ ..=4 => SmallVec::from_buf_and_len([None; 4], len),
+                len => smallvec::smallvec![None; len],
+            },
             attributes: Vec::new(),
         }
     }
@@ -187,23 +190,28 @@ impl<'c> Ir<'c> {
             results: Span::default(),
             properties: properties.start,
             extra: NONE,
-            location: parts.location,
         });
+        self.locations.put(index, parts.location);
         let (operands, results) =
             (self.new_operands(index, parts.operands), self.new_results(index, parts.types));
-        (self.ops[index].operands, self.ops[index].results) = (operands, results);
+        let data = &mut self.ops[index];
+        (data.operands, data.results) = (operands, results);
         if parts.attributes.is_some() || !parts.regions.is_empty() || !parts.successors.is_empty() {
-            parts.regions.iter().for_each(|region| self.regions[region.index].parent = index);
-            let successors = self.new_successors(index, parts.successors);
-            let extra =
-                Extra { attributes: parts.attributes, successors, regions: parts.regions.into() };
-            self.ops[index].extra = self.extras.alloc_one(extra);
+            self.ops[index].extra = self.new_extra(index, parts);
         }
         let op = linked(self.op_at(index));
         if let Some((block, next)) = place {
             self.place(op, block, next);
         }
         op
+    }
+
+    #[inline(never)]
+    fn new_extra(&mut self, owner: u32, parts: &OpParts<'_, 'c>) -> u32 {
+        parts.regions.iter().for_each(|region| self.regions[region.index].parent = owner);
+        let (successors, regions) = (self.new_successors(owner, parts.successors), parts.regions);
+        let attributes = parts.attributes;
+        self.extras.alloc_one(Extra { attributes, successors, regions: regions.into() })
     }
 
     #[inline]
@@ -223,6 +231,7 @@ impl<'c> Ir<'c> {
         }
     }
 
+    #[inline(never)]
     #[track_caller]
     fn check_regions(&self, regions: &[Region], block: Option<Block>) {
         let mut indices: SmallVec<[u32; 4]> = regions.iter().map(|region| region.index).collect();
@@ -240,7 +249,7 @@ impl<'c> Ir<'c> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn new_results(&mut self, owner: u32, types: &[Type<'c>]) -> Span {
         let stamp = self.stamps.next(&self.values, types.len());
         self.values.alloc(types.len(), |position| ValueData {

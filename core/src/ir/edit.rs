@@ -74,7 +74,9 @@ impl<'c> Ir<'c> {
     #[track_caller]
     pub fn set_location(&mut self, op: impl Into<Op>, location: Location<'c>) {
         self.check_own(location.context(), "location");
-        self.op_data_mut(op.into()).location = location;
+        let op = op.into();
+        self.op_data(op);
+        self.locations[op.index] = location;
         self.revision += 1;
     }
 
@@ -201,8 +203,8 @@ impl<'c> Ir<'c> {
             ));
         }
         if op.regions(self).is_empty() {
-            self.drop_operands(op.index);
-            self.drop_successors(op.index);
+            self.hide_uses(op.index);
+            self.record_released(op.index);
             self.unlink_op(op.index);
             self.free_op(op);
         } else {
@@ -258,19 +260,20 @@ impl<'c> Ir<'c> {
     pub fn erase_all(&mut self, ops: &[Op], blocks: &[Block]) {
         let roots = ops.iter().copied().chain(blocks.iter().flat_map(|block| block.ops(self)));
         let (mut all_ops, mut regions) = (Vec::new(), Vec::<Region>::new());
-        roots.flat_map(|root| root.descendants(self)).for_each(|op| {
-            all_ops.push(op);
-            regions.extend(op.regions(self));
-        });
+        for root in roots {
+            for op in root.descendants(self) {
+                all_ops.push(op);
+                op.regions(self).iter().for_each(|&region| regions.push(region));
+            }
+        }
         let all_blocks: Vec<Block> = regions
             .iter()
             .flat_map(|region| region.blocks(self))
             .chain(blocks.iter().copied())
             .collect();
-        self.check_unused(&all_ops, &all_blocks);
-        for op in &all_ops {
-            self.drop_operands(op.index);
-            self.drop_successors(op.index);
+        self.detach_uses(&all_ops, &all_blocks);
+        if self.journal.is_some() {
+            all_ops.iter().for_each(|op| self.record_released(op.index));
         }
         ops.iter().for_each(|op| self.unlink_op(op.index));
         for block in blocks {
@@ -289,22 +292,24 @@ impl<'c> Ir<'c> {
         }
     }
 
-    /// Panics, with nothing changed, if any op but `ops` uses them or `blocks`. Otherwise the
-    /// ops are left without their order, and must be freed.
+    /// Hides the uses that `ops` make. Panics, with nothing changed, if they or `blocks` have others.
     #[track_caller]
-    fn check_unused(&mut self, ops: &[Op], blocks: &[Block]) {
-        // The top bit of an order number is free, and marks the set.
-        const MARK: u64 = 1 << 63;
-        ops.iter().for_each(|op| self.ops[op.index].order |= MARK);
-        let is_outside = |user: Op| self.ops[user.index].order & MARK == 0;
-        let escapes = |value: Value| value.users(self).any(is_outside);
-        let used_op = ops.iter().copied().find(|op| op.results(self).any(escapes));
-        let is_used = |block: &Block| {
-            block.uses(self).any(|edge| is_outside(edge.op)) || block.arguments(self).any(escapes)
+    fn detach_uses(&mut self, ops: &[Op], blocks: &[Block]) {
+        let is_used = |ir: &Self, block: &Block| {
+            block.has_uses(ir) || block.arguments(ir).any(|argument| argument.has_uses(ir))
         };
-        let has_used_block = blocks.iter().any(is_used);
+        // Users mostly follow what they use, so going backwards clears most ops in the same pass.
+        let mut suspects = Vec::new();
+        for &op in ops.iter().rev() {
+            self.hide_uses(op.index);
+            if op.has_uses(self) {
+                suspects.push(op);
+            }
+        }
+        let used_op = suspects.into_iter().rfind(|op| op.has_uses(self));
+        let has_used_block = blocks.iter().any(|block| is_used(self, block));
         if used_op.is_some() || has_used_block {
-            ops.iter().for_each(|op| self.ops[op.index].order &= !MARK);
+            ops.iter().for_each(|op| self.restore_uses(op.index));
         }
         if let Some(op) = used_op {
             panic!("{}", op.error(self, "cannot be erased: a result is still used"));
@@ -321,19 +326,21 @@ impl<'c> Ir<'c> {
         self.regions.release_one(region.index);
     }
 
-    #[inline]
+    /// Frees an op whose uses are hidden.
+    #[inline(always)]
     #[track_caller]
     fn free_op(&mut self, op: Op) {
         let data = self.op_data_mut(op);
         data.stamp = None;
         let properties =
             Span { start: data.properties, len: data.name.default_properties().len() as u32 };
-        let (results, extra) = (data.results, data.extra);
+        let (operands, results, extra) = (data.operands, data.results, data.extra);
+        self.operands.release(operands);
         results.range().for_each(|result| self.values[result].stamp = None);
         self.values.release(results);
         self.properties.release(properties);
         if let Some(extra) = link(extra) {
-            self.extras[extra] = Extra::default();
+            self.successors.release(std::mem::take(&mut self.extras[extra]).successors);
             self.extras.release_one(extra);
         }
         self.ops.release_one(op.index);

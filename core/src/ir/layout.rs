@@ -44,7 +44,7 @@ impl Ir<'_> {
 
     /// Numbers a newly linked op. When there is no gap, it spreads out the shortest following run
     /// of `n` ops that spans more than `n * n` numbers, which keeps insertion cheap in any pattern.
-    #[inline]
+    #[inline(never)]
     fn assign_order(&mut self, op: u32) {
         let Links { previous, mut next, .. } = self.ops[op].links;
         let low = link(previous).map_or(0, |previous| self.ops[previous].order);
@@ -82,10 +82,13 @@ impl Ir<'_> {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn place(&mut self, op: Op, block: Block, next: u32) {
         self.link_op(op.index, block.index, next);
-        self.assign_order(op.index);
+        match self.ops.get(self.ops[op.index].links.previous) {
+            Some(previous) if next == NONE => self.ops[op.index].order = previous.order + STRIDE,
+            _ => self.assign_order(op.index),
+        }
         self.record(|_| Change::Inserted(op));
     }
 

@@ -31,6 +31,8 @@ pub use symbols::{SymbolTable, SymbolTables, Visibility};
 pub use value::{Definition, Use, Values};
 pub use walk::{Descendants, Walk, WalkOrder};
 
+use crate::builtin::Location;
+use crate::op::{OpDef, OpName};
 use crate::{Attribute, Context};
 use arenas::{BlockData, Extra, OpData, Pool, RegionData, Stamps, UseData, ValueData};
 
@@ -39,6 +41,8 @@ pub struct Ir<'c> {
     ctx: &'c Context,
     stamps: Stamps,
     ops: Pool<OpData<'c>>,
+    /// By the op's index. They are seldom read, so walks do not pay for them.
+    locations: Pool<Location<'c>>,
     values: Pool<ValueData<'c>>,
     operands: Pool<UseData>,
     successors: Pool<UseData>,
@@ -48,6 +52,8 @@ pub struct Ir<'c> {
     regions: Pool<RegionData>,
     journal: Option<Vec<Change>>,
     revision: u64,
+    /// The names of ops that were built lately, by the address of their description.
+    recent_names: [Option<OpName<'c>>; 16],
 }
 
 /// An edit, as [`Ir::drain_changes`] reports it. The ids may have been erased since.
@@ -70,6 +76,7 @@ impl<'c> Ir<'c> {
             ctx,
             stamps: Stamps::new(),
             ops: Pool::new(),
+            locations: Pool::new(),
             values: Pool::new(),
             operands: Pool::new(),
             successors: Pool::new(),
@@ -79,6 +86,7 @@ impl<'c> Ir<'c> {
             regions: Pool::new(),
             journal: None,
             revision: 0,
+            recent_names: [None; 16],
         }
     }
 
@@ -121,6 +129,17 @@ impl<'c> Ir<'c> {
     #[inline(never)]
     fn add_to_journal(&mut self, change: Change) {
         self.journal.get_or_insert_default().push(change);
+    }
+
+    /// [`OpName::of_def`], mostly without a lookup.
+    #[inline]
+    pub(crate) fn name_of(&mut self, def: &'static OpDef) -> OpName<'c> {
+        let position = std::ptr::from_ref(def).addr() / size_of::<OpDef>();
+        let recent = &mut self.recent_names[position % self.recent_names.len()];
+        match *recent {
+            Some(name) if name.def().is_some_and(|own| std::ptr::eq(own, def)) => name,
+            _ => *recent.insert(OpName::of_def(self.ctx, def)),
+        }
     }
 
     /// Stops a handle of another context from entering.

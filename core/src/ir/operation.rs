@@ -44,7 +44,8 @@ impl Op {
     #[inline]
     #[track_caller]
     pub fn location<'c>(self, ir: &Ir<'c>) -> Location<'c> {
-        ir.op_data(self).location
+        ir.op_data(self);
+        ir.locations[self.index]
     }
 
     /// An error at its location, which names it.
@@ -139,6 +140,13 @@ impl Op {
     #[track_caller]
     fn extra<'a, 'c>(self, ir: &'a Ir<'c>) -> Option<&'a Extra<'c>> {
         ir.extras.get(ir.op_data(self).extra)
+    }
+
+    /// Whether it is sure to have no regions, successors or discardable attributes.
+    #[inline]
+    #[track_caller]
+    pub(crate) fn is_plain(self, ir: &Ir<'_>) -> bool {
+        ir.op_data(self).extra == super::arenas::NONE
     }
 
     /// Its regions.

@@ -28,13 +28,21 @@ fn remove(pool: &mut Pool<UseData>, first: &mut u32, slot: u32) {
     }
 }
 
+/// Undoes the latest [`remove`].
+fn restore(pool: &mut Pool<UseData>, first: &mut u32, slot: u32) {
+    let UseData { previous, next, .. } = pool[slot];
+    *(if previous == NONE { first } else { &mut pool[previous].next }) = slot;
+    if next != NONE {
+        pool[next].previous = slot;
+    }
+}
+
 fn unlinked(owner: u32) -> impl Fn(usize) -> UseData {
     move |_| UseData { target: NONE, owner, previous: NONE, next: NONE }
 }
 
 impl Ir<'_> {
-    #[inline]
-    #[track_caller]
+    #[inline(always)]
     pub(super) fn new_operands(&mut self, owner: u32, values: &[Value]) -> Span {
         let span = self.operands.alloc(values.len(), unlinked(owner));
         span.range().zip(values).for_each(|(slot, value)| self.link_operand(slot, value.index));
@@ -53,13 +61,6 @@ impl Ir<'_> {
         self.record(|ir| Change::Released(linked(ir.value_at(value))));
     }
 
-    #[inline]
-    pub(super) fn drop_operands(&mut self, op: u32) {
-        let span = std::mem::take(&mut self.ops[op].operands);
-        span.range().for_each(|slot| self.unlink_operand(slot));
-        self.operands.release(span);
-    }
-
     pub(super) fn new_successors(&mut self, owner: u32, blocks: &[Block]) -> Span {
         let span = self.successors.alloc(blocks.len(), unlinked(owner));
         span.range().zip(blocks).for_each(|(slot, block)| self.link_successor(slot, block.index));
@@ -76,11 +77,37 @@ impl Ir<'_> {
     }
 
     #[inline]
-    pub(super) fn drop_successors(&mut self, op: u32) {
-        if let Some(extra) = link(self.ops[op].extra) {
-            let span = std::mem::take(&mut self.extras[extra].successors);
-            span.range().for_each(|slot| self.unlink_successor(slot));
-            self.successors.release(span);
+    fn successors_of(&self, op: u32) -> Span {
+        self.extras.get(self.ops[op].extra).map_or_else(Span::default, |extra| extra.successors)
+    }
+
+    /// Takes an op's operands and successors out of the use lists. The op itself still has them.
+    #[inline]
+    pub(super) fn hide_uses(&mut self, op: u32) {
+        for slot in self.ops[op].operands.range() {
+            let value = self.operands[slot].target;
+            remove(&mut self.operands, &mut self.values[value].first_use, slot);
+        }
+        self.successors_of(op).range().for_each(|slot| self.unlink_successor(slot));
+    }
+
+    /// Undoes the latest [`hide_uses`](Self::hide_uses).
+    pub(super) fn restore_uses(&mut self, op: u32) {
+        for slot in self.ops[op].operands.range().rev() {
+            let value = self.operands[slot].target;
+            restore(&mut self.operands, &mut self.values[value].first_use, slot);
+        }
+        for slot in self.successors_of(op).range().rev() {
+            let block = self.successors[slot].target;
+            restore(&mut self.successors, &mut self.blocks[block].first_use, slot);
+        }
+    }
+
+    /// Reports that the operands of an op have lost a use.
+    #[inline]
+    pub(super) fn record_released(&mut self, op: u32) {
+        for slot in self.ops[op].operands.range() {
+            self.record(|ir| Change::Released(linked(ir.value_at(ir.operands[slot].target))));
         }
     }
 
@@ -114,7 +141,9 @@ impl Ir<'_> {
     pub fn set_operands(&mut self, op: Op, values: &[Value]) {
         self.check_live(values, &[]);
         if !op.operands(self).eq(values.iter().copied()) {
-            self.drop_operands(op.index);
+            let old = self.ops[op.index].operands;
+            old.range().for_each(|slot| self.unlink_operand(slot));
+            self.operands.release(old);
             self.ops[op.index].operands = self.new_operands(op.index, values);
             self.record(|_| Change::Modified(op));
         }
@@ -137,7 +166,9 @@ impl Ir<'_> {
     pub fn set_successors(&mut self, op: Op, blocks: &[Block]) {
         self.check_live(&[], blocks);
         if !op.successors(self).eq(blocks.iter().copied()) {
-            self.drop_successors(op.index);
+            let old = self.successors_of(op.index);
+            old.range().for_each(|slot| self.unlink_successor(slot));
+            self.successors.release(old);
             let span = self.new_successors(op.index, blocks);
             self.extra_mut(op).successors = span;
             self.record(|_| Change::Modified(op));

@@ -228,6 +228,13 @@ impl<'a, 'c> Values<'a, 'c> {
         self.range.clone().map(move |slot| values.ir.values[values.index_in(slot)].ty)
     }
 
+    /// The type of the value at `index`, if there are that many.
+    #[inline(always)]
+    pub(crate) fn type_at(&self, index: usize) -> Option<Type<'c>> {
+        (index < self.range.len())
+            .then(|| self.ir.values[self.index_in(self.range.start + index as u32)].ty)
+    }
+
     /// A copy that does not borrow the IR.
     pub fn to_vec(&self) -> Vec<Value> {
         self.clone().collect()

@@ -70,18 +70,21 @@ impl Verifier<'_, '_> {
     fn enter(&mut self, op: Op) -> Result {
         let ir = self.ir;
         crate::op::verify_op(ir, op).map_err(|error| op.blame(ir, error))?;
-        if op.successors(ir).len() > 0 {
+        let is_plain = op.is_plain(ir);
+        if !is_plain && op.successors(ir).len() > 0 {
             check_successors(ir, op)?;
         }
         // References are checked with the symbol table that they are in.
         let is_in_table =
             |_: &_| self.levels.iter().any(|level| level.parent.has_trait::<HasSymbolTable>(ir));
-        self.symbol_users.extend(op.dyn_cast::<AnySymbolUser<'_>>(ir).filter(is_in_table));
-        self.enter_regions(op, 0)
+        if let Some(user) = op.dyn_cast::<AnySymbolUser<'_>>(ir).filter(is_in_table) {
+            self.symbol_users.push(user);
+        }
+        if is_plain { leave(ir, op) } else { self.enter_regions(op, 0) }
     }
 
     /// Goes into the first block of the regions from `first` on; with none left, the op is done.
-    #[inline]
+    #[inline(never)]
     fn enter_regions(&mut self, op: Op, first: usize) -> Result {
         let ir = self.ir;
         for (index, region) in op.regions(ir).iter().enumerate().skip(first) {
@@ -100,7 +103,7 @@ impl Verifier<'_, '_> {
             }
             return self.enter_block(op, index, entry);
         }
-        crate::op::verify_regions(ir, op).map_err(|error| op.blame(ir, error))
+        leave(ir, op)
     }
 
     fn enter_block(&mut self, parent: Op, region_index: usize, block: Block) -> Result {
@@ -154,6 +157,7 @@ impl Verifier<'_, '_> {
         Ok(())
     }
 
+    #[inline(never)]
     fn check_distant_operand(&mut self, op: Op, index: usize, value: Value) -> Result {
         let ir = self.ir;
         let (home, region) = (value.block(ir), value.region(ir));
@@ -195,6 +199,12 @@ impl Verifier<'_, '_> {
     }
 }
 
+#[inline(always)]
+fn leave(ir: &Ir<'_>, op: Op) -> Result {
+    crate::op::verify_regions(ir, op).map_err(|error| op.blame(ir, error))
+}
+
+#[inline(never)]
 fn check_successors(ir: &Ir<'_>, op: Op) -> Result {
     if op.next(ir).is_some() {
         return Err(op.error(ir, "has successors, so it must end its block"));

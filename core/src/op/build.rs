@@ -9,10 +9,29 @@ use smallvec::SmallVec;
 
 pub(crate) type Types<'c> = SmallVec<[Type<'c>; 4]>;
 
+/// The operands that a generated `build` is given.
+#[derive(Clone, Copy)]
+pub enum GivenOperands<'a> {
+    /// A value for each field.
+    Single(&'a [Value]),
+    /// A list for each field.
+    Lists(&'a [&'a [Value]]),
+}
+
+impl<'a> GivenOperands<'a> {
+    #[inline]
+    fn field(self, index: usize) -> &'a [Value] {
+        match self {
+            Self::Single(values) => std::slice::from_ref(&values[index]),
+            Self::Lists(lists) => lists[index],
+        }
+    }
+}
+
 /// The arguments of a generated `build`, a list for each field.
 pub struct BuildArgs<'a, 'c> {
     /// The operands.
-    pub operands: &'a [&'a [Value]],
+    pub operands: GivenOperands<'a>,
     /// The result types; empty where they are inferred.
     pub results: &'a [&'a [Type<'c>]],
     /// The inherent attributes, by slot.
@@ -76,14 +95,36 @@ pub(crate) fn finish_results(ir: &mut Ir<'_>, op: Op, def: &OpDef) -> Result {
     Ok(())
 }
 
-#[inline]
-fn flatten<T: Copy, const N: usize>(groups: &[&[T]]) -> SmallVec<[T; N]> {
-    let mut flat = SmallVec::new();
-    groups.iter().copied().flatten().for_each(|&item| flat.push(item));
-    flat
+/// The lists as one, which is put together in `spare` if need be.
+#[inline(always)]
+fn flatten<'a, T: Copy>(lists: &[&'a [T]], spare: &'a mut SmallVec<[T; 4]>) -> &'a [T] {
+    match lists {
+        [] => &[],
+        [only] => only,
+        _ => {
+            lists.iter().for_each(|list| spare.extend_from_slice(list));
+            spare
+        }
+    }
 }
 
+/// The type of an op's one result, if a rule gives it outright.
 #[inline]
+fn evident_type<'c>(ir: &Ir<'c>, def: &OpDef, operands: GivenOperands<'_>) -> Option<Type<'c>> {
+    let ([rule], [_], None) = (def.build_rules, def.results, def.result_segments) else {
+        return None;
+    };
+    match rule.source {
+        TypeSource::Fixed(build) => Some(build(ir.context())),
+        TypeSource::Same(Slot::Operand(field)) | TypeSource::AllSame(Slot::Operand(field)) => {
+            let [value] = operands.field(field.into()) else { return None };
+            Some(value.ty(ir))
+        }
+        _ => None,
+    }
+}
+
+#[inline(never)]
 fn result_types<'c>(
     ir: &Ir<'c>,
     name: OpName<'c>,
@@ -91,30 +132,13 @@ fn result_types<'c>(
     args: &mut BuildArgs<'_, 'c>,
 ) -> Result<Types<'c>> {
     let ctx = ir.context();
-    if let (
-        [
-            TypeRule {
-                source:
-                    TypeSource::Same(Slot::Operand(field)) | TypeSource::AllSame(Slot::Operand(field)),
-                ..
-            },
-        ],
-        [_],
-    ) = (def.build_rules, def.results)
-        && let [value] = args.operands[usize::from(*field)]
-    {
-        return Ok(smallvec::smallvec![value.ty(ir)]);
-    }
-    if def.build_rules.is_empty() && def.result_segments.is_none() {
-        return Ok(flatten(args.results));
-    }
     let mut groups: SmallVec<[Types<'c>; 2]> =
         args.results.iter().map(|&given| given.into()).collect();
     for rule in def.build_rules {
         let source: Types<'c> = match rule.source.slot() {
             None => Types::new(),
             Some(Slot::Operand(field)) => {
-                args.operands[usize::from(field)].iter().map(|value| value.ty(ir)).collect()
+                args.operands.field(field.into()).iter().map(|value| value.ty(ir)).collect()
             }
             Some(Slot::Result(field)) => groups[usize::from(field)].clone(),
             Some(Slot::Property(slot)) => {
@@ -145,29 +169,42 @@ pub fn build_op<'c>(
     mut args: BuildArgs<'_, 'c>,
 ) -> Op {
     let ctx = builder.context();
-    let name = OpName::of_def(ctx, def);
+    let name = builder.name_of(def);
     if let Some(slot) = def.operand_segments {
-        args.properties[usize::from(slot)] =
-            Some(segments_attr(ctx, args.operands.iter().map(|group| group.len())));
+        let sizes = (0..def.operands.len()).map(|field| args.operands.field(field).len());
+        args.properties[usize::from(slot)] = Some(segments_attr(ctx, sizes));
     }
-    let types = match result_types(builder, name, def, &mut args) {
-        Ok(types) => types,
-        Err(error) => cannot_build(name, &error),
+    let (mut operands, mut types, mut successors, mut regions) =
+        (SmallVec::new(), Types::new(), SmallVec::new(), SmallVec::<[Region; 2]>::new());
+    let evident = evident_type(builder, def, args.operands);
+    let types = if evident.is_some() {
+        evident.as_slice()
+    } else if def.build_rules.is_empty() && def.result_segments.is_none() {
+        flatten(args.results, &mut types)
+    } else {
+        match result_types(builder, name, def, &mut args) {
+            Ok(inferred) => types = inferred,
+            Err(error) => cannot_build(name, &error),
+        }
+        &types
     };
-    let regions: SmallVec<[Region; 2]> = (0..args.regions).map(|_| builder.new_region()).collect();
+    (0..args.regions).for_each(|_| regions.push(builder.new_region()));
     let parts = OpParts {
         name,
         location: builder.current_location(),
-        operands: &flatten::<_, 4>(args.operands),
-        types: &types,
+        operands: match args.operands {
+            GivenOperands::Single(values) => values,
+            GivenOperands::Lists(lists) => flatten(lists, &mut operands),
+        },
+        types,
         properties: args.properties,
         attributes: None,
         regions: &regions,
-        successors: &flatten::<_, 2>(args.successors),
+        successors: flatten(args.successors, &mut successors),
     };
     let point = builder.point();
     let op = builder.create_from(&parts, point);
-    if let Err(error) = finish_results(builder, op, def) {
+    if def.infer.is_some() && let Err(error) = finish_results(builder, op, def) {
         builder.erase(op);
         cannot_build(name, &error);
     }

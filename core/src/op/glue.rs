@@ -1,6 +1,6 @@
 //! The logic behind the code that `#[op]` emits.
 
-pub use super::build::{BuildArgs, build_op, build_region, materialize_as};
+pub use super::build::{BuildArgs, GivenOperands, build_op, build_region, materialize_as};
 
 use super::{Arity, PropertyField, PropertySyntax, RegionField, SuccessorField, ValueField};
 use crate::builtin::{IntegerType, Shaped, ShapedType, StringAttr, UnitAttr};

@@ -78,6 +78,7 @@ struct OpInfo<'c> {
     name: &'c str,
     def: Option<&'static OpDef>,
     flags: u32,
+    is_positional: bool,
     property_names: &'c [StringAttr<'c>],
     default_properties: &'c [Option<Attribute<'c>>],
     /// The declared traits, and those that they imply.
@@ -131,6 +132,7 @@ impl<'c> OpInfo<'c> {
             name: arena.copy_str(name),
             def,
             flags: traits.iter().fold(0, |flags, known| flags | known.flag),
+            is_positional: def.is_some_and(super::verify::is_positional),
             property_names: arena.alloc_slice(names.into_iter()),
             default_properties: if def.is_some() {
                 arena.alloc_slice(defaults.into_iter())
@@ -276,6 +278,11 @@ impl<'c> OpName<'c> {
     #[inline]
     pub fn traits(self) -> &'c [&'static TraitDef] {
         &self.0.get().traits
+    }
+
+    #[inline]
+    pub(super) fn is_positional(self) -> bool {
+        self.0.is_positional
     }
 
     #[inline]

@@ -15,7 +15,7 @@
 //! ```
 
 use super::{FoldFn, Folded, OpKind, OpName, VerifyFn};
-use crate::builtin::{DYNAMIC, Shaped, ShapedType, VectorType};
+use crate::builtin::{DYNAMIC, RankedTensorType, Shaped, ShapedType, UnrankedTensorType, VectorType};
 use crate::ir::{Ir, Op, OpCast, Value};
 use crate::{Attribute, Context, Result, Type, ensure};
 use smallvec::SmallVec;
@@ -245,7 +245,15 @@ traits! {
     Elementwise {
         #[inline]
         fn verify(ir: &Ir<'_>, op: Op) -> Result {
-            if all_types(ir, op).any(is_mappable) { verify_elementwise(ir, op) } else { Ok(()) }
+            let mut scalar = None;
+            for values in [op.operands(ir), op.results(ir)] {
+                for ty in values.types() {
+                    if scalar.replace(ty) != Some(ty) && is_mappable(ty) {
+                        return verify_elementwise(ir, op);
+                    }
+                }
+            }
+            Ok(())
         }
     };
 }
@@ -257,9 +265,10 @@ fn all_types<'c>(ir: &Ir<'c>, op: Op) -> impl Iterator<Item = Type<'c>> + Clone 
 
 #[inline]
 fn is_mappable(ty: Type<'_>) -> bool {
-    ty.isa::<VectorType<'_>>() || ty.isa::<crate::builtin::TensorType<'_>>()
+    ty.isa::<VectorType<'_>>() || ty.isa::<RankedTensorType<'_>>() || ty.isa::<UnrankedTensorType<'_>>()
 }
 
+#[inline(never)]
 fn verify_elementwise(ir: &Ir<'_>, op: Op) -> Result {
     ensure!(
         op.operands(ir).types().any(is_mappable),

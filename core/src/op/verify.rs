@@ -11,24 +11,36 @@ use smallvec::SmallVec;
 /// All that is checked before the ops inside.
 #[inline]
 pub(crate) fn verify_op(ir: &Ir<'_>, op: Op) -> Result {
-    let name = op.name(ir);
+    let (name, is_plain) = (op.name(ir), op.is_plain(ir));
     match name.def() {
         Some(def) => {
             verify_properties(ir, op, def)?;
-            verify_values("operand", def.operands, def.operand_segments, ir, op, op.operands(ir))?;
-            verify_values("result", def.results, def.result_segments, ir, op, op.results(ir))?;
-            verify_regions_and_successors(ir, op, def)?;
-            def.relations.iter().try_for_each(|rule| verify_relation(ir, op, def, rule))?;
-            name.trait_verifiers()
-                .iter()
-                .chain(&def.verify)
-                .try_for_each(|verify| verify(ir, op))?;
+            let is_sound = name.is_positional() && has_sound_types(ir, op, def);
+            if !is_sound {
+                verify_values("operand", def.operands, def.operand_segments, ir, op, op.operands(ir))?;
+                verify_values("result", def.results, def.result_segments, ir, op, op.results(ir))?;
+            }
+            if !(is_plain && def.regions.is_empty() && def.successors.is_empty()) {
+                verify_regions_and_successors(ir, op, def)?;
+            }
+            if !is_sound {
+                def.relations.iter().try_for_each(|rule| verify_relation(ir, op, def, rule))?;
+            }
+            for verify in name.trait_verifiers() {
+                verify(ir, op)?;
+            }
+            def.verify.map_or(Ok(()), |verify| verify(ir, op))?;
             if let Some(infer) = def.infer {
                 verify_inferred(infer(ir, op)?, op.results(ir))?;
             }
         }
         None => verify_unregistered(ir, name.dialect(), name.dialect_name())?,
     }
+    if is_plain { Ok(()) } else { verify_discardable_attrs(ir, op) }
+}
+
+#[inline(never)]
+fn verify_discardable_attrs(ir: &Ir<'_>, op: Op) -> Result {
     op.discardable_attrs(ir).iter().try_for_each(|&attr| {
         let owner = ir
             .context()
@@ -50,10 +62,81 @@ pub(crate) fn verify_regions(ir: &Ir<'_>, op: Op) -> Result {
             .try_for_each(|verify| verify(ir, op))?;
     }
     def.verify_regions.map_or(Ok(()), |verify| verify(ir, op))?;
-    name.interfaces()
-        .iter()
-        .filter_map(|interface| interface.verify_op)
-        .try_for_each(|verify| verify(ir, op))
+    for interface in name.interfaces().iter() {
+        interface.verify_op.map_or(Ok(()), |verify| verify(ir, op))?;
+    }
+    Ok(())
+}
+
+/// Whether a value's position alone tells its field: only the last may be variadic, and then no
+/// rule relates types.
+pub(super) fn is_positional(def: &OpDef) -> bool {
+    let is_plain = |fields: &[ValueField]| {
+        fields.iter().enumerate().all(|(index, field)| match field.arity {
+            Arity::One => true,
+            Arity::Optional => false,
+            Arity::Many => {
+                index + 1 == fields.len() && field.segments.is_none() && def.relations.is_empty()
+            }
+        })
+    };
+    is_plain(def.operands)
+        && is_plain(def.results)
+        && def.operand_segments.or(def.result_segments).is_none()
+}
+
+/// A quick proof that a positional op's values meet their constraints and relations. Without it,
+/// the general checks decide, and say what is wrong.
+#[inline(always)]
+fn has_sound_types(ir: &Ir<'_>, op: Op, def: &OpDef) -> bool {
+    #[inline(always)]
+    fn fit(fields: &[ValueField], values: &Values<'_, '_>) -> bool {
+        let Some(last) = fields.last() else { return values.is_empty() };
+        if values.len() != fields.len()
+            && (last.arity == Arity::One || values.len() + 1 < fields.len())
+        {
+            return false;
+        }
+        for (index, ty) in values.types().enumerate() {
+            if !(fields.get(index).unwrap_or(last).matches)(ty) {
+                return false;
+            }
+        }
+        true
+    }
+    let (operands, results) = (op.operands(ir), op.results(ir));
+    if !(fit(def.operands, &operands) && fit(def.results, &results)) {
+        return false;
+    }
+    for rule in def.relations {
+        let Some(source) = rule.source.slot() else { continue };
+        let from = type_at(ir, op, &operands, &results, source);
+        let expected = match rule.source {
+            TypeSource::Listed(..) => None,
+            TypeSource::Mapped(_, map, _) => from.and_then(map),
+            _ => from,
+        };
+        if expected.is_none() || expected != type_at(ir, op, &operands, &results, rule.target) {
+            return false;
+        }
+    }
+    true
+}
+
+/// The type of a field that only single fields precede.
+#[inline(always)]
+fn type_at<'c>(
+    ir: &Ir<'c>,
+    op: Op,
+    operands: &Values<'_, 'c>,
+    results: &Values<'_, 'c>,
+    slot: Slot,
+) -> Option<Type<'c>> {
+    match slot {
+        Slot::Operand(index) => operands.type_at(index.into()),
+        Slot::Result(index) => results.type_at(index.into()),
+        Slot::Property(slot) => op.properties(ir)[usize::from(slot)]?.own_type(),
+    }
 }
 
 fn verify_unregistered(ir: &Ir<'_>, dialect: Option<DialectRef<'_>>, dialect_name: &str) -> Result {
@@ -114,7 +197,7 @@ fn verify_sizes(sizes: &[i32], name: &str, total: usize) -> Result {
     Ok(())
 }
 
-#[inline]
+#[inline(never)]
 fn verify_values(
     noun: &str,
     fields: &[ValueField],
@@ -134,9 +217,6 @@ fn verify_values(
     };
     let variadic = fields.iter().filter(|field| field.arity != Arity::One).count();
     let (fixed, total) = (fields.len() - variadic, values.len());
-    if variadic == 0 && fixed == total {
-        return fields.iter().zip(values.types()).try_for_each(|(field, ty)| check(field, ty));
-    }
     let slot_name =
         |slot: u8| op.name(ir).def().map_or("", |def| def.properties[usize::from(slot)].name);
     let sizes = segment_slot.map(|slot| segments(ir, op, slot));
@@ -180,12 +260,9 @@ fn verify_values(
     Ok(())
 }
 
-#[inline]
+#[inline(never)]
 fn verify_regions_and_successors(ir: &Ir<'_>, op: Op, def: &OpDef) -> Result {
     let (regions, successors) = (op.regions(ir), op.successors(ir).len());
-    if regions.len() + successors + def.regions.len() + def.successors.len() == 0 {
-        return Ok(());
-    }
     let is_variadic = def.regions.last().is_some_and(|last| last.arity == Arity::Many);
     verify_count(
         "region",
@@ -231,21 +308,7 @@ fn types_in<'c>(ir: &Ir<'c>, op: Op, slot: Slot) -> SmallVec<[Type<'c>; 4]> {
     }
 }
 
-/// The type of a field when every field has exactly one, which is the common and quick case.
-#[inline]
-fn only_type<'c>(ir: &Ir<'c>, op: Op, def: &OpDef, slot: Slot) -> Option<Type<'c>> {
-    let (fields, values, index) = match slot {
-        Slot::Operand(index) => (def.operands, op.operands(ir), usize::from(index)),
-        Slot::Result(index) => (def.results, op.results(ir), usize::from(index)),
-        Slot::Property(slot) => return op.properties(ir)[usize::from(slot)]?.own_type(),
-    };
-    fields[..=index]
-        .iter()
-        .all(|field| field.arity == Arity::One)
-        .then(|| values.slice(index..).types().next())?
-}
-
-#[inline]
+#[inline(never)]
 fn verify_relation(ir: &Ir<'_>, op: Op, def: &OpDef, rule: &TypeRule) -> Result {
     let Some(source) = rule.source.slot() else { return Ok(()) };
     if let TypeSource::Listed(.., relation) = rule.source {
@@ -264,12 +327,6 @@ fn verify_relation(ir: &Ir<'_>, op: Op, def: &OpDef, rule: &TypeRule) -> Result 
         TypeSource::Mapped(_, map, _) => map(ty),
         _ => Some(ty),
     };
-    if let (Some(from), found @ Some(_)) =
-        (only_type(ir, op, def, source), only_type(ir, op, def, rule.target))
-        && expected(from) == found
-    {
-        return Ok(());
-    }
     let (name, source_name) = (def.field(rule.target).0, def.field(source).0);
     let (targets, sources) = (types_in(ir, op, rule.target), types_in(ir, op, source));
     for (slot, types) in [(rule.target, &targets), (source, &sources)] {
@@ -280,7 +337,7 @@ fn verify_relation(ir: &Ir<'_>, op: Op, def: &OpDef, rule: &TypeRule) -> Result 
             def.field(slot).0
         );
     }
-    let pairs: Vec<(Type<'_>, Type<'_>)> = if def.is_pairwise(rule) {
+    let pairs: SmallVec<[(Type<'_>, Type<'_>); 8]> = if def.is_pairwise(rule) {
         let (count, wanted) = (targets.len(), sources.len());
         ensure!(
             count == wanted,

@@ -171,6 +171,12 @@ fn make(op: &Op, parts: &[Part<'_>], kept: &dyn Fn(&Field) -> TokenStream) -> To
     };
     let [operands, results, successors] =
         [Kind::Operand, Kind::Result, Kind::Successor].map(|kind| op.of(kind).map(list));
+    let operands = if op.of(Kind::Operand).all(|field| field.arity == Arity::One) {
+        let values = op.of(Kind::Operand).map(kept);
+        code!(Single(&[#(#values),*]))
+    } else {
+        code!(Lists(&[#(#operands),*]))
+    };
     let lists = op.fields.iter().filter(|field| field.arity == Arity::Lists);
     let flattened = lists.clone().map(|field| {
         let (local, value) = (local("lists", field.index), kept(field));
@@ -197,7 +203,7 @@ fn make(op: &Op, parts: &[Part<'_>], kept: &dyn Fn(&Field) -> TokenStream) -> To
         #ctx
         #(#flattened)*
         #name(__d::build_op(builder, &__DEF, __d::BuildArgs {
-            operands: &[#(#operands),*],
+            operands: __d::GivenOperands::#operands,
             results: &[#(#results),*],
             properties: &mut [#(#declared,)* #(#sizes),*],
             successors: &[#(#successors),*],
