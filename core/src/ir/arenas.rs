@@ -100,29 +100,40 @@ impl<T> Pool<T> {
         self.free.get(class_and_capacity(len).0).is_some_and(|free| !free.is_empty())
     }
 
-    /// Stores `record(0)` to `record(len - 1)`. The padding of a long run is made by the same
-    /// function, with indices from `len` up.
+    /// Finds the place for a run, which the caller fills in order with [`put`](Self::put).
     #[inline(always)]
-    pub(super) fn alloc(&mut self, len: usize, mut record: impl FnMut(usize) -> T) -> Span {
-        if len == 0 {
-            return Span::default();
-        }
-        let start = if self.would_reuse(len) {
-            let start = self.take_free(len);
-            (0..len).for_each(|index| self.records[start as usize + index] = record(index));
-            start
-        } else {
-            let capacity = class_and_capacity(len).1;
-            let start = self.make_room(capacity);
-            (0..capacity).for_each(|index| self.records.push(record(index)));
-            start
+    pub(super) fn claim(&mut self, len: usize, padding: impl FnOnce() -> T) -> Span
+    where
+        T: Clone,
+    {
+        let start = match len {
+            0 => 0,
+            _ if self.would_reuse(len) => self.take_free(len),
+            ..=4 => self.limit() as u32,
+            _ => self.add_padded(len, padding()),
         };
         Span { start, len: len as u32 }
     }
 
+    #[inline(never)]
+    fn add_padded(&mut self, len: usize, padding: T) -> u32
+    where
+        T: Clone,
+    {
+        let (start, capacity) = (self.limit(), class_and_capacity(len).1);
+        self.make_room(capacity);
+        self.records.resize(start + capacity, padding);
+        start as u32
+    }
+
     #[inline(always)]
+    pub(super) fn claim_one(&mut self) -> u32 {
+        if self.would_reuse(1) { self.take_free(1) } else { self.limit() as u32 }
+    }
+
+    #[inline]
     pub(super) fn alloc_one(&mut self, record: T) -> u32 {
-        let index = if self.would_reuse(1) { self.take_free(1) } else { self.limit() as u32 };
+        let index = self.claim_one();
         self.put(index, record);
         index
     }
@@ -130,11 +141,14 @@ impl<T> Pool<T> {
     /// Stores a record at an index up to the limit.
     #[inline(always)]
     pub(super) fn put(&mut self, index: u32, record: T) {
-        if index as usize == self.records.len() {
-            self.make_room(1);
-            self.records.push(record);
+        if let Some(slot) = self.records.get_mut(index as usize) {
+            *slot = record;
         } else {
-            self[index] = record;
+            debug_assert_eq!(index as usize, self.limit());
+            if self.records.len() == self.records.capacity() {
+                self.make_room(1);
+            }
+            self.records.push(record);
         }
     }
 
@@ -151,22 +165,18 @@ impl<T> Pool<T> {
         start
     }
 
-    /// Returns the index of the first of `count` new records.
-    #[inline]
-    fn make_room(&mut self, count: usize) -> u32 {
-        if self.records.capacity() - self.records.len() < count {
-            self.grow(count);
-        }
-        let start = self.records.len();
-        assert!(start + count < NONE as usize, "one `Ir` holds at most 2^32 records of a kind");
-        start as u32
-    }
-
     #[cold]
     #[inline(never)]
-    fn grow(&mut self, count: usize) {
-        self.records.reserve(count);
-        prefer_huge_pages(self.records.as_ptr().cast(), self.records.capacity() * size_of::<T>());
+    fn make_room(&mut self, count: usize) {
+        let (len, capacity) = (self.records.len(), self.records.capacity());
+        assert!(len + count < NONE as usize, "one `Ir` holds at most 2^32 records of a kind");
+        if len + count > capacity {
+            // Each move of a buffer breaks up huge pages, and room that is never used costs nothing.
+            let factor = if (1 << 19..1 << 28).contains(&(len * size_of::<T>())) { 4 } else { 2 };
+            let wanted = (len * factor).clamp(4, NONE as usize - 1).max(len + count);
+            self.records.reserve_exact(wanted - len);
+            prefer_huge_pages(self.records.as_ptr().cast(), wanted * size_of::<T>());
+        }
     }
 
     #[inline]
@@ -263,6 +273,7 @@ pub(super) struct Extra<'c> {
     pub(super) regions: SmallVec<[Region; 2]>,
 }
 
+#[derive(Clone)]
 pub(super) struct ValueData<'c> {
     pub(super) stamp: Option<NonZeroU32>,
     pub(super) ty: Type<'c>,

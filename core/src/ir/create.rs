@@ -178,27 +178,26 @@ impl<'c> Ir<'c> {
         self.check_parts(parts, place.map(|place| place.0));
         let defaults = parts.name.default_properties();
         let given = |slot: usize| parts.properties.get(slot).copied().flatten();
-        let properties =
-            self.properties.alloc(defaults.len(), |slot| given(slot).or(*defaults.get(slot)?));
+        let properties = self.properties.claim(defaults.len(), || None);
+        for (slot, &default) in defaults.iter().enumerate() {
+            self.properties.put(properties.start + slot as u32, given(slot).or(default));
+        }
         let stamp = self.stamps.next(&self.ops, 1);
-        let index = self.ops.alloc_one(OpData {
+        let index = self.ops.claim_one();
+        let is_plain =
+            parts.attributes.is_none() && parts.regions.is_empty() && parts.successors.is_empty();
+        let data = OpData {
             stamp,
             links: Links::DETACHED,
             name: parts.name,
             order: 0,
-            operands: Span::default(),
-            results: Span::default(),
+            operands: self.new_operands(index, parts.operands),
+            results: self.new_results(index, parts.types),
             properties: properties.start,
-            extra: NONE,
-        });
+            extra: if is_plain { NONE } else { self.new_extra(index, parts) },
+        };
+        self.ops.put(index, data);
         self.locations.put(index, parts.location);
-        let (operands, results) =
-            (self.new_operands(index, parts.operands), self.new_results(index, parts.types));
-        let data = &mut self.ops[index];
-        (data.operands, data.results) = (operands, results);
-        if parts.attributes.is_some() || !parts.regions.is_empty() || !parts.successors.is_empty() {
-            self.ops[index].extra = self.new_extra(index, parts);
-        }
         let op = linked(self.op_at(index));
         if let Some((block, next)) = place {
             self.place(op, block, next);
@@ -252,13 +251,13 @@ impl<'c> Ir<'c> {
     #[inline(always)]
     fn new_results(&mut self, owner: u32, types: &[Type<'c>]) -> Span {
         let stamp = self.stamps.next(&self.values, types.len());
-        self.values.alloc(types.len(), |position| ValueData {
-            stamp: stamp.filter(|_| position < types.len()),
-            ty: types[position.min(types.len() - 1)],
-            first_use: NONE,
-            owner,
-            position: position as u32,
-        })
+        let result =
+            |stamp, ty, position| ValueData { stamp, ty, first_use: NONE, owner, position };
+        let span = self.values.claim(types.len(), || result(None, types[0], 0));
+        for (position, &ty) in (0..).zip(types) {
+            self.values.put(span.start + position, result(stamp, ty, position));
+        }
+        span
     }
 
     /// Gives an op that has no results yet its results, once their types have been inferred.

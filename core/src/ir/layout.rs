@@ -64,7 +64,7 @@ impl Ir<'_> {
     }
 
     /// The block of an insertion point, and the op that follows it.
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     pub(super) fn resolve(&self, point: InsertPoint) -> Option<(Block, u32)> {
         let block_of = |op: Op| {

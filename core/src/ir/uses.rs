@@ -10,10 +10,10 @@ pub(super) fn chain(pool: &Pool<UseData>, first: u32) -> impl Iterator<Item = (u
         .map(|slot| (slot, pool[slot].owner))
 }
 
-#[inline]
-fn push_front(pool: &mut Pool<UseData>, first: &mut u32, slot: u32, target: u32) {
+#[inline(always)]
+fn push_front(pool: &mut Pool<UseData>, first: &mut u32, slot: u32, target: u32, owner: u32) {
     let next = std::mem::replace(first, slot);
-    pool[slot] = UseData { target, owner: pool[slot].owner, previous: NONE, next };
+    pool.put(slot, UseData { target, owner, previous: NONE, next });
     if next != NONE {
         pool[next].previous = slot;
     }
@@ -37,21 +37,23 @@ fn restore(pool: &mut Pool<UseData>, first: &mut u32, slot: u32) {
     }
 }
 
-fn unlinked(owner: u32) -> impl Fn(usize) -> UseData {
-    move |_| UseData { target: NONE, owner, previous: NONE, next: NONE }
-}
+const UNUSED: UseData = UseData { target: NONE, owner: NONE, previous: NONE, next: NONE };
 
 impl Ir<'_> {
     #[inline(always)]
     pub(super) fn new_operands(&mut self, owner: u32, values: &[Value]) -> Span {
-        let span = self.operands.alloc(values.len(), unlinked(owner));
-        span.range().zip(values).for_each(|(slot, value)| self.link_operand(slot, value.index));
+        let span = self.operands.claim(values.len(), || UNUSED);
+        for (slot, value) in span.range().zip(values) {
+            let first = &mut self.values[value.index].first_use;
+            push_front(&mut self.operands, first, slot, value.index, owner);
+        }
         span
     }
 
     #[inline]
     fn link_operand(&mut self, slot: u32, value: u32) {
-        push_front(&mut self.operands, &mut self.values[value].first_use, slot, value);
+        let owner = self.operands[slot].owner;
+        push_front(&mut self.operands, &mut self.values[value].first_use, slot, value, owner);
     }
 
     #[inline]
@@ -62,13 +64,15 @@ impl Ir<'_> {
     }
 
     pub(super) fn new_successors(&mut self, owner: u32, blocks: &[Block]) -> Span {
-        let span = self.successors.alloc(blocks.len(), unlinked(owner));
-        span.range().zip(blocks).for_each(|(slot, block)| self.link_successor(slot, block.index));
+        let span = self.successors.claim(blocks.len(), || UNUSED);
+        span.range()
+            .zip(blocks)
+            .for_each(|(slot, block)| self.link_successor(slot, block.index, owner));
         span
     }
 
-    fn link_successor(&mut self, slot: u32, block: u32) {
-        push_front(&mut self.successors, &mut self.blocks[block].first_use, slot, block);
+    fn link_successor(&mut self, slot: u32, block: u32, owner: u32) {
+        push_front(&mut self.successors, &mut self.blocks[block].first_use, slot, block, owner);
     }
 
     fn unlink_successor(&mut self, slot: u32) {
@@ -156,7 +160,7 @@ impl Ir<'_> {
         if op.successor(self, index) != block {
             let slot = op.successor_span(self).start + index as u32;
             self.unlink_successor(slot);
-            self.link_successor(slot, block.index);
+            self.link_successor(slot, block.index, op.index);
             self.record(|_| Change::Modified(op));
         }
     }
@@ -188,8 +192,9 @@ impl Ir<'_> {
         let mut first = self.values[new.index].first_use;
         while let Some(slot) = link(next) {
             next = self.operands[slot].next;
-            push_front(&mut self.operands, &mut first, slot, new.index);
-            self.record(|ir| Change::Modified(linked(ir.op_at(ir.operands[slot].owner))));
+            let owner = self.operands[slot].owner;
+            push_front(&mut self.operands, &mut first, slot, new.index, owner);
+            self.record(|ir| Change::Modified(linked(ir.op_at(owner))));
         }
         self.values[new.index].first_use = first;
         self.record(|_| Change::Released(old));

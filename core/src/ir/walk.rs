@@ -1,6 +1,6 @@
 //! Visiting nested ops. Nothing here recurses, so any depth is fine.
 
-use super::arenas::{NONE, link};
+use super::arenas::{NONE, OpData, link};
 use super::{Ir, Op, OpCast, Region};
 
 /// Whether an op is visited before or after those that it holds.
@@ -107,11 +107,18 @@ impl<'a, 'c> PostOrder<'a, 'c> {
         Self { ir, root: root.index, next: root.index, resume: Vec::new() }
     }
 
-    fn enter(&mut self, op: u32) {
-        self.next = NONE;
-        self.resume.push((op, true));
-        let first_ops = self.ir.first_ops_backwards(self.ir.ops[op].extra);
-        self.resume.extend(first_ops.map(|first| (first, false)));
+    /// The op to visit when a block has ended, or the next op has regions.
+    fn descend(&mut self) -> Option<u32> {
+        self.resume.extend(link(self.next).map(|next| (next, false)));
+        loop {
+            let (index, is_entered) = self.resume.pop()?;
+            let extra = self.ir.ops[index].extra;
+            if is_entered || !self.ir.has_regions(extra) {
+                return Some(index);
+            }
+            self.resume.push((index, true));
+            self.resume.extend(self.ir.first_ops_backwards(extra).map(|first| (first, false)));
+        }
     }
 }
 
@@ -120,16 +127,14 @@ impl Iterator for PostOrder<'_, '_> {
 
     #[inline]
     fn next(&mut self) -> Option<Op> {
-        loop {
-            let (index, is_entered) =
-                link(self.next).map(|next| (next, false)).or_else(|| self.resume.pop())?;
-            let data = &self.ir.ops[index];
-            if is_entered || !self.ir.has_regions(data.extra) {
-                self.next = if index == self.root { NONE } else { data.links.next };
-                return self.ir.op_at(index);
-            }
-            self.enter(index);
-        }
+        let is_leaf = |data: &OpData<'_>| !self.ir.has_regions(data.extra);
+        let index = if self.ir.ops.get(self.next).is_some_and(is_leaf) {
+            self.next
+        } else {
+            self.descend()?
+        };
+        self.next = if index == self.root { NONE } else { self.ir.ops[index].links.next };
+        self.ir.op_at(index)
     }
 }
 

@@ -204,7 +204,9 @@ pub fn build_op<'c>(
     };
     let point = builder.point();
     let op = builder.create_from(&parts, point);
-    if def.infer.is_some() && let Err(error) = finish_results(builder, op, def) {
+    if def.infer.is_some()
+        && let Err(error) = finish_results(builder, op, def)
+    {
         builder.erase(op);
         cannot_build(name, &error);
     }

@@ -15,7 +15,9 @@
 //! ```
 
 use super::{FoldFn, Folded, OpKind, OpName, VerifyFn};
-use crate::builtin::{DYNAMIC, RankedTensorType, Shaped, ShapedType, UnrankedTensorType, VectorType};
+use crate::builtin::{
+    DYNAMIC, RankedTensorType, Shaped, ShapedType, UnrankedTensorType, VectorType,
+};
 use crate::ir::{Ir, Op, OpCast, Value};
 use crate::{Attribute, Context, Result, Type, ensure};
 use smallvec::SmallVec;
@@ -265,7 +267,9 @@ fn all_types<'c>(ir: &Ir<'c>, op: Op) -> impl Iterator<Item = Type<'c>> + Clone 
 
 #[inline]
 fn is_mappable(ty: Type<'_>) -> bool {
-    ty.isa::<VectorType<'_>>() || ty.isa::<RankedTensorType<'_>>() || ty.isa::<UnrankedTensorType<'_>>()
+    ty.isa::<VectorType<'_>>()
+        || ty.isa::<RankedTensorType<'_>>()
+        || ty.isa::<UnrankedTensorType<'_>>()
 }
 
 #[inline(never)]

@@ -17,7 +17,14 @@ pub(crate) fn verify_op(ir: &Ir<'_>, op: Op) -> Result {
             verify_properties(ir, op, def)?;
             let is_sound = name.is_positional() && has_sound_types(ir, op, def);
             if !is_sound {
-                verify_values("operand", def.operands, def.operand_segments, ir, op, op.operands(ir))?;
+                verify_values(
+                    "operand",
+                    def.operands,
+                    def.operand_segments,
+                    ir,
+                    op,
+                    op.operands(ir),
+                )?;
                 verify_values("result", def.results, def.result_segments, ir, op, op.results(ir))?;
             }
             if !(is_plain && def.regions.is_empty() && def.successors.is_empty()) {

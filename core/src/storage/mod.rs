@@ -48,13 +48,13 @@ mod uniquer;
 
 pub use arena::Arena;
 pub(crate) use arena::Substitutions;
-pub(crate) use pages::prefer_huge_pages;
 pub use dialekt_macros::{Field, Storage};
 pub use drop_check::{DropCheck, StandIn};
 pub use field::{Field, Owned};
 pub use handle::{Erased, Interned};
 pub use hasher::KeyHasher;
 pub use mutable::{Body, Mutable, SetBodyError};
+pub(crate) use pages::prefer_huge_pages;
 pub use uniquer::StorageUniquer;
 pub(crate) use uniquer::uniquer_wrapper;
 
