@@ -100,3 +100,25 @@ fn cycles_of_ownership() {
         ir.move_block(e.block(ir).unwrap(), e.region(ir, 0), None);
     });
 }
+
+#[test]
+fn a_refused_erasure_leaves_every_use_in_its_place() {
+    let ctx = context();
+    let ir = &mut Ir::new(&ctx);
+    let module = ir.parse(NEST).unwrap();
+    let uses = |ir: &Ir<'_>| {
+        let mut all = Vec::new();
+        for op in module.descendants(ir) {
+            all.extend(op.operands(ir).flat_map(|value| value.uses(ir)));
+            all.extend(op.successors(ir).flat_map(|block| block.uses(ir)));
+        }
+        all
+    };
+    let before = uses(ir);
+    // Only `h` is missing from the users of `a`.
+    let ops = ["a", "b"].map(|name| find(ir, module, name));
+    assert!(catch_unwind(AssertUnwindSafe(|| ir.erase_all(&ops, &[]))).is_err());
+    assert_eq!(uses(ir), before);
+    ir.erase(ops[1]);
+    assert!(ops[0].result(ir, 0).has_one_use(ir));
+}

@@ -68,3 +68,30 @@ fn order_survives_many_insertions_at_one_place() {
     }
     assert!(block.ops(ir).zip(block.ops(ir).skip(1)).all(|(op, next)| op.is_before(ir, next)));
 }
+
+#[test]
+fn freed_records_of_any_width_are_used_again() {
+    let ctx = crate::context();
+    let ir = &mut Ir::new(&ctx);
+    let module = ModuleOp::new(ir);
+    let builder = &mut ir.builder(InsertPoint::End(module.body_block(ir)));
+    let source = crate::add(builder, "source", &[], 1).result(builder, 0);
+    let widths = [0, 1, 1, 2, 2, 4, 5, 7, 8, 9, 3, 20, 20, 1];
+    let mut limits = Vec::new();
+    for round in 0..4 {
+        let mut ops = widths.map(|width| crate::add(builder, "wide", &vec![source; width], width));
+        for (op, width) in ops.into_iter().zip(widths) {
+            assert_eq!(op.operands(builder).to_vec(), vec![source; width]);
+            let results = op.results(builder).map(|result| result.definition(builder));
+            assert!(results.eq((0..width).map(|index| Definition::Result(op, index))));
+        }
+        assert_eq!(source.uses(builder).count(), widths.iter().sum());
+        limits.push((builder.op_limit(), builder.value_limit()));
+        if round % 2 == 1 {
+            ops.reverse();
+        }
+        builder.erase_all(&ops, &[]);
+        assert!(!source.has_uses(builder));
+    }
+    assert_eq!(limits, [limits[0]; 4]);
+}
