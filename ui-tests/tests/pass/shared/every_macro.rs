@@ -47,12 +47,12 @@ renamed::dialect! {
 
 renamed::type_constraint! {
     /// A constraint on types.
-    pub Integral, "an integer", |ty| ty.isa::<IntegerType<'_>>()
+    pub Integral, "an integer", Type::isa::<IntegerType<'_>>
 }
 
 renamed::attr_constraint! {
     /// A constraint on attributes.
-    pub Named, "a string", |attr| attr.isa::<StringAttr<'_>>()
+    pub Named, "a string", renamed::Attribute::isa::<StringAttr<'_>>
 }
 
 /// An interface of types.
