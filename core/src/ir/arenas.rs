@@ -109,7 +109,7 @@ impl<T> Pool<T> {
         let start = match len {
             0 => 0,
             _ if self.would_reuse(len) => self.take_free(len),
-            ..=4 => self.limit() as u32,
+            1..=4 => self.limit() as u32,
             _ => self.add_padded(len, padding()),
         };
         Span { start, len: len as u32 }
