@@ -10,6 +10,7 @@ use crate::op::traits::{
     GraphRegions, HasSymbolTable, IsolatedFromAbove, NoTerminator, Terminator,
 };
 use crate::{Error, Result};
+use hashbrown::HashMap;
 
 impl Ir<'_> {
     /// Checks an op and all that it holds, and returns the first fault.
@@ -17,6 +18,7 @@ impl Ir<'_> {
         Verifier {
             ir: self,
             levels: Vec::new(),
+            depths: HashMap::new(),
             dominance: Dominance::new(),
             symbol_users: Vec::new(),
         }
@@ -34,11 +36,16 @@ struct Level {
     current: Option<Op>,
     is_graph: bool,
     is_reachable: bool,
+    /// The innermost level, this one included, whose op is isolated from above.
+    isolated: Option<usize>,
+    is_in_symbol_table: bool,
 }
 
 struct Verifier<'a, 'c> {
     ir: &'a Ir<'c>,
     levels: Vec<Level>,
+    /// The level of each region that the walk is in.
+    depths: HashMap<Region, usize>,
     dominance: Dominance,
     symbol_users: Vec<AnySymbolUser<'c>>,
 }
@@ -52,10 +59,15 @@ impl Verifier<'_, '_> {
             if let Some(op) = level.current {
                 self.check_operands(op)?;
                 self.enter(op)?;
-            } else if let Some(Level { parent, region_index, block, .. }) = self.levels.pop() {
+            } else if let Some(Level { parent, region_index, region, block, .. }) =
+                self.levels.pop()
+            {
                 match block.next(ir) {
                     Some(next) => self.enter_block(parent, region_index, next)?,
-                    None => self.enter_regions(parent, region_index + 1)?,
+                    None => {
+                        self.depths.remove(&region);
+                        self.enter_regions(parent, region_index + 1)?;
+                    }
                 }
             }
         }
@@ -75,8 +87,7 @@ impl Verifier<'_, '_> {
             check_successors(ir, op)?;
         }
         // References are checked with the symbol table that they are in.
-        let is_in_table =
-            |_: &_| self.levels.iter().any(|level| level.parent.has_trait::<HasSymbolTable>(ir));
+        let is_in_table = |_: &_| self.levels.last().is_some_and(|level| level.is_in_symbol_table);
         if let Some(user) = op.dyn_cast::<AnySymbolUser<'_>>(ir).filter(is_in_table) {
             self.symbol_users.push(user);
         }
@@ -101,6 +112,7 @@ impl Verifier<'_, '_> {
                     format_args!("expects graph region #{index} to have 0 or 1 blocks"),
                 ));
             }
+            self.depths.insert(*region, self.levels.len());
             return self.enter_block(op, index, entry);
         }
         leave(ir, op)
@@ -123,7 +135,16 @@ impl Verifier<'_, '_> {
         }
         let (is_graph, is_reachable) =
             (region.is_graph(ir), self.dominance.is_reachable(ir, block));
+        let outer = self.levels.last();
+        let isolated = parent
+            .has_trait::<IsolatedFromAbove>(ir)
+            .then_some(self.levels.len())
+            .or_else(|| outer?.isolated);
+        let is_in_symbol_table = parent.has_trait::<HasSymbolTable>(ir)
+            || outer.is_some_and(|outer| outer.is_in_symbol_table);
         self.levels.push(Level {
+            isolated,
+            is_in_symbol_table,
             parent,
             region_index,
             region,
@@ -165,37 +186,32 @@ impl Verifier<'_, '_> {
             let error = op.error(ir, format_args!("operand #{index} {message}"));
             error.note(value.location(ir).position(), "operand defined here")
         };
-        let is_checked = self.levels.last().is_some_and(|level| level.is_reachable);
-        for level in self.levels.iter().rev() {
-            if let (Some(home), true) = (home, region == Some(level.region)) {
-                let dominates = match (value.defining_op(ir), level.current) {
-                    (Some(definer), Some(user)) if home == level.block => {
-                        level.is_graph || definer.is_before(ir, user)
-                    }
-                    _ => self.dominance.dominates_in_region(ir, home, level.block),
-                };
-                return if dominates || !is_checked {
-                    Ok(())
-                } else {
-                    Err(fault("does not dominate this use"))
-                };
-            }
-            if level.parent.has_trait::<IsolatedFromAbove>(ir) {
-                if region.is_some_and(|region| level.region.contains(ir, region)) {
-                    break;
-                }
-                let isolated =
-                    format_args!("required by the isolation of '{}'", level.parent.name(ir));
+        let innermost = self.levels.len() - 1;
+        let Level { is_reachable, isolated, .. } = self.levels[innermost];
+        let depth = match region {
+            Some(region) if region == self.levels[innermost].region => Some(innermost),
+            _ => region.and_then(|region| self.depths.get(&region).copied()),
+        };
+        if let Some(isolated) = isolated {
+            let Level { parent, region: inside, .. } = self.levels[isolated];
+            let is_inside = || region.is_some_and(|region| inside.contains(ir, region));
+            if !depth.map_or_else(is_inside, |depth| depth >= isolated) {
+                let reason = format_args!("required by the isolation of '{}'", parent.name(ir));
                 let error = fault("uses a value defined outside the region");
-                return Err(error.note(level.parent.location(ir).position(), isolated));
+                return Err(error.note(parent.location(ir).position(), reason));
             }
         }
-        // The value is from around the op that the walk started at, or is out of reach.
-        let root = self.levels[0].parent;
-        if !is_checked || self.dominance.value_dominates(ir, value, root) {
-            return Ok(());
-        }
-        Err(fault("does not dominate this use"))
+        let dominates = match home.zip(depth.map(|depth| &self.levels[depth])) {
+            Some((home, level)) => match value.defining_op(ir).zip(level.current) {
+                Some((definer, user)) if home == level.block => {
+                    level.is_graph || definer.is_before(ir, user)
+                }
+                _ => self.dominance.dominates_in_region(ir, home, level.block),
+            },
+            // The value is from around the op that the walk started at, or is out of reach.
+            None => self.dominance.value_dominates(ir, value, self.levels[0].parent),
+        };
+        if dominates || !is_reachable { Ok(()) } else { Err(fault("does not dominate this use")) }
     }
 }
 

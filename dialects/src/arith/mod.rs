@@ -27,6 +27,7 @@ mod fold;
 mod integer;
 mod matching;
 mod patterns;
+mod poison;
 
 pub use attributes::*;
 pub use cast::*;
@@ -34,6 +35,7 @@ pub use compare::*;
 pub use constant::*;
 pub use float::*;
 pub use integer::*;
+pub use poison::may_be_poison;
 
 use dialekt::prelude::*;
 use matching::*;

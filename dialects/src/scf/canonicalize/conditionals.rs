@@ -1,7 +1,7 @@
 //! `scf.if`, `scf.index_switch` and `scf.execute_region`.
 
 use super::{is_from, is_idle, replace_by_block, replace_within, sole_op, uses_within};
-use crate::arith::{AndIOp, ConstantOp, SelectOp, XOrIOp, constant_i64};
+use crate::arith::{AndIOp, ConstantOp, SelectOp, XOrIOp, constant_i64, may_be_poison};
 use crate::cf::edit::{assume, split};
 use crate::scf::edit::{flatten_execute_region, splice, take_terminator};
 use crate::scf::{
@@ -111,11 +111,12 @@ fn concatenate(
 }
 
 /// An `if` that holds only another, and in which neither does anything otherwise, tests both
-/// conditions at once.
+/// conditions at once. Not if the inner one may be poison, which the outer one may be guarding.
 pub fn combine_nested<'c>(op: IfOp<'c>, rewriter: &mut Rewriter<'_, 'c>) -> Option<()> {
     let ir = &**rewriter;
     let inner = sole_op::<IfOp>(ir, op.then_region(ir))?;
     (is_idle(ir, op.else_region(ir)) && is_idle(ir, inner.else_region(ir))).then_some(())?;
+    (!may_be_poison(ir, inner.condition(ir))).then_some(())?;
     let (mut choices, inner_choices) = (op.choices(ir), inner.choices(ir));
     // What comes from outside depends on the outer condition alone.
     let mut selected = Vec::new();

@@ -36,3 +36,18 @@ func.func @sunk_yield(%x: i32) {
   }
   return
 }
+
+// MLIR joins the conditions with `andi`. For an amount of 8 the shift is poison, and then so is the
+// joined condition, where the original never looks at it.
+func.func @guarded_shift(%x: i8, %amount: i8) {
+  %width = arith.constant 8 : i8
+  %fits = arith.cmpi ult, %amount, %width : i8
+  %shifted = arith.shli %x, %amount : i8
+  %large = arith.cmpi ugt, %shifted, %width : i8
+  scf.if %fits {
+    scf.if %large {
+      func.call @guarded_shift(%shifted, %amount) : (i8, i8) -> ()
+    }
+  }
+  return
+}
