@@ -4,6 +4,7 @@ use super::arguments::{SPLIT_MARKER, Settings};
 use super::flags::FlagUse;
 use super::stages::Stages;
 use super::{Opt, Streams, expectations, output};
+use crate::builtin::ModuleOp;
 use crate::ir::Ir;
 use crate::text::Source;
 use crate::{Context, Error, Result};
@@ -111,19 +112,36 @@ impl Session<'_> {
     fn read(&self, input: &mut dyn io::Read) -> Result<String> {
         let mut bytes = Vec::new();
         let read = match &self.settings.input {
-            Some(path) => std::fs::read(path).map(|contents| bytes = contents),
+            Some(path) => read_file(path, &mut bytes),
             None => input.read_to_end(&mut bytes).map(drop),
         };
         read.map_err(|error| Error::new(format_args!("cannot read `{}`: {error}", self.name)))?;
         Source::decode(&self.name, bytes)
     }
 
+    /// Frees a file's text while the passes run. It is read again if an error has to quote it.
+    fn transform_without_text<'c>(
+        &mut self,
+        ir: &mut Ir<'c>,
+        module: ModuleOp<'c>,
+    ) -> Result<ModuleOp<'c>> {
+        let is_file = self.settings.input.as_ref().is_some_and(|path| path.is_file());
+        if is_file {
+            self.text = String::new();
+        }
+        let outcome = self.stages.transform(ir, module, self.errors);
+        if is_file && outcome.is_err() {
+            self.text = self.read(&mut io::empty()).unwrap_or_default();
+        }
+        outcome
+    }
+
     fn process_all(&mut self, ctx: Context, stdout: &mut (dyn Write + Send)) -> io::Result<()> {
         let (settings, stages) = (self.settings, self.stages);
         if settings.split_marker.is_none() && !settings.verify_diagnostics {
             let mut ir = Ir::new(&ctx);
-            return match stages.transform(&mut ir, Source::new(&self.name, &self.text), self.errors)
-            {
+            let loaded = stages.load(&mut ir, Source::new(&self.name, &self.text));
+            return match loaded.and_then(|module| self.transform_without_text(&mut ir, module)) {
                 Ok(module) => {
                     self.text = String::new();
                     emit(settings, stdout, |sink| stages.print(&ir, module, sink))
@@ -150,7 +168,9 @@ impl Session<'_> {
                 }
             };
             let mut ir = Ir::new(&ctx);
-            let outcome = stages.transform(&mut ir, part, self.errors);
+            let outcome = stages
+                .load(&mut ir, part)
+                .and_then(|module| stages.transform(&mut ir, module, self.errors));
             outcome.iter().try_for_each(|&module| stages.print(&ir, module, &mut printed))?;
             match settings.verify_diagnostics {
                 true => problems.extend(expectations::check(part, outcome.as_ref().err())),
@@ -164,6 +184,14 @@ impl Session<'_> {
             emit(settings, stdout, |sink| sink.write_all(&printed))
         }
     }
+}
+
+/// Like `fs::read`, into huge pages.
+fn read_file(path: &std::path::Path, bytes: &mut Vec<u8>) -> io::Result<()> {
+    let mut file = std::fs::File::open(path)?;
+    bytes.try_reserve_exact(file.metadata()?.len() as usize)?;
+    crate::storage::prefer_huge_pages(bytes.as_ptr(), bytes.capacity());
+    io::Read::read_to_end(&mut file, bytes).map(drop)
 }
 
 /// Writes to where the output goes.

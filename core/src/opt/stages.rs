@@ -61,14 +61,19 @@ impl<'a> Stages<'a> {
         result
     }
 
+    /// Parses and verifies.
+    pub(super) fn load<'c>(&self, ir: &mut Ir<'c>, source: Source<'_>) -> Result<ModuleOp<'c>> {
+        let module = self.timed(Stage::Parse, || ir.parse_unverified(source))?;
+        self.timed(Stage::Verify, || ir.verify(module)).map(|()| module)
+    }
+
+    /// Runs the passes, whose reports go to `log`.
     pub(super) fn transform<'c>(
         &self,
         ir: &mut Ir<'c>,
-        source: Source<'_>,
+        module: ModuleOp<'c>,
         log: &mut dyn Write,
     ) -> Result<ModuleOp<'c>> {
-        let module = self.timed(Stage::Parse, || ir.parse_unverified(source))?;
-        self.timed(Stage::Verify, || ir.verify(module))?;
         let mut log = |text: &str| _ = log.write_all(text.as_bytes());
         self.timed(Stage::Passes, || self.pipeline.run_with_log(ir, *module, &mut log))?;
         // Printing relies on valid IR.

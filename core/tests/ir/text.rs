@@ -66,3 +66,39 @@ fn an_error_shows_its_line_with_a_caret_and_no_control_characters() {
     let expected = "-:1:9: error: unexpected character `\\u{1b}` (U+001B)\n\t\"op\"() \\u{1b}[2J : () -> ()\n\t       ^\n";
     assert_eq!(rendered, expected);
 }
+
+/// Ops enough for several threads, in regions that straddle their shares, with aliases.
+fn large(attribute: &str) -> String {
+    let leaf =
+        |index| format!("%{index} = \"leaf\"() {{a = {attribute}, n = {index}}} : () -> i1\n");
+    let group = |size| {
+        format!(
+            "\"group\"() ({{ {} }}, {{}}) : () -> ()\n",
+            (0..size).map(leaf).collect::<String>()
+        )
+    };
+    (0..140).map(group).collect()
+}
+
+#[test]
+fn threads_write_the_same_text_as_one() {
+    for attribute in ["affine_map<(d) -> (d)>", "distinct[7]<>"] {
+        let [alone, together] = [false, true].map(|threading| {
+            let ctx = context();
+            ctx.set_threading(threading);
+            let ir = &mut Ir::new(&ctx);
+            let options = PrintOptions { debug_info: true, ..PrintOptions::default() };
+            ir.parse(&large(attribute)).unwrap().display(ir).with(options).to_string()
+        });
+        assert!(alone == together && alone.lines().count() > 19_000);
+    }
+}
+
+#[test]
+fn a_sink_that_fails_stops_all_threads() {
+    let ctx = context();
+    let ir = &mut Ir::new(&ctx);
+    let module = ir.parse(&large("1")).unwrap();
+    let error = module.display(ir).write_to(&mut &mut [0; 100_000][..]).unwrap_err();
+    assert_eq!(error.kind(), std::io::ErrorKind::WriteZero);
+}

@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use std::hash::BuildHasher;
 
 /// How many shaped types the parser remembers by their text.
-const RECENT_TYPES: usize = 256;
+const RECENT_TYPES: usize = 2048;
 
 type Shape = SmallVec<[i64; 8]>;
 type Types<'c> = SmallVec<[Type<'c>; 8]>;

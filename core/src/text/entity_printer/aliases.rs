@@ -9,6 +9,8 @@ use crate::interface;
 use crate::text::Printer;
 use hashbrown::{HashMap, HashSet};
 use std::borrow::Cow;
+use std::cell::Cell;
+use std::sync::Arc;
 
 /// Lets a dialect name the types and attributes that are written once, at the top of a file.
 #[interface(dialect)]
@@ -77,6 +79,8 @@ pub(super) struct Collector<'c> {
     /// The entity whose parts are being visited.
     parent: Option<u32>,
     pub(super) is_deferring: bool,
+    /// Some entities that hold no alias, by a hash of their address: types recur all the time.
+    plain: Vec<Cell<usize>>,
 }
 
 impl<'c> Collector<'c> {
@@ -92,6 +96,11 @@ impl<'c> Collector<'c> {
     /// Whether a short look shows that nothing in the entity needs to be recorded. Most of a file
     /// is like that, and so takes no table.
     fn is_settled(&self, entity: Entity<'c>, budget: &mut u32) -> bool {
+        let address = entity.erase().address();
+        let plain = &self.plain[(address / 16) % PLAIN_SLOTS];
+        if plain.get() == address {
+            return true;
+        }
         if let Some(&index) = self.indices.get(&entity) {
             return self.parent.is_none() && !self.visited[index as usize].is_deferred;
         }
@@ -101,6 +110,10 @@ impl<'c> Collector<'c> {
         *budget -= 1;
         let mut is_settled = true;
         entity.for_each_child(|part| is_settled = is_settled && self.is_settled(part, budget));
+        // With nothing recorded yet, the answer cannot depend on where the entity is met.
+        if is_settled && self.indices.is_empty() {
+            plain.set(address);
+        }
         is_settled
     }
 
@@ -132,7 +145,7 @@ impl<'c> Collector<'c> {
         let is_attr = |it: &Visited| matches!(it.entity, Entity::Attribute(_));
         named.sort_by(|a, b| (a.depth, is_attr(a), &a.name).cmp(&(b.depth, is_attr(b), &b.name)));
         let (mut taken, mut counts) = (HashSet::new(), HashMap::<String, usize>::new());
-        let mut aliases = Aliases { defined_types: named.len(), ..Aliases::default() };
+        let mut aliases = Aliases::default();
         for Visited { entity, name, is_deferred, .. } in named {
             let stem = name.unwrap_or_default();
             let gap = if stem.ends_with(|c: char| c.is_ascii_digit()) { "_" } else { "" };
@@ -159,12 +172,10 @@ struct Alias<'c> {
 }
 
 #[derive(Default)]
-pub(super) struct Aliases<'c> {
+pub(in crate::text) struct Aliases<'c> {
     /// In the order of their definitions.
     all: Vec<Alias<'c>>,
     indices: HashMap<Entity<'c>, usize>,
-    /// While definitions are being written, the types from this index on cannot be used yet.
-    defined_types: usize,
 }
 
 impl<'c> Aliases<'c> {
@@ -178,6 +189,8 @@ impl<'c> Aliases<'c> {
     }
 }
 
+const PLAIN_SLOTS: usize = 4096;
+
 /// How many parts of an entity are looked at before it is recorded instead.
 const SHORT_LOOK: u32 = 48;
 
@@ -186,15 +199,25 @@ impl<'c> Printer<'_, 'c> {
     pub(in crate::text) fn begin_collecting(&mut self) {
         let dialects =
             self.context().dialects().into_iter().filter_map(|it| it.dyn_cast()).collect();
-        self.entities.collector = Some(Box::new(Collector { dialects, ..Collector::default() }));
+        self.entities.collector = Some(Box::new(Collector {
+            dialects,
+            plain: vec![Cell::new(0); PLAIN_SLOTS],
+            ..Collector::default()
+        }));
     }
 
-    /// Ends the dry run.
-    pub(in crate::text) fn end_collecting(&mut self) {
+    /// Takes the aliases that another printer's dry run has found.
+    pub(in crate::text) fn use_aliases(&mut self, aliases: Arc<Aliases<'c>>) {
+        self.entities.aliases = aliases;
+    }
+
+    /// Ends the dry run, and returns what it has found.
+    pub(in crate::text) fn end_collecting(&mut self) -> Arc<Aliases<'c>> {
         self.out.clear();
         if let Some(collector) = self.entities.collector.take() {
-            self.entities.aliases = collector.finish();
+            self.entities.aliases = collector.finish().into();
         }
+        self.entities.aliases.clone()
     }
 
     /// Whether this is the dry run.
@@ -241,7 +264,7 @@ impl<'c> Printer<'_, 'c> {
         let aliases = &self.entities.aliases;
         let Some(&index) = aliases.indices.get(&entity) else { return false };
         let is_type = matches!(entity, Entity::Type(_));
-        if is_type && index >= aliases.defined_types {
+        if is_type && self.entities.undefined_types.is_some_and(|first| index >= first) {
             return false;
         }
         self.out.push(if is_type { b'!' } else { b'#' });
@@ -256,9 +279,9 @@ impl<'c> Printer<'_, 'c> {
             let Alias { entity, is_deferred, .. } = self.entities.aliases.all[index];
             if is_deferred == deferred {
                 self.alias(entity);
-                self.entities.aliases.defined_types = index;
+                self.entities.undefined_types = Some(index);
                 self.text(" = ").spell_out(entity, Prefix::Full, TypeSuffix::Always);
-                self.entities.aliases.defined_types = count;
+                self.entities.undefined_types = None;
                 self.text("\n").flush(super::elements::CHUNK);
             }
         }

@@ -8,8 +8,8 @@ mod locations;
 mod resources;
 mod size;
 
-pub(super) use aliases::is_always_aliased;
 pub use aliases::{AliasNames, AnyAliasNames};
+pub(super) use aliases::{Aliases, is_always_aliased};
 pub use size::MAX_PRINTED_PARTS;
 
 use super::Printer;
@@ -18,10 +18,13 @@ use crate::context::{Dialect, Entity, EntityDef};
 use crate::number::FloatFormat;
 use crate::{Attribute, Type};
 use hashbrown::HashMap;
+use std::sync::Arc;
 
 #[derive(Default)]
 pub(super) struct EntityState<'c> {
-    aliases: aliases::Aliases<'c>,
+    aliases: Arc<Aliases<'c>>,
+    /// While definitions are being written, the type aliases from this index on cannot be used yet.
+    undefined_types: Option<usize>,
     collector: Option<Box<aliases::Collector<'c>>>,
     nesting: size::Nesting<'c>,
     /// The dialects' entities that are being written, outermost first.

@@ -7,8 +7,10 @@ mod function;
 mod generic;
 mod names;
 mod parser;
+mod printed;
 mod printer;
 mod region;
+mod relay;
 mod scopes;
 
 pub use fields::{Held, ParsedFields};
@@ -16,7 +18,8 @@ pub use fields::{Held, ParsedFields};
 pub use format_printer::unshown_attrs;
 pub use names::ValueNames;
 pub use parser::{Argument, OpParser};
-pub use printer::{OpPrinter, Printed, RegionStyle};
+pub use printed::Printed;
+pub use printer::{OpPrinter, RegionStyle};
 pub use scopes::ValueName;
 
 use crate::Result;

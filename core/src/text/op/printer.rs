@@ -1,26 +1,28 @@
 //! Writes ops, and offers their parts to hand-written syntax.
 
 use super::names::Names;
+use super::relay::Legs;
 use crate::builtin::NamedAttribute;
 use crate::context::Entity;
 use crate::ir::{Block, Definition, Ir, Op, Region, Value};
 use crate::op::SyntaxDef;
-use crate::op::traits::{IsolatedFromAbove, Terminator};
-use crate::text::{Parameter, PrintOptions, Printer};
+use crate::op::traits::Terminator;
+use crate::text::{Parameter, Printer};
 use crate::{Attribute, Type};
 use smallvec::SmallVec;
 use std::borrow::Borrow;
 use std::ops::{Deref, DerefMut};
-use std::{fmt, io};
 
 const INDENT: usize = 2;
-const BUFFER: usize = 64 << 10;
+const BUFFER: usize = 256 << 10;
 
 /// A [`Printer`] that also writes values, regions and successors.
 pub struct OpPrinter<'a, 'c> {
     printer: Printer<'a, 'c>,
     ir: &'a Ir<'c>,
-    names: Names,
+    names: &'a Names,
+    /// This thread's share, when several write the text.
+    legs: Option<&'a dyn Legs>,
     default_dialect: &'static str,
     /// Whether the syntax of the current op has given its attributes a place.
     has_dictionary: bool,
@@ -44,80 +46,6 @@ impl RegionStyle {
     pub const WITHOUT_ARGUMENTS: Self = Self { entry_arguments: false, ..Self::FULL };
 }
 
-/// An op's text, through `Display` or [`write_to`](Self::write_to).
-#[derive(Clone, Copy)]
-#[must_use]
-pub struct Printed<'a, 'c> {
-    ir: &'a Ir<'c>,
-    op: Op,
-    options: PrintOptions,
-    is_verified: bool,
-}
-
-impl Op {
-    /// Its text. An op that is not valid is written in generic form. One that is inside another
-    /// is written without aliases.
-    pub fn display<'a, 'c>(self, ir: &'a Ir<'c>) -> Printed<'a, 'c> {
-        Printed { ir, op: self, options: PrintOptions::default(), is_verified: false }
-    }
-}
-
-impl<'a, 'c> Printed<'a, 'c> {
-    /// Sets how it is written.
-    pub fn with(self, options: PrintOptions) -> Self {
-        Self { options, ..self }
-    }
-
-    /// Skips the check that the op is valid, which the caller has just made. Custom syntax may
-    /// panic on an op that is not.
-    pub fn assume_verified(self) -> Self {
-        Self { is_verified: true, ..self }
-    }
-
-    /// Writes the text piece by piece, so that it is never all in memory.
-    pub fn write_to(self, sink: &mut (dyn io::Write + Send)) -> io::Result<()> {
-        let Printed { ir, op, mut options, is_verified } = self;
-        let is_top = op.block(ir).is_none();
-        // Values are named from the nearest op that none of them comes from outside of.
-        let scope = op
-            .ancestors(ir)
-            .find(|op| op.has_trait::<IsolatedFromAbove>(ir) || op.parent(ir).is_none())
-            .unwrap_or(op);
-        options.generic = options.generic || !is_verified && ir.verify(scope).is_err();
-        options.local_scope |= !is_top;
-        let printer = Printer::new(ir.context(), options, Some(sink));
-        let mut printer = OpPrinter {
-            printer,
-            ir,
-            names: Names::default(),
-            default_dialect: "builtin",
-            has_dictionary: false,
-        };
-        if !options.local_scope {
-            printer.begin_collecting();
-            printer.operation(op);
-            printer.end_collecting();
-            printer.alias_definitions(false);
-        }
-        printer.names = Names::new(ir, scope, options.generic);
-        printer.operation(op);
-        if !options.local_scope {
-            printer.text("\n").alias_definitions(true);
-            printer.resources();
-        }
-        printer.printer.finish()
-    }
-}
-
-impl fmt::Display for Printed<'_, '_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut text = Vec::new();
-        // The one failure is a part too large to write, which the text shows as `...`.
-        let _ = self.write_to(&mut text);
-        f.write_str(&String::from_utf8_lossy(&text))
-    }
-}
-
 /// The methods of `Printer` that are often chained with those of `OpPrinter`.
 macro_rules! chained {
     ($($method:ident($($argument:ident: $ty:ty),*);)*) => {$(
@@ -131,6 +59,20 @@ macro_rules! chained {
 }
 
 impl<'a, 'c> OpPrinter<'a, 'c> {
+    /// Writes an op with `printer`, and gives that back.
+    pub(super) fn write(
+        printer: Printer<'a, 'c>,
+        ir: &'a Ir<'c>,
+        op: Op,
+        names: &'a Names,
+        legs: Option<&'a dyn Legs>,
+    ) -> Printer<'a, 'c> {
+        let mut this =
+            Self { printer, ir, names, legs, default_dialect: "builtin", has_dictionary: false };
+        this.operation(op);
+        this.printer
+    }
+
     /// The IR that is being written.
     #[inline]
     pub fn ir(&self) -> &'a Ir<'c> {
@@ -362,7 +304,15 @@ impl<'a, 'c> OpPrinter<'a, 'c> {
             block.last_op(ir).filter(|last| !with_terminator && last.has_trait::<Terminator>(ir));
         self.indent += INDENT;
         for op in block.ops(ir).filter(|&op| Some(op) != hidden) {
-            self.flush(BUFFER);
+            let ends_leg = self.legs.is_some_and(Legs::is_at_end_of_leg);
+            self.flush(if ends_leg { 0 } else { BUFFER });
+            if let Some(legs) = self.legs {
+                legs.count_op();
+                // The ops inside another thread's op may be in a leg of this one.
+                if !legs.is_own() && op.regions(ir).is_empty() {
+                    continue;
+                }
+            }
             if !self.is_collecting() {
                 self.newline();
             }
