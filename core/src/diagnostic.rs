@@ -81,11 +81,16 @@ impl Error {
 
     /// Like `Display`, and under each message about `file` its line of `source` with a caret.
     pub fn render(&self, file: &str, source: &str) -> String {
+        self.render_part(file, source, 1)
+    }
+
+    /// Like [`render`](Self::render), for the part of a file that starts on `first_line`.
+    pub(crate) fn render_part(&self, file: &str, source: &str, first_line: u32) -> String {
         let mut out = String::new();
         for (severity, message) in self.messages() {
             let _ = writeln!(out, "{}", Headline(severity, message));
             if let Some(position) = message.position.as_ref().filter(|p| p.file == file) {
-                write_excerpt(&mut out, source, position);
+                write_excerpt(&mut out, source, first_line, position);
             }
         }
         out
@@ -120,12 +125,12 @@ impl Display for Inert<'_> {
     }
 }
 
-fn write_excerpt(out: &mut String, source: &str, position: &Position) {
+fn write_excerpt(out: &mut String, source: &str, first_line: u32, position: &Position) {
     /// Bytes shown on each side of the caret: a line of constants can be megabytes long.
     const REACH: usize = 160;
     let source = source.strip_prefix('\u{feff}').unwrap_or(source);
-    let index = (position.line as usize).checked_sub(1);
-    let Some(line) = index.and_then(|index| source.lines().nth(index)) else { return };
+    let index = position.line.checked_sub(first_line);
+    let Some(line) = index.and_then(|index| source.lines().nth(index as usize)) else { return };
     let caret = line.floor_char_boundary((position.column as usize).saturating_sub(1));
     let start = line.floor_char_boundary(caret.saturating_sub(REACH));
     let end = line.floor_char_boundary(caret + REACH);

@@ -20,6 +20,7 @@ pub mod runtime;
 mod stack;
 pub mod storage;
 pub mod text;
+mod threads;
 
 #[doc(hidden)]
 #[path = "private.rs"]

@@ -16,6 +16,8 @@ pages! {
     ir: "docs/ir.md",
     ops: "docs/ops.md",
     opt: "docs/opt.md",
+    passes: "docs/passes.md",
+    runtime_dialects: "docs/runtime-dialects.md",
     storage: "docs/storage.md",
     types_and_attributes: "docs/types-and-attributes.md",
 }

@@ -9,20 +9,23 @@ use crate::interfaces::{AnySymbolUser, SymbolUser};
 use crate::op::traits::{
     GraphRegions, HasSymbolTable, IsolatedFromAbove, NoTerminator, Terminator,
 };
-use crate::{Error, Result};
+use crate::{Error, Result, threads};
 use hashbrown::HashMap;
+use std::collections::VecDeque;
 
 impl Ir<'_> {
     /// Checks an op and all that it holds, and returns the first fault.
     pub fn verify(&self, op: impl Into<Op>) -> Result {
-        Verifier {
-            ir: self,
-            levels: Vec::new(),
-            depths: HashMap::new(),
-            dominance: Dominance::new(),
-            symbol_users: Vec::new(),
-        }
-        .run(op.into())
+        let root = op.into();
+        let mut verifier = Verifier::new(self, false);
+        verifier.enter(root)?;
+        verifier.check_isolated_children(root);
+        verifier.finish_walk()?;
+        // Looking a symbol up reads other ops, so all of them are checked first.
+        let mut tables = SymbolTables::new();
+        verifier.symbol_users.into_iter().try_for_each(|user| {
+            user.verify_symbol_uses(self, &mut tables).map_err(|error| user.blame(self, error))
+        })
     }
 }
 
@@ -48,17 +51,55 @@ struct Verifier<'a, 'c> {
     depths: HashMap<Region, usize>,
     dominance: Dominance,
     symbol_users: Vec<AnySymbolUser<'c>>,
+    starts_in_symbol_table: bool,
+    /// Ops that have passed already, in the order of the walk, with the symbol users in them.
+    checked: VecDeque<(Op, Vec<AnySymbolUser<'c>>)>,
 }
 
-impl Verifier<'_, '_> {
-    fn run(mut self, root: Op) -> Result {
+impl<'a, 'c> Verifier<'a, 'c> {
+    fn new(ir: &'a Ir<'c>, starts_in_symbol_table: bool) -> Self {
+        let (levels, depths, dominance, symbol_users, checked) = Default::default();
+        Self { ir, levels, depths, dominance, symbol_users, starts_in_symbol_table, checked }
+    }
+
+    /// Checks the isolated ops directly inside a large root on several threads, for the walk to
+    /// skip. A fault is left for the walk to find again, so that the first one is reported.
+    fn check_isolated_children(&mut self, root: Op) {
         let ir = self.ir;
-        self.enter(root)?;
+        let threads = if self.levels.is_empty() { 1 } else { threads::count_for(ir, root) };
+        if threads == 1 {
+            return;
+        }
+        let children: Vec<Op> =
+            root.children(ir).filter(|op| op.has_trait::<IsolatedFromAbove>(ir)).collect();
+        let (is_table, share) =
+            (root.has_trait::<HasSymbolTable>(ir), children.len().div_ceil(threads).max(1));
+        let shares: Vec<&[Op]> = children.chunks(share).collect();
+        if shares.len() < 2 {
+            return;
+        }
+        let found = threads::run(shares.len(), |index| {
+            let mut verifier = Self::new(ir, is_table);
+            let mut check = |&child: &Op| {
+                let before = verifier.symbol_users.len();
+                verifier.enter(child).and_then(|()| verifier.finish_walk()).ok()?;
+                Some((child, verifier.symbol_users.split_off(before)))
+            };
+            shares[index].iter().map_while(&mut check).collect::<Vec<_>>()
+        });
+        self.checked = found.into_iter().flatten().collect();
+    }
+
+    fn finish_walk(&mut self) -> Result {
+        let ir = self.ir;
         while let Some(level) = self.levels.last_mut() {
             level.current = level.current.map_or(level.block.first_op(ir), |op| op.next(ir));
             if let Some(op) = level.current {
                 self.check_operands(op)?;
-                self.enter(op)?;
+                match self.checked.pop_front_if(|(done, _)| *done == op) {
+                    Some((_, symbol_users)) => self.symbol_users.extend(symbol_users),
+                    None => self.enter(op)?,
+                }
             } else if let Some(Level { parent, region_index, region, block, .. }) =
                 self.levels.pop()
             {
@@ -71,11 +112,11 @@ impl Verifier<'_, '_> {
                 }
             }
         }
-        // Looking a symbol up reads other ops, so all of them are checked first.
-        let mut tables = SymbolTables::new();
-        self.symbol_users.into_iter().try_for_each(|user| {
-            user.verify_symbol_uses(ir, &mut tables).map_err(|error| user.blame(ir, error))
-        })
+        Ok(())
+    }
+
+    fn is_in_symbol_table(&self) -> bool {
+        self.levels.last().map_or(self.starts_in_symbol_table, |level| level.is_in_symbol_table)
     }
 
     #[inline]
@@ -87,8 +128,10 @@ impl Verifier<'_, '_> {
             check_successors(ir, op)?;
         }
         // References are checked with the symbol table that they are in.
-        let is_in_table = |_: &_| self.levels.last().is_some_and(|level| level.is_in_symbol_table);
-        if let Some(user) = op.dyn_cast::<AnySymbolUser<'_>>(ir).filter(is_in_table) {
+
+        if let Some(user) =
+            op.dyn_cast::<AnySymbolUser<'_>>(ir).filter(|_| self.is_in_symbol_table())
+        {
             self.symbol_users.push(user);
         }
         if is_plain { leave(ir, op) } else { self.enter_regions(op, 0) }
@@ -140,8 +183,8 @@ impl Verifier<'_, '_> {
             .has_trait::<IsolatedFromAbove>(ir)
             .then_some(self.levels.len())
             .or_else(|| outer?.isolated);
-        let is_in_symbol_table = parent.has_trait::<HasSymbolTable>(ir)
-            || outer.is_some_and(|outer| outer.is_in_symbol_table);
+        let is_in_symbol_table =
+            parent.has_trait::<HasSymbolTable>(ir) || self.is_in_symbol_table();
         self.levels.push(Level {
             isolated,
             is_in_symbol_table,

@@ -112,7 +112,7 @@ impl Session<'_> {
     fn read(&self, input: &mut dyn io::Read) -> Result<String> {
         let mut bytes = Vec::new();
         let read = match &self.settings.input {
-            Some(path) => read_file(path, &mut bytes),
+            Some(path) => std::fs::read(path).map(|contents| bytes = contents),
             None => input.read_to_end(&mut bytes).map(drop),
         };
         read.map_err(|error| Error::new(format_args!("cannot read `{}`: {error}", self.name)))?;
@@ -172,26 +172,23 @@ impl Session<'_> {
                 .load(&mut ir, part)
                 .and_then(|module| stages.transform(&mut ir, module, self.errors));
             outcome.iter().try_for_each(|&module| stages.print(&ir, module, &mut printed))?;
-            match settings.verify_diagnostics {
-                true => problems.extend(expectations::check(part, outcome.as_ref().err())),
-                false => problems.extend(outcome.err()),
+            let problems = match settings.verify_diagnostics {
+                true => expectations::check(part, outcome.as_ref().err()),
+                false => outcome.err().into_iter().collect(),
+            };
+            for problem in problems {
+                self.has_failed = true;
+                let _ = self.errors.write_all(
+                    problem.render_part(part.name, part.text, part.first_line).as_bytes(),
+                );
             }
         }
-        problems.iter().for_each(|problem| self.report(problem));
         if self.has_failed && settings.output.is_some() {
             Ok(())
         } else {
             emit(settings, stdout, |sink| sink.write_all(&printed))
         }
     }
-}
-
-/// Like `fs::read`, into huge pages.
-fn read_file(path: &std::path::Path, bytes: &mut Vec<u8>) -> io::Result<()> {
-    let mut file = std::fs::File::open(path)?;
-    bytes.try_reserve_exact(file.metadata()?.len() as usize)?;
-    crate::storage::prefer_huge_pages(bytes.as_ptr(), bytes.capacity());
-    io::Read::read_to_end(&mut file, bytes).map(drop)
 }
 
 /// Writes to where the output goes.

@@ -159,6 +159,12 @@ fn string(text: &[u8], start: usize, contents: usize, kind: TokenKind) -> Token 
 
 /// The end of the string that goes on at `offset`, or the place of its fault.
 fn string_end(text: &[u8], start: usize, mut offset: usize) -> Result<usize, usize> {
+    // Most strings end before a vectorised search has started up.
+    let is_plain = |byte: &&u8| !matches!(byte, b'"' | b'\\' | b'\n');
+    offset += text[offset..].iter().take(24).take_while(is_plain).count();
+    if text.get(offset) == Some(&b'"') {
+        return Ok(offset + 1);
+    }
     loop {
         offset += memchr::memchr3(b'"', b'\\', b'\n', &text[offset..]).ok_or(start)?;
         match text[offset..] {

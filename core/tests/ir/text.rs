@@ -102,3 +102,19 @@ fn a_sink_that_fails_stops_all_threads() {
     let error = module.display(ir).write_to(&mut &mut [0; 100_000][..]).unwrap_err();
     assert_eq!(error.kind(), std::io::ErrorKind::WriteZero);
 }
+
+#[test]
+fn threads_report_the_first_fault() {
+    let module = |index| {
+        let fault = if [50, 90].contains(&index) { "attributes {plain}" } else { "" };
+        format!("module {fault} {{ {} }}\n", "\"op\"() : () -> () ".repeat(100))
+    };
+    let error = reprint(&(0..100).map(module).collect::<String>()).unwrap_err();
+    assert_eq!(error.position().unwrap().line, 51);
+}
+
+#[test]
+fn a_repeated_attribute_keeps_its_own_type() {
+    let list = "[#demo.a<1>, #demo.a<1> : i8, #demo.a<1>, #demo.a<1> : i16]";
+    assert_eq!(Attribute::parse(&context(), list).unwrap().to_string(), list);
+}

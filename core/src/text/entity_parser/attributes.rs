@@ -36,6 +36,9 @@ impl<'c> Parser<'_, 'c> {
         let parsed = match (self.peek(), self.token_text()) {
             (TokenKind::Integer | TokenKind::Float, _) | (_, "-") => self.number_attr(ty),
             (TokenKind::String, _) => self.string_attr(ty),
+            (TokenKind::HashId, _) if ty.is_none() => {
+                self.recurring(|parser| parser.dialect_attr(None))
+            }
             (TokenKind::HashId, _) => self.dialect_attr(ty),
             (TokenKind::AtId, _) => self.symbol_ref(),
             (_, "[") => self.nested(|parser| {
@@ -51,7 +54,7 @@ impl<'c> Parser<'_, 'c> {
             }),
             (_, "true" | "false") => Ok(BoolAttr::get(ctx, self.parse()?).into()),
             (_, "unit") => self.expect("unit").map(|()| UnitAttr::get(ctx).into()),
-            (_, "array") => self.nested(Self::dense_array),
+            (_, "array") => self.recurring(|parser| parser.nested(Self::dense_array)),
             (_, "dense") => self.nested(|parser| parser.dense_elements(ty)),
             (_, "sparse") => self.nested(|parser| parser.sparse_elements(ty)),
             (_, "dense_resource") => self.nested(|parser| parser.resource_elements(ty)),
@@ -64,6 +67,15 @@ impl<'c> Parser<'_, 'c> {
             _ => Err(self.expected("an attribute")),
         };
         self.locate(mark, parsed)
+    }
+
+    #[inline]
+    fn recurring(
+        &mut self,
+        read: impl FnOnce(&mut Self) -> Result<Attribute<'c>>,
+    ) -> Result<Attribute<'c>> {
+        self.remembering(|parser| read(parser).map(Attribute::erase))
+            .map(crate::context::glue::assume_attr)
     }
 
     /// Reads `{name = value, name}` and adds its entries. A name that is given twice, or that

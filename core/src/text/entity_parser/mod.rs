@@ -7,6 +7,7 @@ mod dialects;
 mod elements;
 mod locations;
 mod numbers;
+mod recent;
 mod types;
 
 pub use definitions::MAX_ALIAS_EXPANSION;
@@ -29,8 +30,7 @@ pub(super) struct EntityState<'a, 'c> {
     /// The bytes that the aliases used since then stand for.
     expansion: u64,
     scalars: types::ScalarCache<'c>,
-    /// Shaped types by a hash of their text. It is empty until the first one.
-    recent: Vec<Option<(&'a [u8], Type<'c>)>>,
+    recent: recent::Recent<'a, 'c>,
     /// A buffer that short arrays share.
     scratch: Vec<u8>,
     attribute: dialects::OpenAttribute<'c>,

@@ -5,12 +5,7 @@ use crate::context::{EntityKind, glue::assume_type};
 use crate::number::{ApInt, FloatFormat};
 use crate::text::{Parser, TokenKind};
 use crate::{Attribute, Result, Type};
-use foldhash::fast::FixedState;
 use smallvec::SmallVec;
-use std::hash::BuildHasher;
-
-/// How many shaped types the parser remembers by their text.
-const RECENT_TYPES: usize = 2048;
 
 type Shape = SmallVec<[i64; 8]>;
 type Types<'c> = SmallVec<[Type<'c>; 8]>;
@@ -35,7 +30,9 @@ impl<'a, 'c> Parser<'a, 'c> {
     pub fn ty(&mut self) -> Result<Type<'c>> {
         match self.peek() {
             TokenKind::BareId => self.keyword_type(),
-            TokenKind::BangId => self.dialect_type(),
+            TokenKind::BangId => {
+                self.remembering(|parser| parser.dialect_type().map(Type::erase)).map(assume_type)
+            }
             _ if self.at("(") => self.nested(|parser| {
                 let (mut inputs, mut results) = (Types::new(), Types::new());
                 parser.inline_function_type(&mut inputs, &mut results)?;
@@ -122,36 +119,13 @@ impl<'a, 'c> Parser<'a, 'c> {
             "tuple" => return self.run_hook(TupleType::DEF, mark).map(assume_type),
             keyword => return self.scalar_type(keyword.as_bytes()),
         };
-        let spelling = self.flat_spelling();
-        let slot =
-            spelling.map(|text| FixedState::default().hash_one(text) as usize % RECENT_TYPES);
-        if let Some((known, ty)) = slot.and_then(|slot| *self.entities.recent.get(slot)?)
-            && spelling == Some(known)
-        {
-            self.reach(self.depth + 1)?;
-            self.seek(self.token.start + known.len());
-            return Ok(ty);
-        }
-        self.advance();
-        self.expect("<")?;
-        let ty = self.nested(shaped);
-        let ty = self.locate(mark, ty)?;
-        let is_whole = |text: &&[u8]| mark.0 as usize + text.len() == self.previous_end;
-        // An alias inside has to be counted each time.
-        let has_no_alias = |text: &&[u8]| memchr::memchr2(b'!', b'#', text).is_none();
-        if let Some((slot, text)) = slot.zip(spelling.filter(is_whole).filter(has_no_alias)) {
-            self.entities.recent.resize(RECENT_TYPES, None);
-            self.entities.recent[slot] = Some((text, ty));
-        }
-        Ok(ty)
-    }
-
-    /// The text from the next token through the first `>`, if that is near. For most shaped types
-    /// it is the whole type, and the same text has been read a moment ago.
-    #[inline]
-    fn flat_spelling(&self) -> Option<&'a [u8]> {
-        let rest = &self.source.text.as_bytes()[self.token.start..];
-        memchr::memchr(b'>', &rest[..rest.len().min(64)]).map(|end| &rest[..=end])
+        let ty = self.remembering(|parser| {
+            parser.advance();
+            parser.expect("<")?;
+            let ty = parser.nested(shaped);
+            parser.locate(mark, ty).map(Type::erase)
+        });
+        ty.map(assume_type)
     }
 
     #[inline]

@@ -42,7 +42,7 @@ impl<'c> OpParser<'_, 'c> {
             deal_out_types(&mut fields)?;
         }
         rules.iter().try_for_each(|rule| self.infer(rule, &mut fields))?;
-        self.finish(fields)
+        self.finish(&mut fields)
     }
 
     fn elements(&mut self, elements: &[Element], fields: &mut ParsedFields<'_, 'c>) -> Result {
@@ -334,8 +334,16 @@ impl<'c> OpParser<'_, 'c> {
 
     /// Moves the fields into the op, in their order.
     #[inline]
-    fn finish(&mut self, fields: ParsedFields<'_, 'c>) -> Result {
-        let ParsedFields { def, op, operands, types, regions, successors, .. } = fields;
+    fn finish(&mut self, fields: &mut ParsedFields<'_, 'c>) -> Result {
+        let ParsedFields {
+            def,
+            ref mut op,
+            ref operands,
+            ref types,
+            ref regions,
+            ref successors,
+            ..
+        } = *fields;
         let ctx = self.context();
         for (index, field) in def.operands.iter().enumerate() {
             self.resolve_all(operands.get(index), types.get(index), &mut op.operands)?;

@@ -2,18 +2,14 @@
 
 use super::OpPrinter;
 use super::names::Names;
-use super::relay::{Legs, Relay, joined};
+use super::relay::{Legs, Relay};
 use crate::ir::{Ir, Op};
 use crate::op::traits::IsolatedFromAbove;
 use crate::text::entity_printer::Aliases;
 use crate::text::{PrintOptions, Printer};
+use crate::threads::{self, joined};
 use std::sync::Arc;
 use std::{fmt, io};
-
-/// Fewer ops than this are written before a thread has paid for itself.
-const OPS_FOR_THREADS: usize = 8192;
-/// Every thread walks every op, so more gain little.
-const MAX_THREADS: usize = 4;
 
 /// An op's text, through `Display` or [`write_to`](Self::write_to).
 #[derive(Clone, Copy)]
@@ -54,7 +50,7 @@ impl<'c> Printed<'_, 'c> {
         let scope = op.ancestors(ir).find(is_scope).unwrap_or(op);
         options.generic = options.generic || !is_verified && ir.verify(scope).is_err();
         options.local_scope |= op.block(ir).is_some();
-        let threads = self.threads();
+        let threads = threads::count_for(ir, op);
 
         let this = Self { options, ..self };
 
@@ -71,14 +67,6 @@ impl<'c> Printed<'_, 'c> {
         } else {
             this.write_rest(sink, &names, &aliases, None)
         })
-    }
-
-    fn threads(self) -> usize {
-        let is_large = || self.op.descendants(self.ir).nth(OPS_FOR_THREADS).is_some();
-        if !self.ir.context().is_threaded() || !is_large() {
-            return 1;
-        }
-        std::thread::available_parallelism().map_or(1, |cores| cores.get().min(MAX_THREADS))
     }
 
     /// Finds the aliases in a dry run, and defines those that go before the op.

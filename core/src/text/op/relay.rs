@@ -40,18 +40,8 @@ impl<'s> Relay<'s> {
         let baton = Mutex::new(Baton { leg: Some(0), sink, has_failed: false });
         let relay = Self { runners, baton, handed_on: Condvar::new() };
         let run = |index| print(&Runner { relay: &relay, index, ops: AtomicUsize::new(0) });
-        std::thread::scope(|scope| {
-            let others: Vec<_> =
-                (1..runners).map(|index| scope.spawn(move || run(index))).collect();
-            let own = run(0);
-            others.into_iter().map(joined).fold(own, Result::and)
-        })
+        crate::threads::run(runners, run).into_iter().collect()
     }
-}
-
-/// What a thread has returned. Its panic goes on in this one.
-pub(super) fn joined<T>(thread: std::thread::ScopedJoinHandle<'_, T>) -> T {
-    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }
 
 /// A [`Runner`] without its lifetimes, for the printer.

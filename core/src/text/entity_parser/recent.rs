@@ -1,0 +1,51 @@
+//! Remembers short types and attributes by their text, since files repeat them all the time.
+
+use crate::Result;
+use crate::storage::Erased;
+use crate::text::{Parser, lexer};
+use foldhash::fast::FixedState;
+use std::hash::BuildHasher;
+
+const SLOTS: usize = 2048;
+const MAX_SPELLING: usize = 64;
+
+/// By a hash of the text. It is empty until the first entry.
+pub(super) type Recent<'a, 'c> = Vec<Option<(&'a [u8], Erased<'c>)>>;
+
+impl<'c> Parser<'_, 'c> {
+    /// Runs `read` for a type or attribute of the form `name<...>`, unless the text up to the first
+    /// `>` was a whole one a moment ago.
+    #[inline]
+    pub(super) fn remembering(
+        &mut self,
+        read: impl FnOnce(&mut Self) -> Result<Erased<'c>>,
+    ) -> Result<Erased<'c>> {
+        let (text, start) = (self.source.text.as_bytes(), self.token.start);
+        let near = &text[start..text.len().min(start + MAX_SPELLING)];
+        // Inside a recursive entity, its bare name means something else.
+        let may_recur = text.get(self.token.end) == Some(&b'<') && self.entities.open.is_empty();
+        let Some(end) = memchr::memchr(b'>', near).filter(|_| may_recur) else { return read(self) };
+        let spelling = &near[..=end];
+        let slot = FixedState::default().hash_one(spelling) as usize % SLOTS;
+        if let Some(&Some((known, entity))) = self.entities.recent.get(slot)
+            && known == spelling
+        {
+            let next = lexer::token_at(text, start + spelling.len());
+            // An attribute may go on with its type.
+            if matches!(spelling[0], b'a'..=b'z' | b'!') || text.get(next.start) != Some(&b':') {
+                self.reach(self.depth + 1)?;
+                (self.previous_end, self.token) = (start + spelling.len(), next);
+                return Ok(entity);
+            }
+        }
+        let entity = read(self)?;
+        // An alias inside has to be counted each time.
+        if start + spelling.len() == self.previous_end
+            && memchr::memchr2(b'!', b'#', &spelling[1..]).is_none()
+        {
+            self.entities.recent.resize(SLOTS, None);
+            self.entities.recent[slot] = Some((spelling, entity));
+        }
+        Ok(entity)
+    }
+}
