@@ -1,4 +1,36 @@
-//! Compiler IR defined as Rust structs.
+//! Compiler IR defined as Rust structs, in the model and the text format of MLIR 22.
+//!
+//! ```
+//! use dialekt::prelude::*;
+//!
+//! /// Reverses the bits of an integer.
+//! #[op(
+//!     format = "$value attr-dict `:` type($value)",
+//!     traits(Pure, Involution, SameOperandsAndResultType)
+//! )]
+//! pub struct ReverseOp<'c> {
+//!     value: Operand<SignlessInteger>,
+//!     reversed: Output<SignlessInteger>,
+//! }
+//!
+//! dialect! { pub Bits("bits") { ops: [ReverseOp] } }
+//!
+//! let ctx = Context::new();
+//! ctx.load::<Bits>();
+//! let error = Ir::new(&ctx).parse("%0 = bits.reverse %0 : f32").unwrap_err();
+//! assert!(error.message().starts_with("'bits.reverse' op operand `value` must be"));
+//! ```
+//!
+//! | to | see |
+//! |---|---|
+//! | define a dialect | [`macro@type_def`], [`macro@attr_def`], [`macro@op`], [`macro@interface`], [`dialect!`], or [`runtime`] |
+//! | use types and attributes | [`Context`], [`builtin`] |
+//! | build, edit, read and print IR | [`ir`], [`text`] |
+//! | transform it | [`rewrite`], [`conversion`], [`pass`] |
+//! | unique your own values, without IR | [`storage`] |
+//!
+//! The cargo feature `opt` adds a command-line driver, and `parallel` runs passes on several
+//! threads. The manual is in the repository's `docs` folder.
 
 // The builtin dialect uses the macros, whose code names this crate.
 extern crate self as dialekt;

@@ -94,8 +94,9 @@ pub fn derive_field(input: TokenStream) -> TokenStream {
 /// assert_eq!(PolyType::get(&ctx, 3).to_string(), "!poly.poly<3>");
 /// ```
 ///
-/// Its options are `mnemonic`, `format`, `syntax`, `verify`, `interfaces`, `context`, `get`, `view`
-/// and `crate`, and `#[field(default)]` on a field. The manual's page on types and attributes
+/// Its options are `mnemonic`, `format`, `syntax`, `verify`, `interfaces`, `context`, `get`, `view`,
+/// `manual` and `crate`, and `default` and `private` on a field.
+/// The manual's page on types and attributes
 /// describes them.
 #[proc_macro_attribute]
 pub fn type_def(options: TokenStream, item: TokenStream) -> TokenStream {
@@ -126,8 +127,8 @@ pub fn type_def(options: TokenStream, item: TokenStream) -> TokenStream {
 /// assert_eq!(ModeAttr::get(&ctx, Mode::Wrap).to_string(), "#poly.mode<wrap>");
 /// ```
 ///
-/// It has the options of `type_def`, and `own_type`; an enum also has `flags`, `separator` and
-/// `integer`. The manual's page on types and attributes describes them.
+/// It has the options of `type_def`, and `own_type`; an enum also has `flags`, `separator`,
+/// `verbatim` and `integer`. The manual's page on types and attributes describes them.
 #[proc_macro_attribute]
 pub fn attr_def(options: TokenStream, item: TokenStream) -> TokenStream {
     entity::expand(entity::Class::Attribute, options.into(), item.into()).into()

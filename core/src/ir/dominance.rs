@@ -2,12 +2,39 @@
 
 use super::{Block, Definition, Ir, Op, Region, Value};
 use hashbrown::HashMap;
+use std::hash::{BuildHasherDefault, Hasher};
+
+type BlockMap<T> = HashMap<Block, T, BuildHasherDefault<NearbyHasher>>;
+
+/// Keeps runs of 8 neighbouring indices together, so that a walk along a region misses the cache
+/// less often. The runs themselves are scattered.
+#[derive(Default)]
+struct NearbyHasher(u64);
+
+impl Hasher for NearbyHasher {
+    #[inline]
+    fn write_u32(&mut self, index: u32) {
+        let scatter = |value: u32| u64::from(value).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        // The table takes its tags from the top bits, and its places from the low ones.
+        self.0 =
+            scatter(index) & (0x7f << 57) | (scatter(index / 8) >> 32) << 3 | u64::from(index % 8);
+    }
+
+    fn write(&mut self, bytes: &[u8]) {
+        bytes.iter().for_each(|&byte| self.write_u32(self.0 as u32 ^ u32::from(byte)));
+    }
+
+    #[inline]
+    fn finish(&self) -> u64 {
+        self.0
+    }
+}
 
 /// Answers dominance queries. It holds for as long as no block or branch changes.
 #[derive(Debug, Default)]
 pub struct Dominance {
     /// The reachable blocks of the regions seen so far.
-    nodes: HashMap<Block, Node>,
+    nodes: BlockMap<Node>,
     /// Those blocks of each region in the pre-order of its dominator tree.
     orders: HashMap<Region, Vec<Block>>,
 }
@@ -98,8 +125,9 @@ impl Dominance {
 }
 
 /// The reachable blocks in depth-first pre-order, the number of each, and that of its parent.
-fn depth_first(ir: &Ir<'_>, region: Region) -> (Vec<Block>, HashMap<Block, u32>, Vec<u32>) {
-    let (mut blocks, mut numbers, mut parents) = (Vec::new(), HashMap::new(), Vec::new());
+fn depth_first(ir: &Ir<'_>, region: Region) -> (Vec<Block>, BlockMap<u32>, Vec<u32>) {
+    let (mut blocks, mut numbers, mut parents) = (Vec::new(), BlockMap::default(), Vec::new());
+    numbers.reserve(region.blocks(ir).count());
     let mut pending: Vec<(Block, u32)> =
         region.entry(ir).map(|entry| (entry, 0)).into_iter().collect();
     while let Some((block, parent)) = pending.pop() {
@@ -114,7 +142,7 @@ fn depth_first(ir: &Ir<'_>, region: Region) -> (Vec<Block>, HashMap<Block, u32>,
 }
 
 /// Lengauer and Tarjan's algorithm with path compression. Returns the blocks in the tree's pre-order.
-fn build_tree(ir: &Ir<'_>, region: Region, nodes: &mut HashMap<Block, Node>) -> Vec<Block> {
+fn build_tree(ir: &Ir<'_>, region: Region, nodes: &mut BlockMap<Node>) -> Vec<Block> {
     let (blocks, numbers, parents) = depth_first(ir, region);
     let count = blocks.len();
     let identity: Vec<u32> = (0..count as u32).collect();

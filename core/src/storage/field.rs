@@ -6,7 +6,7 @@ use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-/// A type that can be part of a key. Derive it for your own structs and enums: see [`derive@super::Field`].
+/// A type that can be part of a key. `#[derive(Field)]` makes your own structs and enums one.
 ///
 /// | field | key |
 /// |---|---|

@@ -5,6 +5,7 @@ mod entity_parser;
 mod entity_printer;
 mod hex;
 mod lexer;
+mod lists;
 mod op;
 mod parameter;
 mod parser;

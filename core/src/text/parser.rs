@@ -2,6 +2,7 @@
 
 use super::entity_parser::EntityState;
 use super::lexer::{self, Token, TokenKind};
+use super::lists::list_methods;
 use super::source::{LineCursor, MAX_SOURCE_BYTES};
 use super::{Parameter, Source};
 use crate::diagnostic::Position;
@@ -377,40 +378,5 @@ impl<'a, 'c> Parser<'a, 'c> {
         goes_on
     }
 
-    /// Reads one or more items with commas between them.
-    #[inline]
-    pub fn comma_separated(&mut self, mut item: impl FnMut(&mut Self) -> Result) -> Result {
-        item(self)?;
-        while self.eat(",") {
-            item(self)?;
-        }
-        Ok(())
-    }
-
-    /// Reads `open`, any number of items with commas between them, and `close`.
-    #[inline]
-    pub fn delimited(
-        &mut self,
-        open: &str,
-        close: &str,
-        item: impl FnMut(&mut Self) -> Result,
-    ) -> Result {
-        self.expect(open)?;
-        if !self.at(close) {
-            self.comma_separated(item)?;
-        }
-        self.expect(close)
-    }
-
-    /// Like [`delimited`](Self::delimited), and collects the items.
-    pub fn list<T>(
-        &mut self,
-        open: &str,
-        close: &str,
-        mut item: impl FnMut(&mut Self) -> Result<T>,
-    ) -> Result<Vec<T>> {
-        let mut items = Vec::new();
-        self.delimited(open, close, |parser| item(parser).map(|value| items.push(value)))?;
-        Ok(items)
-    }
+    list_methods!();
 }

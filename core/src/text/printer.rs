@@ -1,6 +1,7 @@
 //! The printer's buffer and small values.
 
 use super::entity_printer::EntityState;
+use super::lists::comma_separated;
 use super::{Parameter, is_bare_identifier};
 use crate::Context;
 use std::{fmt, io};
@@ -146,21 +147,7 @@ impl<'a, 'c> Printer<'a, 'c> {
         self.text("@").keyword_or_string(name)
     }
 
-    /// Writes items with `, ` between them.
-    #[inline]
-    pub fn comma_separated<T>(
-        &mut self,
-        items: impl IntoIterator<Item = T>,
-        mut print: impl FnMut(&mut Self, T),
-    ) -> &mut Self {
-        for (index, item) in items.into_iter().enumerate() {
-            if index > 0 {
-                self.text(", ");
-            }
-            print(self, item);
-        }
-        self
-    }
+    comma_separated!();
 
     /// Starts a new line at the current indentation.
     #[inline]

@@ -273,42 +273,7 @@ impl<'a, 'c> OpParser<'a, 'c> {
         })
     }
 
-    /// Like [`Parser::comma_separated`], with this parser.
-    #[inline]
-    pub fn comma_separated(&mut self, mut item: impl FnMut(&mut Self) -> Result) -> Result {
-        item(self)?;
-        while self.eat(",") {
-            item(self)?;
-        }
-        Ok(())
-    }
-
-    /// Like [`Parser::delimited`], with this parser.
-    #[inline]
-    pub fn delimited(
-        &mut self,
-        open: &str,
-        close: &str,
-        item: impl FnMut(&mut Self) -> Result,
-    ) -> Result {
-        self.expect(open)?;
-        if !self.at(close) {
-            self.comma_separated(item)?;
-        }
-        self.expect(close)
-    }
-
-    /// Like [`Parser::list`], with this parser.
-    pub fn list<T>(
-        &mut self,
-        open: &str,
-        close: &str,
-        mut item: impl FnMut(&mut Self) -> Result<T>,
-    ) -> Result<Vec<T>> {
-        let mut items = Vec::new();
-        self.delimited(open, close, |parser| item(parser).map(|value| items.push(value)))?;
-        Ok(items)
-    }
+    crate::text::lists::list_methods!();
 
     /// Reads the items of a list that has no brackets: while the next token, or the one after a
     /// comma, is of kind `start`.

@@ -88,21 +88,7 @@ impl<'a, 'c> OpPrinter<'a, 'c> {
         newline();
     }
 
-    /// Like [`Printer::comma_separated`], with this printer.
-    #[inline]
-    pub fn comma_separated<T>(
-        &mut self,
-        items: impl IntoIterator<Item = T>,
-        mut print: impl FnMut(&mut Self, T),
-    ) -> &mut Self {
-        for (index, item) in items.into_iter().enumerate() {
-            if index > 0 {
-                self.text(", ");
-            }
-            print(self, item);
-        }
-        self
-    }
+    crate::text::lists::comma_separated!();
 
     /// Runs `print` with lines indented one step further.
     pub fn indented(&mut self, print: impl FnOnce(&mut Self)) -> &mut Self {
