@@ -95,9 +95,8 @@ pub fn derive_field(input: TokenStream) -> TokenStream {
 /// ```
 ///
 /// Its options are `mnemonic`, `format`, `syntax`, `verify`, `interfaces`, `context`, `get`, `view`,
-/// `manual` and `crate`, and `default` and `private` on a field.
-/// The manual's page on types and attributes
-/// describes them.
+/// `manual` and `crate`, and `default` and `private` on a field. The manual's page on types and
+/// attributes describes them.
 #[proc_macro_attribute]
 pub fn type_def(options: TokenStream, item: TokenStream) -> TokenStream {
     entity::expand(entity::Class::Type, options.into(), item.into()).into()
