@@ -2,7 +2,7 @@
 //! faults than in the work itself, and reading it at random misses the TLB.
 
 /// A huge page is resident as a whole, which would waste too much of a smaller buffer.
-const LARGE: usize = 4 << 20;
+const LARGE: usize = 8 << 20;
 
 /// Tells the system that the buffer, if it is large, is worth huge pages. It may not listen.
 pub(crate) fn prefer_huge_pages(buffer: *const u8, bytes: usize) {
