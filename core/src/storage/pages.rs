@@ -1,8 +1,8 @@
 //! Huge pages for large buffers. Filling a buffer through small pages spends more time in page
 //! faults than in the work itself, and reading it at random misses the TLB.
 
-/// A huge page is resident as a whole, which would waste too much of a smaller buffer.
-const LARGE: usize = 4 << 20;
+/// A huge page is zeroed and resident as a whole, which costs a smaller buffer more than it saves.
+const LARGE: usize = 32 << 20;
 
 /// Tells the system that the buffer, if it is large, is worth huge pages. It may not listen.
 pub(crate) fn prefer_huge_pages(buffer: *const u8, bytes: usize) {
