@@ -6,7 +6,7 @@ use super::Ir;
 use crate::Type;
 use crate::builtin::{DictionaryAttr, Location};
 use crate::op::OpName;
-use crate::storage::prefer_huge_pages;
+use crate::storage::reserve_ready;
 use smallvec::SmallVec;
 use std::fmt;
 use std::num::NonZeroU32;
@@ -75,6 +75,10 @@ pub(super) struct Pool<T> {
     records: Vec<T>,
     /// For each class, its free runs. Those freed one after another share an entry.
     free: Vec<Vec<Span>>,
+    /// A bit for each class that has a free run.
+    free_classes: u64,
+    /// How many records fit before more memory has to be got ready.
+    ready: usize,
 }
 
 #[inline]
@@ -87,7 +91,7 @@ fn class_and_capacity(len: usize) -> (usize, usize) {
 
 impl<T> Pool<T> {
     pub(super) fn new() -> Self {
-        Self { records: Vec::new(), free: Vec::new() }
+        Self { records: Vec::new(), free: Vec::new(), free_classes: 0, ready: 0 }
     }
 
     /// One more than the highest index in use.
@@ -95,9 +99,9 @@ impl<T> Pool<T> {
         self.records.len()
     }
 
-    #[inline]
+    #[inline(always)]
     fn would_reuse(&self, len: usize) -> bool {
-        self.free.get(class_and_capacity(len).0).is_some_and(|free| !free.is_empty())
+        self.free_classes != 0 && self.free_classes >> class_and_capacity(len).0 & 1 != 0
     }
 
     /// Finds the place for a run, which the caller fills in order with [`put`](Self::put).
@@ -145,7 +149,7 @@ impl<T> Pool<T> {
             *slot = record;
         } else {
             debug_assert_eq!(index as usize, self.limit());
-            if self.records.len() == self.records.capacity() {
+            if self.records.len() == self.ready {
                 self.make_room(1);
             }
             self.records.push(record);
@@ -161,6 +165,7 @@ impl<T> Pool<T> {
         let start = last.start + last.len;
         if last.len == 0 {
             free.pop();
+            self.free_classes ^= u64::from(free.is_empty()) << class;
         }
         start
     }
@@ -168,14 +173,10 @@ impl<T> Pool<T> {
     #[cold]
     #[inline(never)]
     fn make_room(&mut self, count: usize) {
-        let (len, capacity) = (self.records.len(), self.records.capacity());
-        assert!(len + count < NONE as usize, "one `Ir` holds at most 2^32 records of a kind");
-        if len + count > capacity {
-            // Each move of a buffer breaks up huge pages, and room that is never used costs nothing.
-            let factor = if (1 << 19..1 << 28).contains(&(len * size_of::<T>())) { 4 } else { 2 };
-            let wanted = (len * factor).clamp(4, NONE as usize - 1).max(len + count);
-            self.records.reserve_exact(wanted - len);
-            prefer_huge_pages(self.records.as_ptr().cast(), wanted * size_of::<T>());
+        let needed = self.records.len() + count;
+        assert!(needed < NONE as usize, "one `Ir` holds at most 2^32 records of a kind");
+        if needed > self.ready {
+            self.ready = reserve_ready(&mut self.records, count).min(NONE as usize - 1);
         }
     }
 
@@ -195,6 +196,7 @@ impl<T> Pool<T> {
             self.free.resize_with(class + 1, Vec::new);
         }
         self.free[class].push(run);
+        self.free_classes |= 1 << class;
     }
 
     #[inline]
@@ -260,7 +262,7 @@ pub(super) struct OpData<'c> {
     pub(super) order: u64,
     pub(super) operands: Span,
     pub(super) results: Span,
-    /// The first of as many slots as the name has properties.
+    /// The first of as many slots as the name has properties, or `NONE` while all are the defaults.
     pub(super) properties: u32,
     pub(super) extra: u32,
 }

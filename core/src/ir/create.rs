@@ -177,11 +177,11 @@ impl<'c> Ir<'c> {
         let place = self.resolve(point);
         self.check_parts(parts, place.map(|place| place.0));
         let defaults = parts.name.default_properties();
-        let given = |slot: usize| parts.properties.get(slot).copied().flatten();
-        let properties = self.properties.claim(defaults.len(), || None);
-        for (slot, &default) in defaults.iter().enumerate() {
-            self.properties.put(properties.start + slot as u32, given(slot).or(default));
-        }
+        let is_default = |(given, default): (&Option<_>, _)| given.is_none() || given == default;
+        let properties = match parts.properties.iter().zip(defaults).all(is_default) {
+            true => NONE,
+            false => self.new_properties(parts.properties, defaults),
+        };
         let stamp = self.stamps.next(&self.ops, 1);
         let index = self.ops.claim_one();
         let is_plain =
@@ -193,7 +193,7 @@ impl<'c> Ir<'c> {
             order: 0,
             operands: self.new_operands(index, parts.operands),
             results: self.new_results(index, parts.types),
-            properties: properties.start,
+            properties,
             extra: if is_plain { NONE } else { self.new_extra(index, parts) },
         };
         self.ops.put(index, data);
@@ -203,6 +203,25 @@ impl<'c> Ir<'c> {
             self.place(op, block, next);
         }
         op
+    }
+
+    /// Stores a slot for each default, and returns the first.
+    #[inline]
+    #[track_caller]
+    pub(super) fn new_properties(
+        &mut self,
+        given: &[Option<Attribute<'c>>],
+        defaults: &[Option<Attribute<'c>>],
+    ) -> u32 {
+        for attr in given.iter().flatten() {
+            self.check_own(attr.context(), "attribute");
+        }
+        let span = self.properties.claim(defaults.len(), || None);
+        for (slot, &default) in defaults.iter().enumerate() {
+            let value = given.get(slot).copied().flatten().or(default);
+            self.properties.put(span.start + slot as u32, value);
+        }
+        span.start
     }
 
     #[inline(never)]
@@ -220,9 +239,6 @@ impl<'c> Ir<'c> {
         self.check_own(parts.location.context(), "location");
         for ty in parts.types {
             self.check_own(ty.context(), "type");
-        }
-        for attr in parts.properties.iter().flatten() {
-            self.check_own(attr.context(), "attribute");
         }
         self.check_live(parts.operands, parts.successors);
         if !parts.regions.is_empty() {

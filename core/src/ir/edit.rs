@@ -21,6 +21,10 @@ impl<'c> Ir<'c> {
         value.iter().for_each(|value| self.check_own(value.context(), "attribute"));
         let value = value.or(op.name(self).default_properties()[slot]);
         if op.properties(self)[slot] != value {
+            if self.ops[op.index].properties == NONE {
+                let defaults = op.name(self).default_properties();
+                self.ops[op.index].properties = self.new_properties(&[], defaults);
+            }
             self.properties[self.ops[op.index].properties + slot as u32] = value;
             self.record(|_| Change::Modified(op));
         }
@@ -332,13 +336,13 @@ impl<'c> Ir<'c> {
     fn free_op(&mut self, op: Op) {
         let data = self.op_data_mut(op);
         data.stamp = None;
-        let properties =
-            Span { start: data.properties, len: data.name.default_properties().len() as u32 };
+        let properties = link(data.properties)
+            .map(|start| Span { start, len: data.name.default_properties().len() as u32 });
         let (operands, results, extra) = (data.operands, data.results, data.extra);
         self.operands.release(operands);
         results.range().for_each(|result| self.values[result].stamp = None);
         self.values.release(results);
-        self.properties.release(properties);
+        self.properties.release(properties.unwrap_or_default());
         if let Some(extra) = link(extra) {
             self.successors.release(std::mem::take(&mut self.extras[extra]).successors);
             self.extras.release_one(extra);

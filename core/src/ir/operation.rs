@@ -1,6 +1,6 @@
 //! Reading an operation.
 
-use super::arenas::{Extra, Span, linked};
+use super::arenas::{Extra, Span, link, linked};
 use super::{Block, Ir, Op, Region, Value, Values};
 use crate::builtin::{DictionaryAttr, Location, NamedAttribute};
 use crate::context::Cast;
@@ -195,8 +195,9 @@ impl Op {
     #[track_caller]
     pub fn properties<'a, 'c>(self, ir: &'a Ir<'c>) -> &'a [Option<Attribute<'c>>] {
         let data = ir.op_data(self);
-        ir.properties
-            .run(Span { start: data.properties, len: data.name.default_properties().len() as u32 })
+        let defaults = data.name.default_properties();
+        link(data.properties)
+            .map_or(defaults, |start| ir.properties.run(Span { start, len: defaults.len() as u32 }))
     }
 
     /// The inherent attributes that are set, with their names.

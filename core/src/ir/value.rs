@@ -162,7 +162,7 @@ impl<'a, 'c> Values<'a, 'c> {
     }
 
     /// The index of the value in a slot of the source.
-    #[inline]
+    #[inline(always)]
     fn index_in(&self, slot: u32) -> u32 {
         match self.source {
             Source::Operands => self.ir.operands[slot].target,
@@ -171,7 +171,7 @@ impl<'a, 'c> Values<'a, 'c> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn value_in(&self, slot: u32) -> Value {
         linked(self.ir.value_at(self.index_in(slot)))
     }
@@ -183,7 +183,7 @@ impl<'a, 'c> Values<'a, 'c> {
     }
 
     /// The value at `index`, if there are that many.
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, index: usize) -> Option<Value> {
         (index < self.range.len()).then(|| self.value_in(self.range.start + index as u32))
     }
@@ -192,12 +192,17 @@ impl<'a, 'c> Values<'a, 'c> {
     ///
     /// # Panics
     /// If there are not that many.
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     pub fn at(&self, index: usize) -> Value {
+        #[cold]
+        #[track_caller]
+        fn missing(index: usize, len: usize) -> ! {
+            panic!("there is no value {index} among {len}")
+        }
         match self.get(index) {
             Some(value) => value,
-            None => panic!("there is no value {index} among {}", self.range.len()),
+            None => missing(index, self.range.len()),
         }
     }
 

@@ -266,6 +266,16 @@ impl TypeSource {
             | Self::Listed(slot, ..) => Some(slot),
         }
     }
+
+    /// The type that follows from one type of that field, unless a list does, or none.
+    #[inline(always)]
+    pub(crate) fn derive(self, ty: Type<'_>) -> Option<Type<'_>> {
+        match self {
+            Self::Same(_) | Self::AllSame(_) => Some(ty),
+            Self::Mapped(_, map, _) => map(ty),
+            Self::Fixed(_) | Self::Listed(..) => None,
+        }
+    }
 }
 
 impl OpDef {

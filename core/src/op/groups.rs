@@ -35,6 +35,9 @@ fn segment(sizes: &[i32], index: usize) -> Range<usize> {
 /// The part of `total` values that a field has when the variadic fields share them evenly.
 #[inline]
 pub(crate) fn even_split(fields: &[ValueField], total: usize, index: usize) -> Range<usize> {
+    if fields.iter().all(|field| field.arity == Arity::One) {
+        return index..index + 1;
+    }
     let variadic =
         |fields: &[ValueField]| fields.iter().filter(|field| field.arity != Arity::One).count();
     let (all, before) = (variadic(fields), variadic(&fields[..index]));

@@ -281,7 +281,7 @@ impl<'c> OpName<'c> {
     }
 
     #[inline]
-    pub(super) fn is_positional(self) -> bool {
+    pub(crate) fn is_positional(self) -> bool {
         self.0.is_positional
     }
 

@@ -118,11 +118,7 @@ fn has_sound_types(ir: &Ir<'_>, op: Op, def: &OpDef) -> bool {
     for rule in def.relations {
         let Some(source) = rule.source.slot() else { continue };
         let from = type_at(ir, op, &operands, &results, source);
-        let expected = match rule.source {
-            TypeSource::Listed(..) => None,
-            TypeSource::Mapped(_, map, _) => from.and_then(map),
-            _ => from,
-        };
+        let expected = from.and_then(|ty| rule.source.derive(ty));
         if expected.is_none() || expected != type_at(ir, op, &operands, &results, rule.target) {
             return false;
         }
@@ -330,10 +326,7 @@ fn verify_relation(ir: &Ir<'_>, op: Op, def: &OpDef, rule: &TypeRule) -> Result 
         );
         return Ok(());
     }
-    let expected = |ty| match rule.source {
-        TypeSource::Mapped(_, map, _) => map(ty),
-        _ => Some(ty),
-    };
+    let expected = |ty| rule.source.derive(ty);
     let (name, source_name) = (def.field(rule.target).0, def.field(source).0);
     let (targets, sources) = (types_in(ir, op, rule.target), types_in(ir, op, source));
     for (slot, types) in [(rule.target, &targets), (source, &sources)] {

@@ -1,7 +1,7 @@
 //! The memory of a uniquer, and the destructors of what lives in it.
 
 use super::sync::Mutex;
-use super::{Erased, StorageUniquer, prefer_huge_pages};
+use super::{Erased, StorageUniquer, pages};
 use bumpalo::Bump;
 use std::alloc::Layout;
 use std::cell::Cell;
@@ -26,7 +26,7 @@ impl<'u> Arena<'u> {
     #[inline]
     pub(super) fn new(uniquer: &'u StorageUniquer) -> Self {
         let chunks = uniquer.memory().chunks.get_or_default();
-        chunks.notice_growth();
+        chunks.keep_ready();
         Self { uniquer, chunks, substitutions: None, refused_substitute: Cell::new(None) }
     }
 
@@ -52,8 +52,7 @@ impl<'u> Arena<'u> {
     #[inline]
     pub fn copy_bytes(&self, bytes: &[u8]) -> &'u [u8] {
         let layout = Layout::for_value(bytes).align_to(8).expect("the bytes fit in memory");
-        let start = self.chunks.bump.alloc_layout(layout).as_ptr();
-        self.chunks.notice_growth();
+        let start = self.chunks.alloc_ready(layout).as_ptr();
         // SAFETY: the allocation is fresh and as long as `bytes`.
         unsafe { start.copy_from_nonoverlapping(bytes.as_ptr(), bytes.len()) };
         // SAFETY: it has just been filled, and lives as long as the bump.
@@ -74,7 +73,14 @@ impl<'u> Arena<'u> {
 
     /// Stores `len` default values, which are never dropped.
     pub(super) fn alloc_defaults<T: Default>(&self, len: usize) -> &'u [T] {
-        self.chunks.bump.alloc_slice_fill_default(len)
+        let layout = Layout::array::<T>(len).expect("the values fit in memory");
+        let first = self.chunks.alloc_ready(layout).cast::<T>().as_ptr();
+        for index in 0..len {
+            // SAFETY: the allocation is fresh, and holds `len` values.
+            unsafe { first.wrapping_add(index).write(T::default()) };
+        }
+        // SAFETY: it has just been filled, and lives as long as the bump.
+        unsafe { std::slice::from_raw_parts(first, len) }
     }
 
     /// Gives a handle the uniquer's lifetime. `cast` restores its type.
@@ -132,26 +138,40 @@ impl<'u> Arena<'u> {
 #[derive(Default)]
 struct Chunks {
     bump: Bump,
-    noticed_bytes: Cell<usize>,
+    /// How many bytes the newest chunk had free when the next batch of them was got ready.
+    free_at_batch: Cell<usize>,
 }
 
 impl Chunks {
+    /// Keeps the pages ready that small allocations come to next.
     #[inline]
-    fn notice_growth(&self) {
-        let bytes = self.bump.allocated_bytes();
-        if self.noticed_bytes.replace(bytes) != bytes {
-            self.advise_newest();
+    fn keep_ready(&self) {
+        // A new chunk makes the difference wrap.
+        if self.free_at_batch.get().wrapping_sub(self.bump.chunk_capacity()) >= pages::BATCH {
+            self.start_batch();
         }
     }
 
     #[cold]
-    fn advise_newest(&self) {
+    fn start_batch(&self) {
+        let free = self.bump.chunk_capacity();
+        self.free_at_batch.set(free);
         // SAFETY: nothing is allocated while the iterator lives, and no chunk is read.
-        if let Some((top, used)) = unsafe { self.bump.iter_allocated_chunks_raw() }.next() {
+        let newest = unsafe { self.bump.iter_allocated_chunks_raw() }.next();
+        if let Some((top, _)) = newest.filter(|(_, used)| free + used >= pages::LARGE) {
             // A chunk fills downwards.
-            let free = self.bump.chunk_capacity();
-            prefer_huge_pages(top.wrapping_sub(free), free + used);
+            let batch = free.min(pages::BATCH);
+            pages::populate(top.wrapping_sub(batch), batch);
         }
+    }
+
+    #[inline]
+    fn alloc_ready(&self, layout: Layout) -> NonNull<u8> {
+        let start = self.bump.alloc_layout(layout);
+        if layout.size() >= pages::BATCH {
+            pages::populate(start.as_ptr(), layout.size());
+        }
+        start
     }
 }
 

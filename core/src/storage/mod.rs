@@ -54,7 +54,7 @@ pub use field::{Field, Owned};
 pub use handle::{Erased, Interned};
 pub use hasher::KeyHasher;
 pub use mutable::{Body, Mutable, SetBodyError};
-pub(crate) use pages::prefer_huge_pages;
+pub(crate) use pages::reserve_ready;
 pub use uniquer::StorageUniquer;
 pub(crate) use uniquer::uniquer_wrapper;
 

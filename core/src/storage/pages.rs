@@ -1,26 +1,34 @@
-//! Huge pages for large buffers. Filling a buffer through small pages spends more time in page
-//! faults than in the work itself, and reading it at random misses the TLB.
+//! Getting fresh memory ready in batches. A buffer that takes one page fault after another spends
+//! more time in them than in its own work.
 
-/// A huge page is zeroed and resident as a whole, which costs a smaller buffer more than it saves.
-const LARGE: usize = 32 << 20;
+/// How much is got ready at once: enough to pay for the call, and little enough to stay in the cache.
+pub(super) const BATCH: usize = 64 << 10;
 
-/// Tells the system that the buffer, if it is large, is worth huge pages. It may not listen.
-pub(crate) fn prefer_huge_pages(buffer: *const u8, bytes: usize) {
-    if bytes >= LARGE {
-        advise(buffer, bytes);
+/// Smaller buffers are mostly made of memory that has been used before.
+pub(super) const LARGE: usize = 256 << 10;
+
+/// Makes room for `count` more items. Returns the length up to which the buffer's memory is ready.
+pub(crate) fn reserve_ready<T>(buffer: &mut Vec<T>, count: usize) -> usize {
+    buffer.reserve(count);
+    if buffer.capacity() * size_of::<T>() < LARGE {
+        return buffer.capacity();
     }
+    let room = buffer.spare_capacity_mut();
+    let batch = count.max(BATCH / size_of::<T>()).min(room.len());
+    populate(room.as_ptr().cast(), batch * size_of::<T>());
+    buffer.len() + batch
 }
 
+/// Asks the system for the pages of memory that is about to be written. It may not listen.
 #[cfg(all(target_os = "linux", not(miri)))]
-fn advise(buffer: *const u8, bytes: usize) {
+pub(super) fn populate(start: *const u8, bytes: usize) {
     // SAFETY: this only reads a constant of the system.
     let page = unsafe { libc::sysconf(libc::_SC_PAGESIZE) } as usize;
-    // Rounding outwards keeps the allocator's mapping in one piece, so it can still grow in place.
-    let before = buffer.addr() % page;
-    let start = buffer.wrapping_sub(before).cast_mut().cast();
+    let before = start.addr() % page;
+    let start = start.wrapping_sub(before).cast_mut().cast();
     // SAFETY: this advice changes neither the contents nor the validity of any memory.
-    unsafe { libc::madvise(start, before + bytes, libc::MADV_HUGEPAGE) };
+    unsafe { libc::madvise(start, before + bytes, libc::MADV_POPULATE_WRITE) };
 }
 
 #[cfg(not(all(target_os = "linux", not(miri))))]
-fn advise(_: *const u8, _: usize) {}
+pub(super) fn populate(_: *const u8, _: usize) {}

@@ -1,5 +1,7 @@
 //! Splits MLIR text into tokens, one at a time.
 
+use super::scan::Class;
+
 /// What a token is. Keywords are bare identifiers, and punctuation is told apart by its text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TokenKind {
@@ -36,53 +38,51 @@ pub(super) struct Token {
     pub(super) end: usize,
 }
 
-const LETTER: u8 = 1;
-const DIGIT: u8 = 2;
-const DOT_OR_DOLLAR: u8 = 4;
-const DASH: u8 = 8;
-const HEX: u8 = 16;
-const BARE: u8 = LETTER | DIGIT | DOT_OR_DOLLAR;
-
-const CLASSES: [u8; 256] = {
-    let mut classes = [0; 256];
-    let mut byte = 0;
-    while byte < 128 {
-        classes[byte as usize] = match byte {
-            b'a'..=b'f' | b'A'..=b'F' => LETTER | HEX,
-            b'g'..=b'z' | b'G'..=b'Z' | b'_' => LETTER,
-            b'0'..=b'9' => DIGIT | HEX,
-            b'.' | b'$' => DOT_OR_DOLLAR,
-            b'-' => DASH,
-            _ => 0,
-        };
-        byte += 1;
-    }
-    classes
-};
-
-#[inline(always)]
-fn is(text: &[u8], offset: usize, class: u8) -> bool {
-    text.get(offset).is_some_and(|&byte| CLASSES[usize::from(byte)] & class != 0)
-}
-
-#[inline(always)]
-fn skip(text: &[u8], mut offset: usize, class: u8) -> usize {
-    while is(text, offset, class) {
-        offset += 1;
-    }
-    offset
-}
+const LETTER: Class = Class::new(b"AZ__az");
+const DIGIT: Class = Class::new(b"09");
+const HEX: Class = Class::new(b"09AFaf");
+const BARE_NAME: Class = Class::new(b"$$..09AZ__az");
+const PREFIXED_NAME: Class = Class::new(b"$$-.09AZ__az");
+const SPACE: Class = Class::new(b"  ");
+/// What is in most strings, and means nothing special there.
+const PLAIN: Class = Class::new(b" !#[]~");
 
 /// Whether `name` can be written without quotes.
 #[inline]
 pub fn is_bare_identifier(name: impl AsRef<[u8]>) -> bool {
     let name = name.as_ref();
-    is(name, 0, LETTER) && skip(name, 1, BARE) == name.len()
+    LETTER.is_at(name, 0) && BARE_NAME.skip(name, 1) == name.len()
 }
 
 /// The first token at or after `start`. An invalid one is empty and sits on the fault.
+#[inline(never)]
+pub(super) fn token_at(text: &[u8], start: usize) -> Token {
+    common_token_at(text, start).unwrap_or_else(|start| rare_token_at(text, start))
+}
+
+/// The next token if it is a value, a keyword or simple punctuation, or else how far it got.
+/// Testing for these in turn is predicted better than one jump.
 #[inline(always)]
-pub(super) fn token_at(text: &[u8], mut start: usize) -> Token {
+pub(super) fn common_token_at(text: &[u8], mut start: usize) -> Result<Token, usize> {
+    let mut byte = *text.get(start).ok_or(start)?;
+    if matches!(byte, b' ' | b'\n') {
+        start = if byte == b' ' { start + 1 } else { SPACE.skip(text, start + 1) };
+        byte = *text.get(start).ok_or(start)?;
+    }
+    let (kind, end) = match byte {
+        b'%' if DIGIT.is_at(text, start + 1) => (TokenKind::PercentId, DIGIT.skip(text, start + 1)),
+        b'%' if LETTER.is_at(text, start + 1) => {
+            (TokenKind::PercentId, PREFIXED_NAME.skip(text, start + 1))
+        }
+        b'a'..=b'z' => (TokenKind::BareId, BARE_NAME.skip(text, start + 1)),
+        _ if const { Class::new(b"(),,::<>") }.has(byte) => (TokenKind::Punctuation, start + 1),
+        _ => return Err(start),
+    };
+    Ok(Token { kind, start, end })
+}
+
+#[inline(always)]
+pub(super) fn rare_token_at(text: &[u8], mut start: usize) -> Token {
     use TokenKind::*;
     loop {
         let Some(&byte) = text.get(start) else {
@@ -93,15 +93,14 @@ pub(super) fn token_at(text: &[u8], mut start: usize) -> Token {
         let followed_by = |rest: &[u8]| text[next..].starts_with(rest);
         return match byte {
             b' ' | b'\n' | b'\t' | b'\r' | 0 => {
-                start = next;
+                start = SPACE.skip(text, next);
                 continue;
             }
             b'/' if followed_by(b"/") => {
-                start =
-                    memchr::memchr2(b'\n', b'\r', &text[next..]).map_or(text.len(), |n| next + n);
+                start = comment_end(text, next);
                 continue;
             }
-            b'a'..=b'z' | b'A'..=b'Z' | b'_' => token(BareId, skip(text, next, BARE)),
+            b'a'..=b'z' | b'A'..=b'Z' | b'_' => token(BareId, BARE_NAME.skip(text, next)),
             b'%' => prefixed(text, start, PercentId),
             b'0'..=b'9' => number(text, start),
             b'"' => string(text, start, next, String),
@@ -115,35 +114,43 @@ pub(super) fn token_at(text: &[u8], mut start: usize) -> Token {
             b'^' => prefixed(text, start, CaretId),
             b'!' => prefixed(text, start, BangId),
             b'@' if followed_by(b"\"") => string(text, start, next + 1, AtId),
-            b'@' if is(text, next, LETTER) => token(AtId, skip(text, next, BARE)),
+            b'@' if LETTER.is_at(text, next) => token(AtId, BARE_NAME.skip(text, next)),
             _ => token(Invalid, start),
         };
     }
 }
 
+#[inline(never)]
+fn comment_end(text: &[u8], offset: usize) -> usize {
+    memchr::memchr2(b'\n', b'\r', &text[offset..]).map_or(text.len(), |len| offset + len)
+}
+
 #[inline(always)]
 fn prefixed(text: &[u8], start: usize, kind: TokenKind) -> Token {
-    let class = if is(text, start + 1, DIGIT) { DIGIT } else { BARE | DASH };
-    match skip(text, start + 1, class) {
-        end if end > start + 1 => Token { kind, start, end },
-        _ => Token { kind: TokenKind::Invalid, start, end: start },
+    let end = match DIGIT.is_at(text, start + 1) {
+        true => DIGIT.skip(text, start + 1),
+        false => PREFIXED_NAME.skip(text, start + 1),
+    };
+    match end > start + 1 {
+        true => Token { kind, start, end },
+        false => Token { kind: TokenKind::Invalid, start, end: start },
     }
 }
 
 #[inline(always)]
 fn number(text: &[u8], start: usize) -> Token {
-    if text[start..].starts_with(b"0x") && is(text, start + 2, HEX) {
-        return Token { kind: TokenKind::Integer, start, end: skip(text, start + 2, HEX) };
+    if text[start..].starts_with(b"0x") && HEX.is_at(text, start + 2) {
+        return Token { kind: TokenKind::Integer, start, end: HEX.skip(text, start + 2) };
     }
-    let mut end = skip(text, start, DIGIT);
+    let mut end = DIGIT.skip(text, start);
     if text.get(end) != Some(&b'.') {
         return Token { kind: TokenKind::Integer, start, end };
     }
-    end = skip(text, end + 1, DIGIT);
+    end = DIGIT.skip(text, end + 1);
     if matches!(text.get(end), Some(b'e' | b'E')) {
         let exponent = end + 1 + usize::from(matches!(text.get(end + 1), Some(b'+' | b'-')));
-        if is(text, exponent, DIGIT) {
-            end = skip(text, exponent, DIGIT);
+        if DIGIT.is_at(text, exponent) {
+            end = DIGIT.skip(text, exponent);
         }
     }
     Token { kind: TokenKind::Float, start, end }
@@ -158,10 +165,10 @@ fn string(text: &[u8], start: usize, contents: usize, kind: TokenKind) -> Token 
 }
 
 /// The end of the string that goes on at `offset`, or the place of its fault.
+#[inline(never)]
 fn string_end(text: &[u8], start: usize, mut offset: usize) -> Result<usize, usize> {
     // Most strings end before a vectorised search has started up.
-    let is_plain = |byte: &&u8| !matches!(byte, b'"' | b'\\' | b'\n');
-    offset += text[offset..].iter().take(24).take_while(is_plain).count();
+    offset = PLAIN.skip(&text[..text.len().min(offset + 32)], offset);
     if text.get(offset) == Some(&b'"') {
         return Ok(offset + 1);
     }
@@ -170,7 +177,9 @@ fn string_end(text: &[u8], start: usize, mut offset: usize) -> Result<usize, usi
         match text[offset..] {
             [b'"', ..] => return Ok(offset + 1),
             [b'\\', b'"' | b'\\' | b'n' | b't', ..] => offset += 2,
-            [b'\\', ..] if is(text, offset + 1, HEX) && is(text, offset + 2, HEX) => offset += 3,
+            [b'\\', ..] if HEX.is_at(text, offset + 1) && HEX.is_at(text, offset + 2) => {
+                offset += 3
+            }
             [b'\\', ..] => return Err(offset),
             _ => return Err(start),
         }

@@ -1,5 +1,6 @@
 //! MLIR's text format: the parser and printer that generated and hand-written syntax share.
 
+mod append;
 mod embedded;
 mod entity_parser;
 mod entity_printer;
@@ -11,6 +12,7 @@ mod parameter;
 mod parser;
 mod printer;
 mod reference;
+mod scan;
 mod source;
 
 pub use entity_parser::MAX_ALIAS_EXPANSION;

@@ -40,7 +40,7 @@ impl<'a, 'c> Parser<'a, 'c> {
             source,
             token: lexer::token_at(source.text.as_bytes(), 0),
             previous_end: 0,
-            lines: LineCursor::new(source.first_line),
+            lines: LineCursor::new(source),
             depth: 0,
             entities: EntityState::default(),
         };
@@ -79,7 +79,15 @@ impl<'a, 'c> Parser<'a, 'c> {
     #[inline(never)]
     pub fn advance(&mut self) {
         self.previous_end = self.token.end;
-        self.token = lexer::token_at(self.source.text.as_bytes(), self.token.end);
+        match lexer::common_token_at(self.source.text.as_bytes(), self.token.end) {
+            Ok(token) => self.token = token,
+            Err(offset) => self.advance_to_rare_token(offset),
+        }
+    }
+
+    #[inline(never)]
+    fn advance_to_rare_token(&mut self, offset: usize) {
+        self.token = lexer::rare_token_at(self.source.text.as_bytes(), offset);
     }
 
     /// Continues at a byte offset, which may be inside the current token.

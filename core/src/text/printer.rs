@@ -2,7 +2,7 @@
 
 use super::entity_printer::EntityState;
 use super::lists::comma_separated;
-use super::{Parameter, is_bare_identifier};
+use super::{Parameter, append, is_bare_identifier};
 use crate::Context;
 use std::{fmt, io};
 
@@ -27,6 +27,8 @@ pub struct Printer<'a, 'c> {
     /// Where the buffer is emptied to between ops, and how that has gone.
     sink: Option<&'a mut (dyn io::Write + Send)>,
     sink_result: io::Result<()>,
+    /// How often the buffer has been emptied.
+    pub(super) flushes: usize,
     failure: Option<String>,
     pub(super) indent: usize,
     pub(super) entities: EntityState<'c>,
@@ -45,6 +47,7 @@ impl<'a, 'c> Printer<'a, 'c> {
             out: Vec::new(),
             sink,
             sink_result: Ok(()),
+            flushes: 0,
             failure: None,
             indent: 0,
             entities,
@@ -57,6 +60,7 @@ impl<'a, 'c> Printer<'a, 'c> {
         if self.out.len() < threshold || self.entities.may_rewrite_output() {
             return;
         }
+        self.flushes += 1;
         if self.is_collecting() {
             self.out.clear();
         } else if let Some(sink) = &mut self.sink {
@@ -152,8 +156,13 @@ impl<'a, 'c> Printer<'a, 'c> {
     /// Starts a new line at the current indentation.
     #[inline]
     pub fn newline(&mut self) -> &mut Self {
-        self.out.push(b'\n');
-        self.out.resize(self.out.len() + self.indent, b' ');
+        const SHALLOW: &[u8; 16] = b"\n               ";
+        if self.indent < SHALLOW.len() {
+            append::start_of(&mut self.out, SHALLOW, 1 + self.indent);
+        } else {
+            self.out.push(b'\n');
+            self.out.resize(self.out.len() + self.indent, b' ');
+        }
         self
     }
 

@@ -65,34 +65,44 @@ impl<'a> From<&'a String> for Source<'a> {
     }
 }
 
-/// Finds lines by counting from the last offset asked for, which is nearly always just before.
+/// Finds lines by counting from the last one asked for, which is nearly always just before.
 #[derive(Clone, Copy)]
 pub(super) struct LineCursor {
-    offset: usize,
     line: u32,
     line_start: usize,
+    /// Where the line's newline is, or the text ends.
+    line_end: usize,
+}
+
+#[inline(always)]
+fn line_end(text: &[u8], offset: usize) -> usize {
+    memchr::memchr(b'\n', &text[offset..]).map_or(text.len(), |len| offset + len)
 }
 
 impl LineCursor {
-    pub(super) fn new(first_line: u32) -> Self {
-        Self { offset: 0, line: first_line, line_start: 0 }
+    pub(super) fn new(source: Source<'_>) -> Self {
+        let line_end = line_end(source.text.as_bytes(), 0);
+        Self { line: source.first_line, line_start: 0, line_end }
     }
 
-    /// Moves to `offset`, and returns its line and column.
+    /// Moves to `offset`, which is at most the text's length, and returns its line and column.
     #[inline]
     pub(super) fn seek(&mut self, text: &[u8], offset: usize) -> (u32, u32) {
         if offset < self.line_start {
-            self.line -= memchr::memchr_iter(b'\n', &text[offset..self.line_start]).count() as u32;
-            self.line_start =
-                memchr::memrchr(b'\n', &text[..offset]).map_or(0, |newline| newline + 1);
-            self.offset = offset;
-        } else if offset > self.offset {
-            for newline in memchr::memchr_iter(b'\n', &text[self.offset..offset]) {
-                self.line = self.line.saturating_add(1);
-                self.line_start = self.offset + newline + 1;
-            }
-            self.offset = offset;
+            self.go_back(text, offset);
+        }
+        while offset > self.line_end {
+            self.line = self.line.saturating_add(1);
+            self.line_start = self.line_end + 1;
+            self.line_end = line_end(text, self.line_start);
         }
         (self.line, (offset - self.line_start + 1) as u32)
+    }
+
+    #[cold]
+    fn go_back(&mut self, text: &[u8], offset: usize) {
+        self.line -= memchr::memchr_iter(b'\n', &text[offset..self.line_start]).count() as u32;
+        self.line_start = memchr::memrchr(b'\n', &text[..offset]).map_or(0, |newline| newline + 1);
+        self.line_end = line_end(text, offset);
     }
 }

@@ -2,6 +2,7 @@
 
 use crate::Result;
 use crate::storage::Erased;
+use crate::text::scan::Class;
 use crate::text::{Parser, lexer};
 use foldhash::fast::FixedState;
 use std::hash::BuildHasher;
@@ -24,17 +25,21 @@ impl<'c> Parser<'_, 'c> {
         let near = &text[start..text.len().min(start + MAX_SPELLING)];
         // Inside a recursive entity, its bare name means something else.
         let may_recur = text.get(self.token.end) == Some(&b'<') && self.entities.open.is_empty();
-        let Some(end) = memchr::memchr(b'>', near).filter(|_| may_recur) else { return read(self) };
+        let end = const { Class::new(b" =?~") }.skip(near, 0);
+        if !may_recur || near.get(end) != Some(&b'>') {
+            return read(self);
+        }
         let spelling = &near[..=end];
         let slot = FixedState::default().hash_one(spelling) as usize % SLOTS;
         if let Some(&Some((known, entity))) = self.entities.recent.get(slot)
             && known == spelling
         {
-            let next = lexer::token_at(text, start + spelling.len());
+            let after = start + spelling.len();
+            let has_type = || text.get(lexer::token_at(text, after).start) == Some(&b':');
             // An attribute may go on with its type.
-            if matches!(spelling[0], b'a'..=b'z' | b'!') || text.get(next.start) != Some(&b':') {
+            if matches!(spelling[0], b'a'..=b'z' | b'!') || !has_type() {
                 self.reach(self.depth + 1)?;
-                (self.previous_end, self.token) = (start + spelling.len(), next);
+                self.seek(after);
                 return Ok(entity);
             }
         }

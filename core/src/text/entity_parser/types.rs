@@ -3,7 +3,8 @@
 use crate::builtin::*;
 use crate::context::{EntityKind, glue::assume_type};
 use crate::number::{ApInt, FloatFormat};
-use crate::text::{Parser, TokenKind};
+use crate::text::lexer::Token;
+use crate::text::{Parser, TokenKind, scan};
 use crate::{Attribute, Result, Type};
 use smallvec::SmallVec;
 
@@ -13,6 +14,13 @@ type Types<'c> = SmallVec<[Type<'c>; 8]>;
 /// The types of short keywords that have been met, by a hash of the keyword's bytes.
 #[derive(Default)]
 pub(super) struct ScalarCache<'c>([Option<(u64, Type<'c>)>; 32]);
+
+impl<'c> ScalarCache<'c> {
+    #[inline(always)]
+    fn slot(&mut self, keyword: u64) -> &mut Option<(u64, Type<'c>)> {
+        &mut self.0[(keyword.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 59) as usize]
+    }
+}
 
 /// The signedness and digits of `i32`, `si32` or `ui32`.
 fn integer_keyword(keyword: &[u8]) -> Option<(Signedness, &[u8])> {
@@ -27,7 +35,28 @@ fn integer_keyword(keyword: &[u8]) -> Option<(Signedness, &[u8])> {
 
 impl<'a, 'c> Parser<'a, 'c> {
     /// Reads a type.
+    #[inline]
     pub fn ty(&mut self) -> Result<Type<'c>> {
+        if let Some(key) = self.short_keyword()
+            && let Some((known, ty)) = *self.entities.scalars.slot(key)
+            && known == key
+        {
+            self.advance();
+            return Ok(ty);
+        }
+        self.unremembered_type()
+    }
+
+    /// The next token as a number, if it is a keyword of up to eight bytes.
+    #[inline(always)]
+    fn short_keyword(&self) -> Option<u64> {
+        let Token { kind, start, end } = self.token;
+        (kind == TokenKind::BareId && end - start <= 8)
+            .then(|| scan::packed(self.source.text.as_bytes(), start, end - start))
+    }
+
+    #[inline(never)]
+    fn unremembered_type(&mut self) -> Result<Type<'c>> {
         match self.peek() {
             TokenKind::BareId => self.keyword_type(),
             TokenKind::BangId => {
@@ -128,19 +157,11 @@ impl<'a, 'c> Parser<'a, 'c> {
         ty.map(assume_type)
     }
 
-    #[inline]
     fn scalar_type(&mut self, keyword: &[u8]) -> Result<Type<'c>> {
-        let key = keyword.iter().fold(0, |key, &byte| key << 8 | u64::from(byte));
-        let slot = (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 59) as usize;
-        let ty = match self.entities.scalars.0[slot] {
-            _ if keyword.len() > 8 => self.new_scalar_type(keyword)?,
-            Some((known, ty)) if known == key => ty,
-            _ => {
-                let ty = self.new_scalar_type(keyword)?;
-                self.entities.scalars.0[slot] = Some((key, ty));
-                ty
-            }
-        };
+        let ty = self.new_scalar_type(keyword)?;
+        if let Some(key) = self.short_keyword() {
+            *self.entities.scalars.slot(key) = Some((key, ty));
+        }
         self.advance();
         Ok(ty)
     }

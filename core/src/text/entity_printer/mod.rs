@@ -5,6 +5,7 @@ mod aliases;
 mod builtin;
 mod elements;
 mod locations;
+mod recent;
 mod resources;
 mod size;
 
@@ -27,6 +28,7 @@ pub(super) struct EntityState<'c> {
     undefined_types: Option<usize>,
     collector: Option<Box<aliases::Collector<'c>>>,
     nesting: size::Nesting<'c>,
+    recent: recent::Recent<'c>,
     /// The dialects' entities that are being written, outermost first.
     open: Vec<Entity<'c>>,
     distinct: HashMap<DistinctAttr<'c>, usize>,
@@ -39,6 +41,11 @@ impl EntityState<'_> {
     #[inline]
     pub(super) fn may_rewrite_output(&self) -> bool {
         !self.open.is_empty()
+    }
+
+    #[inline]
+    fn is_outside_entities(&self) -> bool {
+        self.nesting.depth == 0
     }
 }
 
@@ -63,7 +70,10 @@ impl<'c> Printer<'_, 'c> {
     /// Writes a type.
     #[inline]
     pub fn ty(&mut self, ty: impl Into<Type<'c>>) -> &mut Self {
-        self.entity(Entity::Type(ty.into()), Prefix::Full, TypeSuffix::Never)
+        self.remembering(ty.into(), |printer, ty| {
+            printer.entity(ty.into(), Prefix::Full, TypeSuffix::Never);
+        });
+        self
     }
 
     /// Writes an attribute.
@@ -83,13 +93,12 @@ impl<'c> Printer<'_, 'c> {
     }
 
     /// Writes a type, without its dialect and mnemonic if it is of kind `kind`: `<3>`.
+    #[inline]
     pub fn stripped_type(&mut self, ty: Type<'c>, kind: Option<&'static EntityDef>) -> &mut Self {
-        let is_kind = kind.is_some_and(|kind| std::ptr::eq(kind, ty.descriptor().def()));
-        self.entity(
-            ty.into(),
-            if is_kind { Prefix::Nothing } else { Prefix::Full },
-            TypeSuffix::Never,
-        )
+        match kind.is_some_and(|kind| std::ptr::eq(kind, ty.descriptor().def())) {
+            true => self.entity(ty.into(), Prefix::Nothing, TypeSuffix::Never),
+            false => self.ty(ty),
+        }
     }
 
     /// Writes an attribute, without its dialect and mnemonic if it is of kind `kind`. One that has a

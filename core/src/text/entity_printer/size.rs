@@ -16,7 +16,7 @@ const SHALLOW: u32 = 8;
 
 #[derive(Default)]
 pub(super) struct Nesting<'c> {
-    depth: u32,
+    pub(super) depth: u32,
     outermost: Option<Entity<'c>>,
     parts: u64,
     /// How many parts the outermost entity has stored, once it is measured.

@@ -7,60 +7,78 @@ use crate::ir::{Block, OpState, Region};
 use crate::op::OpDef;
 use crate::op::format::Typed;
 use crate::{Result, Type};
-use smallvec::SmallVec;
 
 /// Lists in one buffer, by the index of their field.
 pub(super) struct Lists<T> {
-    items: SmallVec<[T; 4]>,
-    spans: SmallVec<[Option<(u32, u32)>; 6]>,
+    items: Vec<T>,
+    /// The start and length of each list.
+    spans: Vec<(u32, u32)>,
+}
+
+/// How many spans are cleared in one go. Few ops have more.
+const USUAL_FIELDS: usize = 8;
+
+impl<T> Default for Lists<T> {
+    fn default() -> Self {
+        Self { items: Vec::new(), spans: Vec::new() }
+    }
 }
 
 impl<T: Copy> Lists<T> {
-    #[inline]
-    fn new() -> Self {
-        Self { items: SmallVec::new(), spans: SmallVec::new() }
+    /// Makes this many empty lists.
+    #[inline(always)]
+    fn reset(&mut self, fields: usize) {
+        self.items.clear();
+        match self.spans.first_chunk_mut::<USUAL_FIELDS>() {
+            Some(usual) if fields <= USUAL_FIELDS => *usual = Default::default(),
+            _ => self.spans = vec![(0, 0); fields.max(USUAL_FIELDS)],
+        }
     }
 
     /// Starts the list of a field. It takes what is pushed until another is started.
-    #[inline]
+    #[inline(always)]
     pub(super) fn start(&mut self, field: usize) {
-        while self.spans.len() <= field {
-            self.spans.push(None);
-        }
-        self.spans[field] = Some((self.items.len() as u32, 0));
+        self.spans[field] = (self.items.len() as u32, 0);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn push(&mut self, field: usize, item: T) {
         self.items.push(item);
-        self.spans[field].iter_mut().for_each(|span| span.1 += 1);
+        self.spans[field].1 += 1;
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn set(&mut self, field: usize, items: &[T]) {
-        self.start(field);
-        items.iter().for_each(|&item| self.push(field, item));
+        self.spans[field] = (self.items.len() as u32, items.len() as u32);
+        self.items.extend_from_slice(items);
     }
 
     /// The list of a field; empty if the format has not read it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn get(&self, field: usize) -> &[T] {
-        match self.spans.get(field) {
-            Some(&Some((start, len))) => &self.items[start as usize..][..len as usize],
-            _ => &[],
-        }
+        let (start, len) = self.spans[field];
+        &self.items[start as usize..][..len as usize]
     }
+}
+
+/// The memory of [`ParsedFields`], which one op leaves to the next.
+#[derive(Default)]
+pub(super) struct FieldLists<'c> {
+    operands: Lists<ValueName>,
+    types: Lists<Type<'c>>,
+    regions: Lists<Region>,
+    successors: Lists<Block>,
 }
 
 /// The fields that a format has read, as the glue of a `custom` directive sees them.
 pub struct ParsedFields<'s, 'c> {
     pub(super) def: &'static OpDef,
     pub(super) op: &'s mut OpState<'c>,
-    pub(super) operands: Lists<ValueName>,
+    pub(super) operands: &'s mut Lists<ValueName>,
     /// By [`type_list`](Self::type_list).
-    pub(super) types: Lists<Type<'c>>,
-    pub(super) regions: Lists<Region>,
-    pub(super) successors: Lists<Block>,
+    pub(super) types: &'s mut Lists<Type<'c>>,
+    pub(super) regions: &'s mut Lists<Region>,
+    pub(super) successors: &'s mut Lists<Block>,
     /// Whether `type(operands)` and `type(results)` were read, and have to be dealt out.
     pub(super) has_all_types: [bool; 2],
 }
@@ -96,15 +114,23 @@ macro_rules! holder {
 held!(ValueName, Type<'c>, Region, Block);
 
 impl<'s, 'c> ParsedFields<'s, 'c> {
-    #[inline]
-    pub(super) fn new(def: &'static OpDef, op: &'s mut OpState<'c>) -> Self {
-        let (operands, types, regions, successors) =
-            (Lists::new(), Lists::new(), Lists::new(), Lists::new());
+    #[inline(always)]
+    pub(super) fn new(
+        def: &'static OpDef,
+        op: &'s mut OpState<'c>,
+        FieldLists { operands, types, regions, successors }: &'s mut FieldLists<'c>,
+    ) -> Self {
+        operands.reset(def.operands.len());
+        types.reset(def.operands.len() + def.results.len() + 2);
+        if !(def.regions.is_empty() && def.successors.is_empty()) {
+            regions.reset(def.regions.len());
+            successors.reset(def.successors.len());
+        }
         Self { def, op, operands, types, regions, successors, has_all_types: [false; 2] }
     }
 
     /// The lists of types are those of the operand fields, the result fields, and the two directives.
-    #[inline]
+    #[inline(always)]
     pub(super) fn type_list(&self, typed: Typed) -> usize {
         let (operands, results) = (self.def.operands.len(), self.def.results.len());
         match typed {
@@ -116,10 +142,10 @@ impl<'s, 'c> ParsedFields<'s, 'c> {
     }
 
     /// Starts the list of types of a directive, and returns its index.
-    #[inline]
+    #[inline(always)]
     pub(super) fn start_types(&mut self, typed: Typed) -> usize {
-        self.has_all_types[0] |= typed == Typed::AllOperands;
-        self.has_all_types[1] |= typed == Typed::AllResults;
+        self.has_all_types[0] |= matches!(typed, Typed::AllOperands);
+        self.has_all_types[1] |= matches!(typed, Typed::AllResults);
         let list = self.type_list(typed);
         self.types.start(list);
         list

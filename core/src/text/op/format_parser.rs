@@ -36,13 +36,16 @@ impl<'c> OpParser<'_, 'c> {
         rules: &[TypeRule],
         op: &mut OpState<'c>,
     ) -> Result {
-        let mut fields = ParsedFields::new(def, op);
+        let mut lists = self.spare_lists.pop().unwrap_or_default();
+        let mut fields = ParsedFields::new(def, op, &mut lists);
         self.elements(elements, &mut fields)?;
         if fields.has_all_types != [false; 2] {
             deal_out_types(&mut fields)?;
         }
         rules.iter().try_for_each(|rule| self.infer(rule, &mut fields))?;
-        self.finish(&mut fields)
+        self.finish(&mut fields)?;
+        self.spare_lists.push(lists);
+        Ok(())
     }
 
     fn elements(&mut self, elements: &[Element], fields: &mut ParsedFields<'_, 'c>) -> Result {
@@ -326,9 +329,15 @@ impl<'c> OpParser<'_, 'c> {
             Slot::Operand(field) => Some(fields.operands.get(field.into()).len()),
             _ => None,
         };
-        let (target, types) =
-            (list_of(rule.target), apply_rule(self.context(), fields.def, rule, source, count)?);
-        fields.types.set(target, &types);
+        let target = list_of(rule.target);
+        if let (&[only], None | Some(1)) = (source, count)
+            && let Some(ty) = rule.source.derive(only)
+        {
+            fields.types.set(target, &[ty]);
+        } else {
+            let types = apply_rule(self.context(), fields.def, rule, source, count)?;
+            fields.types.set(target, &types);
+        }
         Ok(())
     }
 
@@ -346,7 +355,10 @@ impl<'c> OpParser<'_, 'c> {
         } = *fields;
         let ctx = self.context();
         for (index, field) in def.operands.iter().enumerate() {
-            self.resolve_all(operands.get(index), types.get(index), &mut op.operands)?;
+            match (operands.get(index), types.get(index)) {
+                (&[name], &[ty]) => op.operands.push(self.resolve(name, ty)?),
+                (names, types) => self.resolve_all(names, types, &mut op.operands)?,
+            }
             if let Some(slot) = field.segments {
                 op.properties[usize::from(slot)].get_or_insert_with(|| segments_attr(ctx, []));
             }

@@ -68,10 +68,30 @@ fn has_content(ir: &Ir<'_>, op: Op, def: &OpDef, elements: &[Element]) -> bool {
 
 impl<'c> OpPrinter<'_, 'c> {
     pub(super) fn run_format(&mut self, op: Op, def: &OpDef, elements: &[Element]) {
-        let ir = self.ir();
+        let (ir, is_positional) = (self.ir(), op.name(self.ir()).is_positional());
+        let (operands, results) = (op.operands(ir), op.results(ir));
+        // The value of a single field that only such fields precede.
+        let single = |typed| {
+            let (fields, values, field) = match typed {
+                Typed::Operand(field) => (def.operands, &operands, usize::from(field)),
+                Typed::Result(field) => (def.results, &results, usize::from(field)),
+                Typed::AllOperands | Typed::AllResults => return None,
+            };
+            values.get(field).filter(|_| is_positional && fields[field].arity == Arity::One)
+        };
         for element in elements {
             match *element {
-                Element::Literal(literal) => _ = self.text(literal),
+                Element::Operand(field) if let Some(value) = single(Typed::Operand(field)) => {
+                    self.value(value);
+                }
+                Element::Types(typed) if let Some(value) = single(typed) => {
+                    self.stripped_type(value.ty(ir), def.typed(typed).1);
+                }
+                Element::Literal(literal) => match *literal.as_bytes() {
+                    [only] => self.out.push(only),
+                    [first, second] => self.out.extend_from_slice(&[first, second]),
+                    _ => _ = self.text(literal),
+                },
                 Element::Space => _ = self.text(" "),
                 Element::Newline => _ = self.newline(),
                 Element::Operand(field) if def.is_list_of_lists(Typed::Operand(field)) => {

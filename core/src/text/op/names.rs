@@ -5,6 +5,7 @@
 
 use crate::interfaces::{AnyAsmNames, AsmNames};
 use crate::ir::{Block, Ir, Op, Region, Value};
+use crate::text::append;
 use hashbrown::{HashMap, HashTable};
 use std::fmt::Display;
 use std::hash::BuildHasher;
@@ -30,6 +31,8 @@ impl ValueNames {
 /// What a value's entry holds: nothing, a number, or an index of a name.
 const UNNAMED: u32 = 0;
 const NAMED: u32 = 1 << 31;
+/// Set in addition for the results of an op that has several.
+const ONE_OF_SEVERAL: u32 = 1 << 30;
 
 #[derive(Clone, Copy, Default)]
 struct Counters {
@@ -83,23 +86,31 @@ impl Names {
         namer.names
     }
 
-    fn name(&self, index: u32) -> &[u8] {
+    #[inline]
+    fn range(&self, index: u32) -> Range<usize> {
         let start = index.checked_sub(1).map_or(0, |previous| self.name_ends[previous as usize]);
-        &self.text[start as usize..self.name_ends[index as usize] as usize]
+        start as usize..self.name_ends[index as usize] as usize
     }
 
-    /// Writes the name of a value that starts a group, and returns whether it has one.
     #[inline]
-    pub(super) fn write(&self, value: Value, out: &mut Vec<u8>) -> bool {
-        let entry = self.values[value.index()];
-        if entry != UNNAMED {
-            out.push(b'%');
-            match entry & NAMED {
-                0 => out.extend_from_slice(itoa::Buffer::new().format(entry - 1).as_bytes()),
-                _ => out.extend_from_slice(self.name(entry & !NAMED)),
+    pub(super) fn is_one_of_several(&self, value: Value) -> bool {
+        self.values[value.index()] & ONE_OF_SEVERAL != 0
+    }
+
+    /// Writes the name of a value that starts a group.
+    #[inline]
+    pub(super) fn write(&self, value: Value, out: &mut Vec<u8>) {
+        match self.values[value.index()] & !ONE_OF_SEVERAL {
+            UNNAMED => out.extend_from_slice(b"<<UNKNOWN SSA VALUE>>"),
+            entry @ ..NAMED => {
+                out.push(b'%');
+                append::decimal(out, u64::from(entry - 1));
+            }
+            entry => {
+                out.push(b'%');
+                append::part(out, &self.text, self.range(entry & !NAMED));
             }
         }
-        entry != UNNAMED
     }
 
     /// The group of results that has the one with this index.
@@ -121,22 +132,32 @@ struct Namer<'a, 'c> {
     names: Names,
     counters: Counters,
     /// The names in scope, as a set and as a stack.
-    taken: HashTable<u32>,
-    in_scope: Vec<u32>,
+    taken: HashTable<Taken>,
+    in_scope: Vec<Taken>,
     suggestions: ValueNames,
 }
 
-fn hash(name: &[u8]) -> u64 {
-    foldhash::fast::FixedState::default().hash_one(name)
+/// A name, by its index.
+#[derive(Clone, Copy, PartialEq)]
+struct Taken {
+    index: u32,
+    hash: u32,
+}
+
+fn hash(name: &[u8]) -> u32 {
+    foldhash::fast::FixedState::default().hash_one(name) as u32
+}
+
+/// The table takes its tags from the top bits.
+fn widen(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
 }
 
 impl Namer<'_, '_> {
     fn leave_scopes(&mut self, len: usize) {
-        for index in self.in_scope.drain(len..) {
-            let _ = self
-                .taken
-                .find_entry(hash(self.names.name(index)), |&other| other == index)
-                .map(|entry| entry.remove());
+        for name in self.in_scope.drain(len..) {
+            let found = self.taken.find_entry(widen(name.hash), |&other| other == name);
+            let _ = found.map(|entry| entry.remove());
         }
     }
 
@@ -157,16 +178,14 @@ impl Namer<'_, '_> {
                     self.number(argument);
                 } else if self.names.values[argument.index()] == UNNAMED {
                     self.names.text.extend_from_slice(b"arg");
-                    self.names.text.extend_from_slice(
-                        itoa::Buffer::new().format(self.counters.argument).as_bytes(),
-                    );
+                    append::decimal(&mut self.names.text, self.counters.argument.into());
                     self.counters.argument += 1;
                     self.finish_name(argument);
                 }
             }
             for op in block.ops(ir) {
                 self.name_results(op);
-                nested.extend(op.regions(ir));
+                op.regions(ir).iter().for_each(|&region| nested.push(region));
             }
         }
     }
@@ -199,6 +218,9 @@ impl Namer<'_, '_> {
             }
         }
         self.number(first);
+        if results.len() > 1 {
+            results.for_each(|result| self.names.values[result.index()] |= ONE_OF_SEVERAL);
+        }
     }
 
     #[inline]
@@ -241,17 +263,23 @@ impl Namer<'_, '_> {
         }
         let stem_end = names.text.len();
         let mut name_hash = hash(&names.text[start..]);
-        while taken.find(name_hash, |&other| names.name(other) == &names.text[start..]).is_some() {
+        let is_taken = |names: &Names, hash: u32| {
+            let is_it = |other: &Taken| {
+                other.hash == hash && names.text[names.range(other.index)] == names.text[start..]
+            };
+            taken.find(widen(hash), is_it).is_some()
+        };
+        while is_taken(names, name_hash) {
             names.text.truncate(stem_end);
             names.text.push(b'_');
-            names.text.extend_from_slice(itoa::Buffer::new().format(counters.conflict).as_bytes());
+            append::decimal(&mut names.text, counters.conflict.into());
             counters.conflict += 1;
             name_hash = hash(&names.text[start..]);
         }
-        let index = names.name_ends.len() as u32;
+        let name = Taken { index: names.name_ends.len() as u32, hash: name_hash };
         names.name_ends.push(names.text.len() as u32);
-        names.values[value.index()] = NAMED | index;
-        taken.insert_unique(name_hash, index, |&other| hash(names.name(other)));
-        self.in_scope.push(index);
+        names.values[value.index()] = NAMED | name.index;
+        taken.insert_unique(widen(name.hash), name, |other| widen(other.hash));
+        self.in_scope.push(name);
     }
 }

@@ -1,13 +1,15 @@
 //! Reads a file's ops, and offers their parts to hand-written syntax.
 
-use super::region::Labels;
+use super::fields::FieldLists;
+use super::name_table::NameTable;
+use super::op_names::OpNames;
+use super::region::Label;
 use super::scopes::{Scopes, ValueName};
 use crate::builtin::{Builtin, Location, ModuleOp, NamedAttribute, StringAttr};
 use crate::ir::{Block, InsertPoint, Ir, Op, OpState, Value};
 use crate::op::{OpName, SyntaxDef};
 use crate::text::{Mark, Parser, Source, TokenKind, TrailingLocation};
 use crate::{Result, Type};
-use hashbrown::HashMap;
 use smallvec::SmallVec;
 use std::ops::{Deref, DerefMut};
 
@@ -17,15 +19,17 @@ pub struct OpParser<'a, 'c> {
     pub(super) ir: &'a mut Ir<'c>,
     pub(super) scopes: Scopes<'a>,
     /// The block names of the region being read.
-    pub(super) labels: Labels<'a>,
-    /// By default dialect and spelling. A generic op's spelling has its quotes.
-    names: HashMap<(usize, &'a str), OpName<'c>>,
-    default_dialect: &'static str,
+    pub(super) labels: NameTable<Label>,
+    pub(super) op_names: OpNames<'a, 'c>,
+    pub(super) default_dialect: &'static str,
     /// The op whose custom syntax is being read, and where.
     pub(super) current: Option<(OpName<'c>, Location<'c>)>,
     file: StringAttr<'c>,
     /// Memory for reading function types.
     pub(super) type_lists: (Vec<Type<'c>>, Vec<Type<'c>>),
+    /// One for each op that is being read at once. They are boxed because they are moved in and out.
+    #[allow(clippy::vec_box)]
+    pub(super) spare_lists: Vec<Box<FieldLists<'c>>>,
     /// Locations that are aliases defined further down.
     deferred: Vec<(Located, &'a str, Mark)>,
 }
@@ -74,12 +78,13 @@ impl<'c> Ir<'c> {
             parser: Parser::new(ctx, source)?,
             ir: self,
             scopes: Scopes::default(),
-            labels: Labels::default(),
-            names: HashMap::new(),
+            labels: NameTable::default(),
+            op_names: OpNames::new(),
             default_dialect: "builtin",
             current: None,
             file,
             type_lists: Default::default(),
+            spare_lists: Vec::new(),
             deferred: Vec::new(),
         };
         parser.file_contents(body)?;
@@ -162,7 +167,7 @@ impl<'a, 'c> OpParser<'a, 'c> {
         };
         self.locate(mark, parsed)?;
         let op = self.ir.create(&state, location, InsertPoint::End(block));
-        if let Some(def) = name.def().filter(|_| !is_generic) {
+        if let Some(def) = name.def().filter(|def| def.infer.is_some() && !is_generic) {
             crate::op::finish_results(self.ir, op, def)
                 .map_err(|error| op.blame(self.ir, error))?;
         }
@@ -179,7 +184,7 @@ impl<'a, 'c> OpParser<'a, 'c> {
             ));
         }
         let mut next = 0;
-        for (name, count) in results {
+        for &(name, count) in &results {
             self.define(name, op.result(self.ir, next), count)?;
             next += count as usize;
         }
@@ -187,7 +192,7 @@ impl<'a, 'c> OpParser<'a, 'c> {
     }
 
     /// `%name` or `%name:count`
-    #[inline]
+    #[inline(always)]
     fn result_names(&mut self) -> Result<(ValueName, u32)> {
         let name = self.bare_value_name()?;
         let count = if self.eat(":") { self.integer()? } else { 1 };
@@ -196,52 +201,6 @@ impl<'a, 'c> OpParser<'a, 'c> {
         } else {
             Ok((name, count))
         }
-    }
-
-    #[inline]
-    fn op_name(&mut self) -> Result<OpName<'c>> {
-        let spelling = self.token_text();
-        let key = (self.default_dialect.as_ptr().addr() + self.default_dialect.len(), spelling);
-        if let Some(&name) = self.names.get(&key) {
-            self.advance();
-            return Ok(name);
-        }
-        let name = match self.peek() {
-            TokenKind::String => self.generic_name()?,
-            TokenKind::BareId => self.custom_name()?,
-            _ => return Err(self.error(self.expected("an operation").message())),
-        };
-        self.names.insert(key, name);
-        Ok(name)
-    }
-
-    fn generic_name(&mut self) -> Result<OpName<'c>> {
-        let mark = self.mark();
-        let text = self.string()?;
-        if text.is_empty() || text.contains('\0') {
-            return Err(self.error_at(mark, "an op's name is not empty, and has no null character"));
-        }
-        Ok(OpName::get(self.context(), &text))
-    }
-
-    fn custom_name(&mut self) -> Result<OpName<'c>> {
-        let (ctx, spelling) = (self.context(), self.token_text());
-        let full = if spelling.contains('.') {
-            spelling.into()
-        } else {
-            format!("{}.{spelling}", self.default_dialect)
-        };
-        if let Some(name) = OpName::registered(ctx, &full) {
-            self.advance();
-            return Ok(name);
-        }
-        let dialect = full.split('.').next().unwrap_or_default();
-        Err(match ctx.dialect(dialect) {
-            None if spelling.contains('.') => self.error(format_args!(
-                "the dialect `{dialect}` is not registered, so its op `{spelling}` can only be written in generic form"
-            )),
-            _ => self.error(format_args!("unknown op `{spelling}`")),
-        })
     }
 
     #[inline]
@@ -305,6 +264,7 @@ impl<'a, 'c> OpParser<'a, 'c> {
     }
 
     /// Looks up each name with the type at its place, and adds the values to `values`.
+    #[inline]
     pub fn resolve_all(
         &mut self,
         names: &[ValueName],
@@ -322,10 +282,10 @@ impl<'a, 'c> OpParser<'a, 'c> {
                 ),
             ));
         }
-        names
-            .iter()
-            .zip(types)
-            .try_for_each(|(&name, &ty)| self.resolve(name, ty).map(|value| values.extend([value])))
+        for (&name, &ty) in names.iter().zip(types) {
+            values.extend([self.resolve(name, ty)?]);
+        }
+        Ok(())
     }
 
     /// Reads `%name`, to be the name of a region's argument.

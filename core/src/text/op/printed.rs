@@ -62,10 +62,10 @@ impl<'c> Printed<'_, 'c> {
         });
         head.and(if threads > 1 && !ir.context().has_entities_numbered_in_print() {
             Relay::run(threads, sink, |runner| {
-                this.write_rest(&mut { runner }, &names, &aliases, Some(runner))
+                this.write_rest(&mut { runner }, &names, &aliases, runner.legs())
             })
         } else {
-            this.write_rest(sink, &names, &aliases, None)
+            this.write_rest(sink, &names, &aliases, Legs::ALONE)
         })
     }
 
@@ -80,7 +80,7 @@ impl<'c> Printed<'_, 'c> {
         let (mut printer, unnamed) =
             (Printer::new(self.ir.context(), self.options, Some(sink)), Names::default());
         printer.begin_collecting();
-        let mut printer = OpPrinter::write(printer, self.ir, self.op, &unnamed, None);
+        let mut printer = OpPrinter::write(printer, self.ir, self.op, &unnamed, Legs::ALONE).0;
         let aliases = printer.end_collecting();
         printer.alias_definitions(false);
         (aliases, printer.finish())
@@ -91,12 +91,12 @@ impl<'c> Printed<'_, 'c> {
         sink: &mut (dyn io::Write + Send),
         names: &Names,
         aliases: &Arc<Aliases<'c>>,
-        legs: Option<&dyn Legs>,
+        legs: Legs<'_>,
     ) -> io::Result<()> {
         let mut printer = Printer::new(self.ir.context(), self.options, Some(sink));
         printer.use_aliases(aliases.clone());
-        let mut printer = OpPrinter::write(printer, self.ir, self.op, names, legs);
-        if !self.options.local_scope && legs.is_none_or(Legs::is_own) {
+        let (mut printer, legs) = OpPrinter::write(printer, self.ir, self.op, names, legs);
+        if !self.options.local_scope && legs.is_own {
             printer.text("\n").alias_definitions(true);
             printer.resources();
         }

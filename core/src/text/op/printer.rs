@@ -22,7 +22,7 @@ pub struct OpPrinter<'a, 'c> {
     ir: &'a Ir<'c>,
     names: &'a Names,
     /// This thread's share, when several write the text.
-    legs: Option<&'a dyn Legs>,
+    legs: Legs<'a>,
     default_dialect: &'static str,
     /// Whether the syntax of the current op has given its attributes a place.
     has_dictionary: bool,
@@ -59,18 +59,18 @@ macro_rules! chained {
 }
 
 impl<'a, 'c> OpPrinter<'a, 'c> {
-    /// Writes an op with `printer`, and gives that back.
+    /// Writes an op with `printer`, and gives that and the legs back.
     pub(super) fn write(
         printer: Printer<'a, 'c>,
         ir: &'a Ir<'c>,
         op: Op,
         names: &'a Names,
-        legs: Option<&'a dyn Legs>,
-    ) -> Printer<'a, 'c> {
+        legs: Legs<'a>,
+    ) -> (Printer<'a, 'c>, Legs<'a>) {
         let mut this =
             Self { printer, ir, names, legs, default_dialect: "builtin", has_dictionary: false };
         this.operation(op);
-        this.printer
+        (this.printer, this.legs)
     }
 
     /// The IR that is being written.
@@ -143,13 +143,21 @@ impl<'a, 'c> OpPrinter<'a, 'c> {
 
     #[inline]
     fn op_name(&mut self, name: &str) -> &mut Self {
-        let short = name.strip_prefix(self.default_dialect).and_then(|rest| rest.strip_prefix('.'));
+        let short =
+            name.split_at_checked(self.default_dialect.len()).and_then(|(dialect, rest)| {
+                rest.strip_prefix('.').filter(|_| dialect == self.default_dialect)
+            });
         self.text(short.filter(|short| !short.contains('.')).unwrap_or(name))
     }
 
     #[inline]
     fn result_names(&mut self, op: Op) {
         let results = op.results(self.ir);
+        if results.len() == 1 {
+            self.names.write(results.at(0), &mut self.printer.out);
+            self.text(" = ");
+            return;
+        }
         let mut next = 0;
         while let Some(first) = results.get(next) {
             let group = self.names.group(op, next, results.len());
@@ -165,27 +173,25 @@ impl<'a, 'c> OpPrinter<'a, 'c> {
     /// Writes a value's name.
     #[inline]
     pub fn value(&mut self, value: Value) -> &mut Self {
-        if self.is_collecting() {
-            return self;
-        }
-        let ir = self.ir;
-        let (first, number) = match value
-            .defining_op(ir)
-            .filter(|op| op.results(ir).len() > 1)
-            .map(|_| value.definition(ir))
-        {
-            Some(Definition::Result(op, index)) => {
-                let group = self.names.group(op, index, op.results(ir).len());
-                (op.result(ir, group.start), (group.len() > 1).then_some(index - group.start))
+        if !self.is_collecting() {
+            if self.names.is_one_of_several(value) {
+                self.one_of_several_results(value);
+            } else {
+                self.names.write(value, &mut self.printer.out);
             }
-            _ => (value, None),
-        };
-        if !self.names.write(first, &mut self.printer.out) {
-            self.text("<<UNKNOWN SSA VALUE>>");
-        } else if let Some(number) = number {
-            self.text("#").integer(number);
         }
         self
+    }
+
+    #[inline(never)]
+    fn one_of_several_results(&mut self, value: Value) {
+        let ir = self.ir;
+        let Definition::Result(op, index) = value.definition(ir) else { return };
+        let group = self.names.group(op, index, op.results(ir).len());
+        self.names.write(op.result(ir, group.start), &mut self.printer.out);
+        if group.len() > 1 {
+            self.text("#").integer(index - group.start);
+        }
     }
 
     /// Writes values with commas between them.
@@ -290,15 +296,12 @@ impl<'a, 'c> OpPrinter<'a, 'c> {
             block.last_op(ir).filter(|last| !with_terminator && last.has_trait::<Terminator>(ir));
         self.indent += INDENT;
         for op in block.ops(ir).filter(|&op| Some(op) != hidden) {
-            let ends_leg = self.legs.is_some_and(Legs::is_at_end_of_leg);
-            self.flush(if ends_leg { 0 } else { BUFFER });
-            if let Some(legs) = self.legs {
-                legs.count_op();
-                // The ops inside another thread's op may be in a leg of this one.
-                if !legs.is_own() && op.regions(ir).is_empty() {
-                    continue;
-                }
+            self.legs.count_op(|| self.printer.flush(0));
+            // The ops inside another thread's op may be in a leg of this one.
+            if !self.legs.is_own && op.regions(ir).is_empty() {
+                continue;
             }
+            self.flush(BUFFER);
             if !self.is_collecting() {
                 self.newline();
             }
@@ -309,6 +312,9 @@ impl<'a, 'c> OpPrinter<'a, 'c> {
 
     fn label(&mut self, block: Block) {
         let ir = self.ir;
+        if !self.legs.is_own {
+            return;
+        }
         self.newline().successor(block);
         if !block.arguments(ir).is_empty() {
             self.text("(")

@@ -1,15 +1,17 @@
 //! Reads regions, blocks and references to blocks.
 
+use super::name_table::Name;
 use super::parser::Located;
 use super::{Argument, OpParser};
 use crate::Result;
 use crate::ir::{Block, Region, Value};
-use crate::text::{Mark, TokenKind};
-use hashbrown::HashMap;
+use crate::text::{Mark, TokenKind, lexer};
 
-/// Each block name of a region, and its first use if it has not been defined yet.
-#[derive(Default)]
-pub(super) struct Labels<'a>(HashMap<&'a str, (Block, Option<Mark>)>);
+/// What a block's name stands for.
+pub(super) struct Label {
+    block: Block,
+    is_defined: bool,
+}
 
 impl<'c> OpParser<'_, 'c> {
     /// Reads `{ ... }`. The entry block gets `arguments`; without any, it may have a label that
@@ -41,12 +43,11 @@ impl<'c> OpParser<'_, 'c> {
         self.expect("{")?;
         let region = self.ir.new_region();
         if !arguments.is_empty() || !self.at("}") {
-            let (scope, outer_labels) =
-                (self.scopes.enter(shadows), std::mem::take(&mut self.labels));
+            let (values, labels) = (self.scopes.names.enter(shadows), self.labels.enter(true));
             crate::stack::recurse(|| self.blocks(region, arguments))?;
             self.check_labels()?;
-            self.labels = outer_labels;
-            self.scopes.leave(scope);
+            self.labels.leave(labels);
+            self.scopes.names.leave(values);
         }
         self.depth -= 1;
         self.expect("}").map(|()| region)
@@ -96,11 +97,8 @@ impl<'c> OpParser<'_, 'c> {
     /// `^name:` or `^name(%argument: type, ...):`
     fn label(&mut self, region: Region) -> Result<Block> {
         let (mark, name) = (self.mark(), self.token_text());
-        self.advance();
-        let (block, undefined) =
-            self.labels.0.entry(name).or_insert_with(|| (self.ir.new_block([]), Some(mark)));
-        let block = *block;
-        if undefined.take().is_none() {
+        let (block, was_defined) = self.block_name(true);
+        if was_defined {
             return Err(self.error_at(mark, format_args!("the block `{name}` is defined twice")));
         }
         self.ir.move_block(block, region, None);
@@ -114,26 +112,35 @@ impl<'c> OpParser<'_, 'c> {
         self.expect(":").map(|()| block)
     }
 
-    pub(super) fn check_labels(&self) -> Result {
-        match self
-            .labels
-            .0
-            .iter()
-            .filter_map(|(name, &(_, undefined))| Some((undefined?, name)))
-            .min()
-        {
-            Some((mark, name)) => Err(self
-                .error_at(mark, format_args!("the block `{name}` is not defined in this region"))),
-            None => Ok(()),
+    /// Passes a `^name`. Returns its block, and whether that had been defined before.
+    fn block_name(&mut self, defines: bool) -> (Block, bool) {
+        let name = Name::new(self.source.text, self.mark(), self.token_text().len() as u32);
+        self.advance();
+        if let Some(known) = self.labels.find(name) {
+            let Label { block, is_defined } = known.meaning;
+            known.meaning.is_defined |= defines;
+            return (block, is_defined);
         }
+        let block = self.ir.new_block([]);
+        self.labels.add(name, Label { block, is_defined: defines });
+        (block, false)
+    }
+
+    pub(super) fn check_labels(&self) -> Result {
+        let Some(undefined) = self.labels.visible().iter().find(|entry| !entry.meaning.is_defined)
+        else {
+            return Ok(());
+        };
+        let (mark @ Mark(start), text) = (undefined.mark, self.source.text);
+        let name = &text[start as usize..lexer::token_at(text.as_bytes(), start as usize).end];
+        Err(self.error_at(mark, format_args!("the block `{name}` is not defined in this region")))
     }
 
     /// Reads `^name`. The block may be defined later.
     pub fn successor(&mut self) -> Result<Block> {
-        let mark = self.mark();
-        let name = self
-            .eat_token(TokenKind::CaretId)
-            .ok_or_else(|| self.expected("a block such as `^bb1`"))?;
-        Ok(self.labels.0.entry(name).or_insert_with(|| (self.ir.new_block([]), Some(mark))).0)
+        match self.peek() {
+            TokenKind::CaretId => Ok(self.block_name(false).0),
+            _ => Err(self.expected("a block such as `^bb1`")),
+        }
     }
 }

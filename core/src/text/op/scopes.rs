@@ -1,11 +1,12 @@
 //! The names of values while parsing: which are in scope, and which are used before their definition.
 
 use super::OpParser;
+use super::name_table::{Name, NameTable};
 use crate::ir::{Definition, Value};
+use crate::text::lexer::Token;
 use crate::text::{Mark, TokenKind};
 use crate::{Result, Type};
-use hashbrown::{HashMap, HashTable};
-use std::hash::BuildHasher;
+use hashbrown::HashMap;
 
 /// A value as it is named in the text, `%x` or `%x#1`, before it has been looked up.
 #[derive(Clone, Copy, Debug, Default)]
@@ -20,27 +21,14 @@ impl ValueName {
     pub fn mark(self) -> Mark {
         Mark(self.start)
     }
-
-    #[inline]
-    fn text(self, source: &str) -> &[u8] {
-        &source.as_bytes()[self.start as usize..][..self.len as usize]
-    }
 }
 
-/// A name for one value, or for `name.number` consecutive results.
-struct Binding {
-    name: ValueName,
-    hash: u32,
-    first: Value,
-}
-
-/// Bindings are a stack, so leaving a region pops its names.
 #[derive(Default)]
 pub(super) struct Scopes<'a> {
-    bindings: Vec<Binding>,
-    table: HashTable<u32>,
-    /// Bindings below this one are hidden by a region that shadows names.
-    visible_from: usize,
+    /// The first value that each name stands for.
+    pub(super) names: NameTable<Value>,
+    /// How many consecutive results a name stands for, by the first, unless it is one.
+    counts: HashMap<Value, u32>,
     /// Stand-ins by name and result number, with their first use.
     forward: HashMap<(&'a str, u32), (Value, ValueName)>,
     /// Stand-ins with their values. They stay until the end of the file, since an op whose region
@@ -48,81 +36,31 @@ pub(super) struct Scopes<'a> {
     replaced: Vec<(Value, Value)>,
 }
 
-/// What [`Scopes::leave`] restores.
-pub(super) struct Scope {
-    bindings: usize,
-    visible_from: usize,
-}
-
-#[inline]
-fn hash_name(name: &[u8]) -> u32 {
-    foldhash::fast::FixedState::default().hash_one(name) as u32
-}
-
-/// The table takes its tags from the top bits.
-#[inline]
-fn widen(hash: u32) -> u64 {
-    u64::from(hash) << 32 | u64::from(hash)
-}
-
-impl Scopes<'_> {
-    pub(super) fn enter(&mut self, shadows: bool) -> Scope {
-        let scope = Scope { bindings: self.bindings.len(), visible_from: self.visible_from };
-        if shadows {
-            self.visible_from = self.bindings.len();
-        }
-        scope
-    }
-
-    pub(super) fn leave(&mut self, scope: Scope) {
-        if scope.bindings == 0 && self.table.capacity() <= 16 * self.bindings.len() {
-            self.table.clear();
-        } else {
-            for (index, binding) in self.bindings.iter().enumerate().skip(scope.bindings) {
-                let _ = self
-                    .table
-                    .find_entry(widen(binding.hash), |&at| at as usize == index)
-                    .map(|entry| entry.remove());
-            }
-        }
-        self.bindings.truncate(scope.bindings);
-        self.visible_from = scope.visible_from;
-    }
-
-    #[inline]
-    fn find(&self, source: &str, name: &[u8], hash: u32) -> Option<&Binding> {
-        let is_it = |&index: &u32| {
-            let binding = &self.bindings[index as usize];
-            binding.hash == hash
-                && binding.name.text(source) == name
-                && index as usize >= self.visible_from
-        };
-        self.table.find(widen(hash), is_it).map(|&index| &self.bindings[index as usize])
-    }
-}
-
 impl<'a, 'c> OpParser<'a, 'c> {
     /// Reads `%name`, without a result number.
-    #[inline]
+    #[inline(always)]
     pub(super) fn bare_value_name(&mut self) -> Result<ValueName> {
-        let start = self.mark().0;
-        match self.eat_token(TokenKind::PercentId) {
-            Some(text) => Ok(ValueName { start, len: text.len() as u32, number: 0 }),
-            None => Err(self.expected("a value such as `%0`")),
-        }
+        let Token { kind: TokenKind::PercentId, start, end } = self.token else {
+            return Err(self.expected("a value such as `%0`"));
+        };
+        self.advance();
+        Ok(ValueName { start: start as u32, len: (end - start) as u32, number: 0 })
     }
 
     /// Reads `%name` or `%name#number`.
-    #[inline]
+    #[inline(always)]
     pub fn operand(&mut self) -> Result<ValueName> {
-        let mut name = self.bare_value_name()?;
-        if self.peek() == TokenKind::HashId {
-            name.number = self.token_text()[1..]
-                .parse()
-                .map_err(|_| self.expected("a result number such as `#1`"))?;
-            self.advance();
-        }
-        Ok(name)
+        let name = self.bare_value_name()?;
+        let number = if self.peek() == TokenKind::HashId { self.result_number()? } else { 0 };
+        Ok(ValueName { number, ..name })
+    }
+
+    #[inline(never)]
+    fn result_number(&mut self) -> Result<u32> {
+        let number = self.token_text()[1..].parse();
+        let number = number.map_err(|_| self.expected("a result number such as `#1`"))?;
+        self.advance();
+        Ok(number)
     }
 
     fn spelling(&self, name: ValueName) -> &'a str {
@@ -132,41 +70,46 @@ impl<'a, 'c> OpParser<'a, 'c> {
     /// The value with this name, which must have the type `ty`. It may be defined later.
     #[inline]
     pub fn resolve(&mut self, name: ValueName, ty: impl Into<Type<'c>>) -> Result<Value> {
-        self.resolve_as(name, ty.into())
+        let ty = ty.into();
+        let found = self.scopes.names.find(Name::new(self.source.text, name.mark(), name.len));
+        match found.map(|entry| (entry.meaning, entry.mark)) {
+            Some((value, _)) if name.number == 0 && value.ty(self.ir) == ty => Ok(value),
+            definition => self.resolve_unusual(name, ty, definition),
+        }
     }
 
-    fn resolve_as(&mut self, name: ValueName, ty: Type<'c>) -> Result<Value> {
-        let text = name.text(self.source.text);
-        let (value, earlier) = match self.scopes.find(self.source.text, text, hash_name(text)) {
-            Some(binding) if name.number == 0 => (binding.first, binding.name),
-            Some(binding) if name.number < binding.name.number => {
-                (self.nth_value(binding.first, name.number), binding.name)
-            }
-            Some(binding) => {
-                let (spelling, count) = (self.spelling(name), binding.name.number);
+    /// A later result of a group, a value that is yet to be defined, or an error.
+    #[inline(never)]
+    fn resolve_unusual(
+        &mut self,
+        name: ValueName,
+        ty: Type<'c>,
+        definition: Option<(Value, Mark)>,
+    ) -> Result<Value> {
+        let spelling = self.spelling(name);
+        let (value, earlier) = if let Some((first, mark)) = definition {
+            let count = self.scopes.counts.get(&first).copied().unwrap_or(1);
+            if name.number >= count {
                 return Err(self.error_at(
                     name.mark(),
                     format_args!("`{spelling}` has no result #{}: it has {count}", name.number),
                 ));
             }
-            None => {
-                let key = (self.spelling(name), name.number);
-                *self
-                    .scopes
-                    .forward
-                    .entry(key)
-                    .or_insert_with(|| (self.ir.new_placeholder(ty), name))
-            }
+            (self.nth_value(first, name.number), mark)
+        } else {
+            let known = self.scopes.forward.entry((spelling, name.number));
+            let (value, first_use) = *known.or_insert_with(|| (self.ir.new_placeholder(ty), name));
+            (value, first_use.mark())
         };
-        if value.ty(self.ir) == ty {
+        let actual = value.ty(self.ir);
+        if actual == ty {
             return Ok(value);
         }
-        let (spelling, actual) = (self.spelling(name), value.ty(self.ir));
         let error = self.error_at(
             name.mark(),
             format_args!("`{spelling}` is used as `{ty}`, but has type `{actual}`"),
         );
-        Err(error.note(self.position(earlier.mark()), "it gets that type here"))
+        Err(error.note(self.position(earlier), "it gets that type here"))
     }
 
     fn nth_value(&self, first: Value, offset: u32) -> Value {
@@ -179,18 +122,16 @@ impl<'a, 'c> OpParser<'a, 'c> {
     /// Gives `name` to `count` consecutive results, or to one block argument.
     #[inline]
     pub(super) fn define(&mut self, name: ValueName, first: Value, count: u32) -> Result {
-        let text = name.text(self.source.text);
-        let hash = hash_name(text);
-        if let Some(earlier) = self.scopes.find(self.source.text, text, hash) {
+        let key = Name::new(self.source.text, name.mark(), name.len);
+        if let Some(earlier) = self.scopes.names.find(key).map(|entry| entry.mark) {
             let error = self
                 .error_at(name.mark(), format_args!("`{}` is defined twice", self.spelling(name)));
-            return Err(error.note(self.position(earlier.name.mark()), "first defined here"));
+            return Err(error.note(self.position(earlier), "first defined here"));
         }
-        let Scopes { bindings, table, .. } = &mut self.scopes;
-        bindings.push(Binding { name: ValueName { number: count, ..name }, hash, first });
-        table.insert_unique(widen(hash), bindings.len() as u32 - 1, |&index| {
-            widen(bindings[index as usize].hash)
-        });
+        self.scopes.names.add(key, first);
+        if count > 1 {
+            self.scopes.counts.insert(first, count);
+        }
         if self.scopes.forward.is_empty() {
             Ok(())
         } else {
