@@ -11,10 +11,13 @@ pub struct IntegerAttr<'c> {
     /// An integer type or `index`.
     #[field(own_type)]
     ty: Type<'c>,
-    /// The value, signed unless the type is unsigned, in as few words of two's complement as hold
-    /// it. So a wide type costs nothing, and replacing the type keeps the number.
+    /// The value if it fits, and otherwise zero. It is signed unless the type is unsigned, so a
+    /// wide type costs nothing, and replacing the type keeps the number.
     #[field(private)]
-    words: &'c [u64],
+    small: i64,
+    /// A value that does not fit, in as few words of two's complement as hold it.
+    #[field(private)]
+    wide: &'c [u64],
 }
 
 #[inline]
@@ -37,13 +40,13 @@ impl<'c> IntegerAttr<'c> {
             return Self::from_ap_int(ty, &ApInt::from_i64(width, value));
         }
         let unused = 64u32.saturating_sub(width);
-        Self::unique(ty, &[(value << unused >> unused) as u64])
+        Self::unique(ty, value << unused >> unused, &[])
     }
 
     /// The `index` of this value.
     #[inline]
     pub fn index(ctx: &'c Context, value: i64) -> Self {
-        Self::unique(IndexType::get(ctx), &[value as u64])
+        Self::unique(IndexType::get(ctx), value, &[])
     }
 
     /// The constant of these bits.
@@ -67,7 +70,7 @@ impl<'c> IntegerAttr<'c> {
             value.to_i64()
         };
         if let Some(small) = small {
-            return Self::unique_checked(ty, &[small as u64]);
+            return Self::unique_checked(ty, small, &[]);
         }
         let bits = if is_unsigned { value.active_bits() + 1 } else { value.significant_bits() };
         let mut words = value.words().to_vec();
@@ -76,7 +79,7 @@ impl<'c> IntegerAttr<'c> {
         if let Some(top) = words.last_mut().filter(|_| !is_unsigned) {
             *top = ((*top as i64) << unused >> unused) as u64;
         }
-        Self::unique_checked(ty, &words)
+        Self::unique_checked(ty, 0, &words)
     }
 
     /// The number of bits.
@@ -89,8 +92,8 @@ impl<'c> IntegerAttr<'c> {
     #[inline]
     pub fn value(self) -> ApInt {
         let width = self.width();
-        match self.words() {
-            &[word] => ApInt::from_i64(width, word as i64),
+        match self.wide() {
+            [] => ApInt::from_i64(width, self.small()),
             words => ApInt::from_words(width.min(words.len() as u32 * 64), words).sext(width),
         }
     }
@@ -98,10 +101,7 @@ impl<'c> IntegerAttr<'c> {
     /// The value, if it fits. It is read as signed unless the type is unsigned.
     #[inline]
     pub fn as_i64(self) -> Option<i64> {
-        match *self.words() {
-            [word] => Some(word as i64),
-            _ => None,
-        }
+        self.wide().is_empty().then(|| self.small())
     }
 
     /// The bits read as unsigned, if they fit.
@@ -113,20 +113,23 @@ impl<'c> IntegerAttr<'c> {
     /// Whether it is zero.
     #[inline]
     pub fn is_zero(self) -> bool {
-        self.words() == [0]
+        self.as_i64() == Some(0)
     }
 
     /// Whether it is below zero. It is read as signed unless the type is unsigned.
     pub fn is_negative(self) -> bool {
-        self.words().last().is_some_and(|&top| (top as i64) < 0)
+        self.top_word() < 0
+    }
+
+    fn top_word(self) -> i64 {
+        self.wide().last().map_or(self.small(), |&top| top as i64)
     }
 }
 
 impl Verify for IntegerAttr<'_> {
     fn verify(self) -> Result {
-        let (ty, words) = (self.ty(), self.words());
-        let top = words[words.len() - 1] as i64;
-        let needed = words.len() as u32 * 64 + 1 - (top ^ (top >> 63)).leading_zeros();
+        let (ty, top, words) = (self.ty(), self.top_word(), self.wide().len().max(1));
+        let needed = words as u32 * 64 + 1 - (top ^ (top >> 63)).leading_zeros();
         let (width, is_unsigned) = (width_of(ty)?, ty.is_unsigned_integer());
         let fits = if is_unsigned { top >= 0 && needed <= width + 1 } else { needed <= width };
         ensure!(fits || self.is_zero(), "the integer does not fit in `{ty}`");

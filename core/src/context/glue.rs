@@ -55,8 +55,9 @@ fn create<'c, S: EntityStorage>(
 
 fn verify_entity(instance: Erased<'_>) -> Result {
     let info = EntityInfo::of(instance);
-    let of_interfaces = info.interfaces.iter().filter_map(|interface| interface.verify_entity);
-    of_interfaces.chain(info.def.verify).try_for_each(|verify| verify(instance))
+    info.interfaces
+        .try_for_each(|it| it.verify_entity.map_or(Ok(()), |verify| verify(instance)))?;
+    info.def.verify.map_or(Ok(()), |verify| verify(instance))
 }
 
 /// What `get` makes of an error.

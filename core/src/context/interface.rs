@@ -4,9 +4,10 @@
 
 use super::{Attribute, Context, DialectRef, Type};
 use crate::Result;
-use crate::storage::Erased;
+use crate::storage::{AnyRef, Erased, hash_type};
 use std::any::{Any, TypeId};
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU32, Ordering};
 
 /// What an interface is for: types, attributes, ops or dialects.
 pub trait Class: 'static {
@@ -61,9 +62,8 @@ pub trait InterfaceOf<M> {
 /// One entity's implementation of one interface.
 #[derive(Clone, Copy)]
 pub struct InterfaceImpl {
-    id: TypeId,
     name: &'static str,
-    table: &'static (dyn Any + Send + Sync),
+    table: AnyRef,
     pub(crate) verify_entity: Option<fn(Erased<'_>) -> Result>,
     pub(crate) verify_op: Option<crate::op::VerifyFn>,
 }
@@ -72,7 +72,7 @@ impl InterfaceImpl {
     /// The table's type is the interface's identity.
     #[doc(hidden)]
     pub fn new<T: Any + Send + Sync>(name: &'static str, table: &'static T) -> Self {
-        Self { id: TypeId::of::<T>(), name, table, verify_entity: None, verify_op: None }
+        Self { name, table: AnyRef::new(table), verify_entity: None, verify_op: None }
     }
 
     #[doc(hidden)]
@@ -93,17 +93,29 @@ impl InterfaceImpl {
     }
 }
 
-/// The interfaces of one kind of entity. It is short, so a lookup scans it and hashes nothing.
+/// The interfaces of one kind of entity. It is short, so a lookup scans it.
 #[derive(Default)]
 pub struct InterfaceList {
+    /// The [`bit`] of each interface, so that most that are missing need no scan.
+    bits: AtomicU32,
     entries: Vec<InterfaceImpl>,
     /// Those attached later, while others may be reading.
     rest: OnceLock<Box<InterfaceList>>,
 }
 
+#[inline(always)]
+fn bit(interface: TypeId) -> u32 {
+    1 << (hash_type(interface) % 32)
+}
+
 impl InterfaceList {
+    fn new(entries: Vec<InterfaceImpl>) -> Self {
+        let bits = entries.iter().fold(0, |bits, entry| bits | bit(entry.table.id()));
+        Self { bits: bits.into(), entries, rest: OnceLock::new() }
+    }
+
     pub(crate) fn declared(interfaces: &[fn() -> InterfaceImpl]) -> Self {
-        Self { entries: interfaces.iter().map(|make| make()).collect(), rest: OnceLock::new() }
+        Self::new(interfaces.iter().map(|make| make()).collect())
     }
 
     /// Every interface, the declared ones first.
@@ -113,30 +125,38 @@ impl InterfaceList {
             .flat_map(|list| &list.entries)
     }
 
-    #[inline]
-    fn entry(&self, id: TypeId) -> Option<&InterfaceImpl> {
+    /// Like `iter().try_for_each`, whose adapters cost more than the usual short list.
+    #[inline(always)]
+    pub(crate) fn try_for_each(&self, check: impl Fn(&InterfaceImpl) -> Result) -> Result {
         let mut list = self;
         loop {
-            if let Some(entry) = list.entries.iter().find(|entry| entry.id == id) {
-                return Some(entry);
-            }
-            list = list.rest.get()?;
+            list.entries.iter().try_for_each(&check)?;
+            let Some(rest) = list.rest.get() else { return Ok(()) };
+            list = rest;
         }
     }
 
     #[doc(hidden)]
     #[inline]
     pub fn find<T: Any + Copy>(&self) -> Option<T> {
-        let table: &dyn Any = self.entry(TypeId::of::<T>())?.table;
-        table.downcast_ref().copied()
+        if self.bits.load(Ordering::Relaxed) & bit(TypeId::of::<T>()) == 0 {
+            return None;
+        }
+        let mut list = self;
+        loop {
+            if let Some(&table) = list.entries.iter().find_map(|entry| entry.table.downcast()) {
+                return Some(table);
+            }
+            list = list.rest.get()?;
+        }
     }
 
     /// Adds an interface, unless the list has it.
     pub fn attach(&self, interface: InterfaceImpl) {
-        let mut list = self;
-        while list.entries.iter().all(|entry| entry.id != interface.id) {
-            let last = || Box::new(Self { entries: vec![interface], rest: OnceLock::new() });
-            list = list.rest.get_or_init(last);
+        let (mut list, id) = (self, interface.table.id());
+        self.bits.fetch_or(bit(id), Ordering::Relaxed);
+        while list.entries.iter().all(|entry| entry.table.id() != id) {
+            list = list.rest.get_or_init(|| Box::new(Self::new(vec![interface])));
         }
     }
 }

@@ -6,7 +6,7 @@ use super::Ir;
 use crate::Type;
 use crate::builtin::{DictionaryAttr, Location};
 use crate::op::OpName;
-use crate::storage::reserve_ready;
+use crate::storage::{prefetch, reserve_ready};
 use smallvec::SmallVec;
 use std::fmt;
 use std::num::NonZeroU32;
@@ -209,6 +209,19 @@ impl<T> Pool<T> {
         &self.records[span.start as usize..][..span.len as usize]
     }
 
+    /// For a walk that is at this record. Records are mostly in the order of the text, and the
+    /// processor does not look ahead past the end of a page.
+    #[inline(always)]
+    pub(super) fn prefetch_after(&self, index: u32) {
+        prefetch(self.records.as_ptr().wrapping_add(index as usize).wrapping_byte_add(2048));
+    }
+
+    /// The same for a walk that goes backwards.
+    #[inline(always)]
+    pub(super) fn prefetch_before(&self, index: u32) {
+        prefetch(self.records.as_ptr().wrapping_add(index as usize).wrapping_byte_sub(2048));
+    }
+
     #[inline]
     pub(super) fn get(&self, index: u32) -> Option<&T> {
         self.records.get(index as usize)
@@ -323,7 +336,7 @@ macro_rules! ids {
         #[derive(Clone, Copy, PartialEq, Eq)]
         pub struct $id {
             pub(super) index: u32,
-            stamp: NonZeroU32,
+            pub(super) stamp: NonZeroU32,
         }
 
         impl $id {

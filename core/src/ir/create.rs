@@ -133,6 +133,7 @@ impl<'c> OpState<'c> {
 }
 
 /// An op's parts, borrowed.
+#[derive(Clone, Copy)]
 pub(crate) struct OpParts<'a, 'c> {
     pub(crate) name: OpName<'c>,
     pub(crate) location: Location<'c>,
@@ -143,6 +144,13 @@ pub(crate) struct OpParts<'a, 'c> {
     pub(crate) attributes: Option<DictionaryAttr<'c>>,
     pub(crate) regions: &'a [Region],
     pub(crate) successors: &'a [Block],
+}
+
+impl OpParts<'_, '_> {
+    #[inline(always)]
+    fn is_plain(&self) -> bool {
+        self.attributes.is_none() && self.regions.is_empty() && self.successors.is_empty()
+    }
 }
 
 impl<'c> Ir<'c> {
@@ -172,10 +180,42 @@ impl<'c> Ir<'c> {
         )
     }
 
+    /// Most ops are constants or binary. Compiled for their shape, making them has no loops.
+    #[inline(always)]
     #[track_caller]
     pub(crate) fn create_from(&mut self, parts: &OpParts<'_, 'c>, point: InsertPoint) -> Op {
+        match (parts.is_plain(), parts.types.len(), parts.operands.len()) {
+            (true, 1, 0) => self.store_simple::<0>(parts, point),
+            (true, 1, 2) => self.store_simple::<2>(parts, point),
+            _ => self.create_any(&{ *parts }, point),
+        }
+    }
+
+    #[inline(always)]
+    #[track_caller]
+    fn store_simple<const OPERANDS: usize>(
+        &mut self,
+        parts: &OpParts<'_, 'c>,
+        point: InsertPoint,
+    ) -> Op {
+        let operands: [Value; OPERANDS] = std::array::from_fn(|index| parts.operands[index]);
+        let (types, attributes) = (&[parts.types[0]], None);
+        let (operands, regions, successors) = (&operands, &[], &[]);
+        self.store_op(OpParts { operands, types, attributes, regions, successors, ..*parts }, point)
+    }
+
+    /// [`create_from`](Self::create_from) in less code.
+    #[inline(never)]
+    #[track_caller]
+    pub(crate) fn create_any(&mut self, parts: &OpParts<'_, 'c>, point: InsertPoint) -> Op {
+        self.store_op(*parts, point)
+    }
+
+    #[inline(always)]
+    #[track_caller]
+    fn store_op(&mut self, parts: OpParts<'_, 'c>, point: InsertPoint) -> Op {
         let place = self.resolve(point);
-        self.check_parts(parts, place.map(|place| place.0));
+        self.check_parts(&parts, place.map(|place| place.0));
         let defaults = parts.name.default_properties();
         let is_default = |(given, default): (&Option<_>, _)| given.is_none() || given == default;
         let properties = match parts.properties.iter().zip(defaults).all(is_default) {
@@ -184,8 +224,6 @@ impl<'c> Ir<'c> {
         };
         let stamp = self.stamps.next(&self.ops, 1);
         let index = self.ops.claim_one();
-        let is_plain =
-            parts.attributes.is_none() && parts.regions.is_empty() && parts.successors.is_empty();
         let data = OpData {
             stamp,
             links: Links::DETACHED,
@@ -194,11 +232,11 @@ impl<'c> Ir<'c> {
             operands: self.new_operands(index, parts.operands),
             results: self.new_results(index, parts.types),
             properties,
-            extra: if is_plain { NONE } else { self.new_extra(index, parts) },
+            extra: if parts.is_plain() { NONE } else { self.new_extra(index, &parts) },
         };
         self.ops.put(index, data);
         self.locations.put(index, parts.location);
-        let op = linked(self.op_at(index));
+        let op = Op { index, stamp: linked(stamp) };
         if let Some((block, next)) = place {
             self.place(op, block, next);
         }
@@ -206,7 +244,7 @@ impl<'c> Ir<'c> {
     }
 
     /// Stores a slot for each default, and returns the first.
-    #[inline]
+    #[inline(never)]
     #[track_caller]
     pub(super) fn new_properties(
         &mut self,
@@ -232,7 +270,7 @@ impl<'c> Ir<'c> {
         self.extras.alloc_one(Extra { attributes, successors, regions: regions.into() })
     }
 
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     fn check_parts(&self, parts: &OpParts<'_, 'c>, block: Option<Block>) {
         self.check_own(parts.name.context(), "op name");

@@ -284,7 +284,10 @@ impl<'c> Ir<'c> {
             self.record_region_change(self.blocks[block.index].links.parent);
             self.unlink_block(block.index);
         }
-        all_ops.into_iter().for_each(|op| self.free_op(op));
+        for op in all_ops {
+            self.ops.prefetch_after(op.index);
+            self.free_op(op);
+        }
         regions.into_iter().for_each(|region| self.free_region(region));
         for block in all_blocks {
             let data = self.block_data_mut(block);
@@ -305,6 +308,7 @@ impl<'c> Ir<'c> {
         // Users mostly follow what they use, so going backwards clears most ops in the same pass.
         let mut suspects = Vec::new();
         for &op in ops.iter().rev() {
+            self.ops.prefetch_before(op.index);
             self.hide_uses(op.index);
             if op.has_uses(self) {
                 suspects.push(op);

@@ -9,8 +9,9 @@ const STRIDE: u64 = 1 << 24;
 /// Writes the two operations of a doubly linked list of `$items` owned by `$owners`.
 macro_rules! linked_list {
     ($link:ident, $unlink:ident, $items:ident, $owners:ident.$ends:ident) => {
-        #[inline]
-        fn $link(&mut self, item: u32, parent: u32, next: u32) {
+        /// Returns the item that is now before it.
+        #[inline(always)]
+        fn $link(&mut self, item: u32, parent: u32, next: u32) -> u32 {
             let ends = &mut self.$owners[parent].$ends;
             let before_next =
                 if next == NONE { &mut ends.last } else { &mut self.$items[next].links.previous };
@@ -21,6 +22,7 @@ macro_rules! linked_list {
                 &mut self.$items[previous].links.next
             }) = item;
             self.$items[item].links = Links { parent, previous, next };
+            previous
         }
 
         #[inline]
@@ -67,6 +69,15 @@ impl Ir<'_> {
     #[inline(always)]
     #[track_caller]
     pub(super) fn resolve(&self, point: InsertPoint) -> Option<(Block, u32)> {
+        match point {
+            InsertPoint::End(block) if block.is_live(self) => Some((block, NONE)),
+            _ => self.resolve_elsewhere(point),
+        }
+    }
+
+    #[inline]
+    #[track_caller]
+    fn resolve_elsewhere(&self, point: InsertPoint) -> Option<(Block, u32)> {
         let block_of = |op: Op| {
             op.block(self).expect("an insertion point is next to an op that is in no block")
         };
@@ -84,8 +95,8 @@ impl Ir<'_> {
 
     #[inline(always)]
     pub(super) fn place(&mut self, op: Op, block: Block, next: u32) {
-        self.link_op(op.index, block.index, next);
-        match self.ops.get(self.ops[op.index].links.previous) {
+        let previous = self.link_op(op.index, block.index, next);
+        match self.ops.get(previous) {
             Some(previous) if next == NONE => self.ops[op.index].order = previous.order + STRIDE,
             _ => self.assign_order(op.index),
         }

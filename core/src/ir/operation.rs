@@ -278,6 +278,7 @@ impl Op {
     #[inline]
     #[track_caller]
     pub fn next(self, ir: &Ir<'_>) -> Option<Op> {
+        ir.ops.prefetch_after(self.index);
         ir.op_at(ir.op_data(self).links.next)
     }
 

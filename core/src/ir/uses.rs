@@ -43,7 +43,7 @@ impl Ir<'_> {
     #[inline(always)]
     pub(super) fn new_operands(&mut self, owner: u32, values: &[Value]) -> Span {
         let span = self.operands.claim(values.len(), || UNUSED);
-        for (slot, value) in span.range().zip(values) {
+        for (slot, value) in (span.start..).zip(values) {
             let first = &mut self.values[value.index].first_use;
             push_front(&mut self.operands, first, slot, value.index, owner);
         }
@@ -116,7 +116,7 @@ impl Ir<'_> {
     }
 
     /// Checks every id before anything is changed, so that a panic leaves the IR whole.
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     pub(super) fn check_live(&self, values: &[Value], blocks: &[Block]) {
         for &value in values {

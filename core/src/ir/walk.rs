@@ -82,6 +82,7 @@ impl Iterator for Descendants<'_, '_> {
         }
         let index = link(self.next).or_else(|| self.resume.pop())?;
         let data = &self.ir.ops[index];
+        self.ir.ops.prefetch_after(index);
         self.next = if std::mem::take(&mut self.is_root) { NONE } else { data.links.next };
         if self.ir.has_regions(data.extra) {
             self.unentered = data.extra;
@@ -133,6 +134,7 @@ impl Iterator for PostOrder<'_, '_> {
         } else {
             self.descend()?
         };
+        self.ir.ops.prefetch_after(index);
         self.next = if index == self.root { NONE } else { self.ir.ops[index].links.next };
         self.ir.op_at(index)
     }

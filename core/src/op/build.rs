@@ -124,6 +124,15 @@ fn evident_type<'c>(ir: &Ir<'c>, def: &OpDef, operands: GivenOperands<'_>) -> Op
     }
 }
 
+/// The type of an op's one result, if the caller gives it.
+#[inline]
+fn given_type<'c>(def: &OpDef, results: &[&[Type<'c>]]) -> Option<Type<'c>> {
+    match (results, def.build_rules, def.result_segments) {
+        (&[&[ty]], [], None) => Some(ty),
+        _ => None,
+    }
+}
+
 #[inline(never)]
 fn result_types<'c>(
     ir: &Ir<'c>,
@@ -168,21 +177,53 @@ pub fn build_op<'c>(
     def: &'static OpDef,
     mut args: BuildArgs<'_, 'c>,
 ) -> Op {
-    let ctx = builder.context();
     let name = builder.name_of(def);
+    let evident = evident_type(builder, def, args.operands);
+    // Nothing has to be put together for an op of single values whose one result type is at hand.
+    if let (GivenOperands::Single(operands), [], 0, None, None) =
+        (args.operands, args.successors, args.regions, def.operand_segments, def.infer)
+        && let Some(ty) = evident.or_else(|| given_type(def, args.results))
+    {
+        let (location, point) = (builder.current_location(), builder.point());
+        let (types, properties) = (&[ty], &*args.properties);
+        let (attributes, regions, successors) = (None, &[], &[]);
+        let parts = OpParts {
+            name,
+            location,
+            operands,
+            types,
+            properties,
+            attributes,
+            regions,
+            successors,
+        };
+        return builder.create_from(&parts, point);
+    }
+    assemble(builder, name, def, &mut args, evident)
+}
+
+#[inline(never)]
+#[track_caller]
+fn assemble<'c>(
+    builder: &mut Builder<'_, 'c>,
+    name: OpName<'c>,
+    def: &'static OpDef,
+    args: &mut BuildArgs<'_, 'c>,
+    evident: Option<Type<'c>>,
+) -> Op {
+    let ctx = builder.context();
     if let Some(slot) = def.operand_segments {
         let sizes = (0..def.operands.len()).map(|field| args.operands.field(field).len());
         args.properties[usize::from(slot)] = Some(segments_attr(ctx, sizes));
     }
     let (mut operands, mut types, mut successors, mut regions) =
         (SmallVec::new(), Types::new(), SmallVec::new(), SmallVec::<[Region; 2]>::new());
-    let evident = evident_type(builder, def, args.operands);
     let types = if evident.is_some() {
         evident.as_slice()
     } else if def.build_rules.is_empty() && def.result_segments.is_none() {
         flatten(args.results, &mut types)
     } else {
-        match result_types(builder, name, def, &mut args) {
+        match result_types(builder, name, def, args) {
             Ok(inferred) => types = inferred,
             Err(error) => cannot_build(name, &error),
         }
@@ -203,7 +244,7 @@ pub fn build_op<'c>(
         successors: flatten(args.successors, &mut successors),
     };
     let point = builder.point();
-    let op = builder.create_from(&parts, point);
+    let op = builder.create_any(&parts, point);
     if def.infer.is_some()
         && let Err(error) = finish_results(builder, op, def)
     {

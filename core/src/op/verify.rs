@@ -69,10 +69,7 @@ pub(crate) fn verify_regions(ir: &Ir<'_>, op: Op) -> Result {
             .try_for_each(|verify| verify(ir, op))?;
     }
     def.verify_regions.map_or(Ok(()), |verify| verify(ir, op))?;
-    for interface in name.interfaces().iter() {
-        interface.verify_op.map_or(Ok(()), |verify| verify(ir, op))?;
-    }
-    Ok(())
+    name.interfaces().try_for_each(|it| it.verify_op.map_or(Ok(()), |verify| verify(ir, op)))
 }
 
 /// Whether a value's position alone tells its field: only the last may be variadic, and then no

@@ -71,16 +71,9 @@ impl<'u> Arena<'u> {
         self.chunks.bump.alloc_slice_fill_iter(items)
     }
 
-    /// Stores `len` default values, which are never dropped.
-    pub(super) fn alloc_defaults<T: Default>(&self, len: usize) -> &'u [T] {
-        let layout = Layout::array::<T>(len).expect("the values fit in memory");
-        let first = self.chunks.alloc_ready(layout).cast::<T>().as_ptr();
-        for index in 0..len {
-            // SAFETY: the allocation is fresh, and holds `len` values.
-            unsafe { first.wrapping_add(index).write(T::default()) };
-        }
-        // SAFETY: it has just been filled, and lives as long as the bump.
-        unsafe { std::slice::from_raw_parts(first, len) }
+    /// Memory that the caller fills at once.
+    pub(super) fn alloc_uninit(&self, layout: Layout) -> NonNull<u8> {
+        self.chunks.alloc_ready(layout)
     }
 
     /// Gives a handle the uniquer's lifetime. `cast` restores its type.

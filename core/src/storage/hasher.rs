@@ -1,4 +1,5 @@
-use std::hash::{BuildHasher, Hasher};
+use std::any::TypeId;
+use std::hash::{BuildHasher, Hash, Hasher};
 
 /// The hasher of storage keys: one multiplication for each word.
 ///
@@ -29,6 +30,14 @@ impl KeyHasher {
         hasher.write(bytes);
         self.add(hasher.finish());
     }
+}
+
+/// A constant, once this is inlined where the type is known.
+#[inline(always)]
+pub(crate) fn hash_type(id: TypeId) -> usize {
+    let mut hasher = KeyHasher::new();
+    id.hash(&mut hasher);
+    hasher.finish() as usize
 }
 
 macro_rules! write_words {

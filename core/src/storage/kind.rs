@@ -2,9 +2,8 @@
 
 use super::shard::Shard;
 use super::sync::OnceLock;
-use super::{KeyHasher, KindInfo, StorageUniquer};
+use super::{KindInfo, StorageUniquer, hash_type};
 use std::any::{Any, TypeId};
-use std::hash::{Hash, Hasher};
 use std::mem::ManuallyDrop;
 
 const SHARDS: usize = 8;
@@ -62,9 +61,7 @@ impl Kinds {
     /// The index is a constant once this is inlined.
     #[inline(always)]
     fn bucket(&self, id: TypeId) -> &OnceLock<Box<Kind>> {
-        let mut hasher = KeyHasher::new();
-        id.hash(&mut hasher);
-        &self.0[hasher.finish() as usize % BUCKETS]
+        &self.0[hash_type(id) % BUCKETS]
     }
 
     #[inline(always)]

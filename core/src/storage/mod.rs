@@ -30,6 +30,7 @@
 //!    [`Storage::check_drop`] has shown that, so instances can be dropped in any order.
 #![allow(unsafe_code)]
 
+mod any_ref;
 mod arena;
 #[doc(hidden)]
 pub mod checks;
@@ -46,6 +47,7 @@ mod shard;
 mod sync;
 mod uniquer;
 
+pub(crate) use any_ref::AnyRef;
 pub use arena::Arena;
 pub(crate) use arena::Substitutions;
 pub use dialekt_macros::{Field, Storage};
@@ -53,8 +55,9 @@ pub use drop_check::{DropCheck, StandIn};
 pub use field::{Field, Owned};
 pub use handle::{Erased, Interned};
 pub use hasher::KeyHasher;
+pub(crate) use hasher::hash_type;
 pub use mutable::{Body, Mutable, SetBodyError};
-pub(crate) use pages::reserve_ready;
+pub(crate) use pages::{prefetch, reserve_ready};
 pub use uniquer::StorageUniquer;
 pub(crate) use uniquer::uniquer_wrapper;
 

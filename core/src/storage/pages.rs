@@ -1,5 +1,5 @@
-//! Getting fresh memory ready in batches. A buffer that takes one page fault after another spends
-//! more time in them than in its own work.
+//! Getting memory ready before it is used. Fresh pages are asked for in batches: a buffer that takes
+//! one page fault after another spends more time in them than in its own work.
 
 /// How much is got ready at once: enough to pay for the call, and little enough to stay in the cache.
 pub(super) const BATCH: usize = 64 << 10;
@@ -32,3 +32,15 @@ pub(super) fn populate(start: *const u8, bytes: usize) {
 
 #[cfg(not(all(target_os = "linux", not(miri))))]
 pub(super) fn populate(_: *const u8, _: usize) {}
+
+/// Starts to fetch a cache line. The address need not be valid.
+#[inline(always)]
+#[allow(unused_variables)]
+pub(crate) fn prefetch<T>(address: *const T) {
+    #[cfg(all(target_arch = "x86_64", not(miri)))]
+    // SAFETY: every x86-64 processor has the instruction, and it never faults.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(address.cast());
+    }
+}

@@ -3,24 +3,30 @@
 //! Entries are never removed and outgrown tables are kept, so a reader can at worst miss a recent
 //! entry. It then takes the write path, which notices.
 
-use super::Arena;
 use super::handle::{Erased, Header};
 use super::sync::{AtomicPtr, AtomicU64, Mutex, OnceLock, Ordering, OwnCacheLine};
+use super::{Arena, prefetch};
+use std::alloc::Layout;
 use std::marker::PhantomData;
 use std::ptr::NonNull;
 
-const SLOTS: usize = 7;
+const SLOTS: usize = 8;
 /// A table grows when its groups hold this many entries on average.
 pub(super) const MAX_LOAD: usize = 5;
-const EVERY_SLOT: u64 = 0x0001_0101_0101_0101;
+const EVERY_SLOT: u64 = 0x0101_0101_0101_0101;
 const OCCUPIED: u64 = EVERY_SLOT << 7;
 
-/// One cache line. Slots fill from the front; byte `i` of `tags` is 0 until slot `i` is filled.
+/// One cache line of entries. They fill from the front.
 #[derive(Default)]
 #[repr(C, align(64))]
-struct Group {
-    tags: AtomicU64,
-    slots: [AtomicPtr<Header>; SLOTS],
+struct Slots([AtomicPtr<Header>; SLOTS]);
+
+/// Byte `i` of `tags` is 0 until slot `i` is filled. A table's tags are together, so that they stay
+/// in the cache when its slots do not: they alone show that a key is new.
+#[derive(Clone, Copy)]
+struct Group<'s> {
+    tags: &'s AtomicU64,
+    slots: &'s Slots,
 }
 
 #[inline]
@@ -46,7 +52,7 @@ fn filled(tags: u64) -> usize {
 #[derive(Default)]
 pub(super) struct Shard {
     /// The current table, with its [`Table::shift`] in the low bits; null when empty.
-    table: AtomicPtr<Group>,
+    table: AtomicPtr<Slots>,
     /// The number of entries. Its lock is the one that writers hold.
     len: OnceLock<Box<OwnCacheLine<Mutex<usize>>>>,
 }
@@ -54,29 +60,54 @@ pub(super) struct Shard {
 /// A power of two of groups, indexed by the top bits of a hash.
 #[derive(Clone, Copy)]
 struct Table<'s> {
-    first: NonNull<Group>,
+    /// The slots of the groups are from here on, and their tags before here, backwards.
+    middle: NonNull<Slots>,
     /// The bits of a hash that are not part of its index: there are `1 << (32 - shift)` groups.
     shift: usize,
-    groups: PhantomData<&'s [Group]>,
+    groups: PhantomData<Group<'s>>,
 }
 
 impl<'s> Table<'s> {
-    fn new(groups: &'s [Group]) -> Self {
-        let shift = 32_u32.checked_sub(groups.len().ilog2()).expect("a table has its limit");
-        Self { first: NonNull::from(groups).cast(), shift: shift as usize, groups: PhantomData }
+    /// An empty table of `len` groups, which is a power of two.
+    fn new(len: usize, arena: &Arena<'s>) -> Self {
+        let shift = 32_u32.checked_sub(len.ilog2()).expect("a table has its limit") as usize;
+        let (tags, slots) = (Layout::array::<AtomicU64>(len), Layout::array::<Slots>(len));
+        let layout = tags.and_then(|tags| tags.extend(slots?)).expect("a table fits in memory");
+        // SAFETY: the offset is that of the slots within the allocation.
+        let middle = unsafe { arena.alloc_uninit(layout.0).add(layout.1) }.cast();
+        let table = Self { middle, shift, groups: PhantomData };
+        for (tags, slots) in (0..len).map(|index| table.addresses(index)) {
+            // SAFETY: the allocation is fresh, and has room for the tags of `len` groups.
+            unsafe { tags.write(AtomicU64::default()) };
+            // SAFETY: as for the tags.
+            unsafe { slots.write(Slots::default()) };
+        }
+        table
     }
 
-    #[inline]
-    fn groups(self) -> &'s [Group] {
-        // SAFETY: this is the slice that the table was made from.
-        unsafe { std::slice::from_raw_parts(self.first.as_ptr(), 1 << (32 - self.shift)) }
+    #[inline(always)]
+    fn len(self) -> usize {
+        1 << (32 - self.shift)
+    }
+
+    #[inline(always)]
+    fn addresses(self, index: usize) -> (*mut AtomicU64, *mut Slots) {
+        let middle = self.middle.as_ptr();
+        (middle.cast::<AtomicU64>().wrapping_sub(index + 1), middle.wrapping_add(index))
     }
 
     /// The group where the search for `hash` starts.
     #[inline(always)]
-    fn home(self, hash: u32) -> &'s Group {
-        // SAFETY: the index is below `1 << (32 - shift)`, the number of groups.
-        unsafe { &*self.first.as_ptr().wrapping_add((u64::from(hash) >> self.shift) as usize) }
+    fn home(self, hash: u32) -> Group<'s> {
+        let (tags, slots) = self.addresses((u64::from(hash) >> self.shift) as usize);
+        // SAFETY: the index is below the number of groups, each of which `new` has filled in.
+        let tags = unsafe { &*tags };
+        // SAFETY: as for the tags.
+        Group { tags, slots: unsafe { &*slots } }
+    }
+
+    fn groups(self) -> impl Iterator<Item = Group<'s>> {
+        (0..self.len() as u64).map(move |index| self.home((index << self.shift) as u32))
     }
 
     /// A hash whose home is the group after that of `hash`, or else the first.
@@ -93,7 +124,7 @@ impl<'s> Table<'s> {
             let group = self.home(probe);
             let tags = group.tags.load(Ordering::Relaxed);
             let filled = filled(tags);
-            if let Some(slot) = group.slots.get(filled) {
+            if let Some(slot) = group.slots.0.get(filled) {
                 slot.store(entry.as_ptr().as_ptr(), Ordering::Relaxed);
                 group.tags.store(tags | tag(hash) << (8 * filled), Ordering::Release);
                 return;
@@ -107,16 +138,18 @@ impl Shard {
     #[inline(always)]
     fn table(&self) -> Option<Table<'_>> {
         let tagged = self.table.load(Ordering::Acquire);
-        let low_bits = align_of::<Group>() - 1;
-        let first = NonNull::new(tagged.map_addr(|address| address & !low_bits))?;
+        let low_bits = align_of::<Slots>() - 1;
+        let middle = NonNull::new(tagged.map_addr(|address| address & !low_bits))?;
         // `grow` published this table, and it is in the memory of the uniquer that owns `self`.
-        Some(Table { first, shift: tagged.addr() & low_bits, groups: PhantomData })
+        Some(Table { middle, shift: tagged.addr() & low_bits, groups: PhantomData })
     }
 
     /// The first entry that [`find`](Self::find) would try, unless that takes a search.
     #[inline(always)]
     pub(super) fn guess(&self, hash: u32) -> Option<Erased<'_>> {
         let group = self.table()?.home(hash);
+        // An old key is read from these slots, and a new one is written to them.
+        prefetch(group.slots);
         group.entry(first_match(group.tags.load(Ordering::Acquire), hash)?)
     }
 
@@ -171,38 +204,39 @@ impl Shard {
         if same_hash != rivals {
             return false;
         }
-        let groups = self.table().map_or(&[][..], Table::groups);
-        if *len >= groups.len() * MAX_LOAD {
-            self.grow(groups, &Arena::new(entry.uniquer()));
-        }
+        let table = match self.table() {
+            Some(table) if *len < table.len() * MAX_LOAD => table,
+            outgrown => self.grow(outgrown, &Arena::new(entry.uniquer())),
+        };
         *len += 1;
-        self.table().expect("a table has been made").place(entry, hash);
+        table.place(entry, hash);
         true
     }
 
     #[cold]
-    fn grow(&self, old: &[Group], arena: &Arena<'_>) {
-        let table = Table::new(arena.alloc_defaults((old.len() * 2).max(1)));
-        // Reading a hash misses the cache. In a loop of their own, many such reads overlap.
-        let mut batch = Vec::new();
-        for groups in old.chunks(64) {
-            for group in groups {
-                batch
-                    .extend((0..SLOTS).map_while(|slot| group.entry(slot)).map(|entry| (entry, 0)));
+    fn grow<'u>(&self, old: Option<Table<'_>>, arena: &Arena<'u>) -> Table<'u> {
+        let table = Table::new(old.map_or(1, |old| old.len() * 2), arena);
+        // Reading a hash misses the cache, so it is fetched some groups ahead.
+        let mut ahead = old.into_iter().flat_map(Table::groups).skip(8);
+        for group in old.into_iter().flat_map(Table::groups) {
+            for slot in ahead.next().iter().flat_map(|later| &later.slots.0) {
+                prefetch(slot.load(Ordering::Relaxed));
             }
-            batch.iter_mut().for_each(|(entry, hash)| *hash = entry.header().hash);
-            batch.drain(..).for_each(|(entry, hash)| table.place(entry, hash));
+            for entry in (0..SLOTS).map_while(|slot| group.entry(slot)) {
+                table.place(entry, entry.header().hash);
+            }
         }
-        let tagged = table.first.as_ptr().map_addr(|address| address | table.shift);
+        let tagged = table.middle.as_ptr().map_addr(|address| address | table.shift);
         self.table.store(tagged, Ordering::Release);
+        table
     }
 }
 
-impl Group {
+impl<'s> Group<'s> {
     /// The caller holds the lock or has read the slot's tag, either of which orders the load.
     #[inline]
-    fn entry(&self, slot: usize) -> Option<Erased<'_>> {
-        let instance = NonNull::new(self.slots.get(slot)?.load(Ordering::Relaxed))?;
+    fn entry(self, slot: usize) -> Option<Erased<'s>> {
+        let instance = NonNull::new(self.slots.0.get(slot)?.load(Ordering::Relaxed))?;
         // SAFETY: `place` stored a finished instance of the uniquer that owns this table.
         Some(unsafe { Erased::new(instance) })
     }

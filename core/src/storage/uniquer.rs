@@ -154,6 +154,7 @@ impl StorageUniquer {
         self.kind(TypeId::of::<S>(), admit::<S>).info()
     }
 
+    #[inline]
     fn kind(&self, id: TypeId, info: fn(&Self) -> Option<KindInfo>) -> &Kind {
         let kinds = &self.shared().kinds;
         kinds.find(id).unwrap_or_else(|| kinds.insert(Kind::new(id, self, info(self))))
