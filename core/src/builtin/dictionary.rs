@@ -5,6 +5,7 @@ use crate::context::{AttrHandle, Verify, glue::valid};
 use crate::storage::Field;
 use crate::{Attribute, Context, Result, attr_def, ensure};
 use smallvec::SmallVec;
+use std::cmp::Ordering;
 
 /// An entry of a dictionary.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Field)]
@@ -21,6 +22,30 @@ impl<'c> NamedAttribute<'c> {
         let value = value.into();
         Self { name: StringAttr::get(value.context(), name), value }
     }
+
+    /// Sorts entries by name.
+    pub(crate) fn sort(entries: &mut [Self]) {
+        if entries.len() <= 32 {
+            return entries.sort_unstable_by(|a, b| compare(a.name.bytes(), b.name.bytes()));
+        }
+        // With the start of each name at hand, few comparisons have to fetch one.
+        let with_start = |&entry: &Self| {
+            let (name, mut start) = (entry.name.bytes(), [0; 16]);
+            start.iter_mut().zip(name).for_each(|(place, &byte)| *place = byte);
+            (u128::from_be_bytes(start), entry)
+        };
+        let mut keyed: Vec<_> = entries.iter().map(with_start).collect();
+        keyed.sort_unstable_by(|a, b| {
+            a.0.cmp(&b.0).then_with(|| a.1.name.bytes().cmp(b.1.name.bytes()))
+        });
+        entries.iter_mut().zip(keyed).for_each(|(place, (_, entry))| *place = entry);
+    }
+}
+
+/// The order of names. Their first bytes mostly decide it, which saves a call.
+#[inline(always)]
+fn compare(left: &[u8], right: &[u8]) -> Ordering {
+    left.first().cmp(&right.first()).then_with(|| left.cmp(right))
 }
 
 /// Attributes with unique names, sorted by name: `{a = 1, b}`.
@@ -44,11 +69,11 @@ impl<'c> DictionaryAttr<'c> {
 
     /// The dictionary of these entries, in any order, or why there is none.
     pub fn get_checked(ctx: &'c Context, entries: &[NamedAttribute<'c>]) -> Result<Self> {
-        if entries.is_sorted_by_key(|entry| entry.name.bytes()) {
+        if entries.is_sorted_by(|a, b| compare(a.name.bytes(), b.name.bytes()).is_le()) {
             return Self::unique_checked(ctx, entries);
         }
         let mut sorted = Entries::from_slice(entries);
-        sorted.sort_unstable_by_key(|entry| entry.name.bytes());
+        NamedAttribute::sort(&mut sorted);
         Self::unique_checked(ctx, &sorted)
     }
 
@@ -76,7 +101,7 @@ impl<'c> DictionaryAttr<'c> {
 
     #[inline]
     fn search(self, name: &[u8]) -> Result<usize, usize> {
-        self.entries().binary_search_by(|entry| entry.name.bytes().cmp(name))
+        self.entries().binary_search_by(|entry| compare(entry.name.bytes(), name))
     }
 
     /// The value of this name.
@@ -121,7 +146,7 @@ impl Verify for DictionaryAttr<'_> {
             let bytes = name.bytes();
             ensure!(!bytes.is_empty(), "the name of an attribute cannot be empty");
             ensure!(!name.is_typed(), "the name of an attribute cannot have a type: {name}");
-            let order = previous.cmp(bytes);
+            let order = compare(previous, bytes);
             ensure!(order.is_ne(), "the name {name} is given twice");
             ensure!(order.is_lt(), "the entries are not sorted: {name} comes too late");
             previous = bytes;

@@ -13,12 +13,28 @@ impl<'c> Entity<'c> {
         self.for_each_part(true, visit);
     }
 
+    /// Whether `holds` for each child. None is read after the first for which it does not.
+    #[inline]
+    pub(crate) fn all_children(self, holds: impl FnMut(Entity<'c>) -> bool) -> bool {
+        self.all_parts(true, holds)
+    }
+
     #[inline]
     fn for_each_part(self, with_bodies: bool, mut visit: impl FnMut(Entity<'c>)) {
-        let (children, uniquer) = (self.descriptor().def().children, self.erase().uniquer());
-        children(self.erase(), with_bodies, &mut |child| {
-            uniquer.adopt(child).and_then(Entity::from_erased).into_iter().for_each(&mut visit);
+        self.all_parts(with_bodies, |part| {
+            visit(part);
+            true
         });
+    }
+
+    #[inline]
+    fn all_parts(self, with_bodies: bool, mut holds: impl FnMut(Entity<'c>) -> bool) -> bool {
+        let (children, uniquer) = (self.descriptor().def().children, self.erase().uniquer());
+        let mut all = true;
+        children(self.erase(), with_bodies, &mut |child| {
+            all = all && uniquer.adopt(child).and_then(Entity::from_erased).is_none_or(&mut holds);
+        });
+        all
     }
 
     /// Visits it and everything nested in it, outside in, each once.

@@ -108,7 +108,7 @@ impl<'c> OpState<'c> {
                 None => self.attributes.push(entry),
             }
         }
-        self.attributes.sort_by_key(|entry| entry.name.bytes());
+        NamedAttribute::sort(&mut self.attributes);
         let repeated = self.attributes.windows(2).find(|pair| pair[0].name == pair[1].name);
         repeated.map_or(Ok(()), |pair| {
             Err(crate::Error::new(format_args!("attribute {} {twice}", pair[0].name)))

@@ -1,46 +1,36 @@
 //! Dominance, from dominator trees that are built a region at a time, on demand.
 
 use super::{Block, Definition, Ir, Op, Region, Value};
+use crate::sparse_map::SparseMap;
 use hashbrown::HashMap;
-use std::hash::{BuildHasherDefault, Hasher};
-
-type BlockMap<T> = HashMap<Block, T, BuildHasherDefault<NearbyHasher>>;
-
-/// Keeps runs of 8 neighbouring indices together, so that a walk along a region misses the cache
-/// less often. The runs themselves are scattered.
-#[derive(Default)]
-struct NearbyHasher(u64);
-
-impl Hasher for NearbyHasher {
-    #[inline]
-    fn write_u32(&mut self, index: u32) {
-        let scatter = |value: u32| u64::from(value).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        // The table takes its tags from the top bits, and its places from the low ones.
-        self.0 =
-            scatter(index) & (0x7f << 57) | (scatter(index / 8) >> 32) << 3 | u64::from(index % 8);
-    }
-
-    fn write(&mut self, bytes: &[u8]) {
-        bytes.iter().for_each(|&byte| self.write_u32(self.0 as u32 ^ u32::from(byte)));
-    }
-
-    #[inline]
-    fn finish(&self) -> u64 {
-        self.0
-    }
-}
 
 /// Answers dominance queries. It holds for as long as no block or branch changes.
 #[derive(Debug, Default)]
 pub struct Dominance {
     /// The reachable blocks of the regions seen so far.
-    nodes: BlockMap<Node>,
+    nodes: Nodes,
     /// Those blocks of each region in the pre-order of its dominator tree.
     orders: HashMap<Region, Vec<Block>>,
 }
 
+/// Those of a region are together, in depth-first pre-order.
+#[derive(Debug, Default)]
+struct Nodes {
+    all: Vec<Node>,
+    by_block_index: SparseMap,
+}
+
+impl Nodes {
+    #[inline]
+    fn index_of(&self, block: Block) -> Option<usize> {
+        let index = self.by_block_index.get(block.index())? as usize;
+        (self.all[index].block == block).then_some(index)
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 struct Node {
+    block: Block,
     parent: Option<Block>,
     /// The block dominates those at `position..position + size` of its region's order.
     position: u32,
@@ -58,11 +48,13 @@ impl Dominance {
         self.orders.entry(region).or_insert_with(|| build_tree(ir, region, &mut self.nodes))
     }
 
+    #[inline]
     fn node(&mut self, ir: &Ir<'_>, block: Block) -> Option<Node> {
-        self.nodes.get(&block).copied().or_else(|| {
+        let index = self.nodes.index_of(block).or_else(|| {
             self.tree_order(ir, block.region(ir)?);
-            self.nodes.get(&block).copied()
-        })
+            self.nodes.index_of(block)
+        });
+        index.map(|index| self.nodes.all[index])
     }
 
     /// Whether a path leads to `block` from the entry of its region.
@@ -124,26 +116,30 @@ impl Dominance {
     }
 }
 
-/// The reachable blocks in depth-first pre-order, the number of each, and that of its parent.
-fn depth_first(ir: &Ir<'_>, region: Region) -> (Vec<Block>, BlockMap<u32>, Vec<u32>) {
-    let (mut blocks, mut numbers, mut parents) = (Vec::new(), BlockMap::default(), Vec::new());
-    numbers.reserve(region.blocks(ir).count());
+/// Adds a node for each reachable block. Returns the blocks in that order, which numbers them, and
+/// the number of each one's parent.
+fn depth_first(ir: &Ir<'_>, region: Region, nodes: &mut Nodes) -> (Vec<Block>, Vec<u32>) {
+    let (first, mut blocks, mut parents) = (nodes.all.len(), Vec::new(), Vec::new());
     let mut pending: Vec<(Block, u32)> =
         region.entry(ir).map(|entry| (entry, 0)).into_iter().collect();
     while let Some((block, parent)) = pending.pop() {
-        let number = blocks.len() as u32;
-        if block.region(ir) == Some(region) && numbers.try_insert(block, number).is_ok() {
+        let (number, is_new) =
+            (blocks.len() as u32, nodes.index_of(block).is_none_or(|at| at < first));
+        if is_new && block.region(ir) == Some(region) {
+            nodes.by_block_index.insert(block.index(), nodes.all.len() as u32);
+            nodes.all.push(Node { block, parent: None, position: 0, size: 1 });
             blocks.push(block);
             parents.push(parent);
             pending.extend(block.successors(ir).rev().map(|successor| (successor, number)));
         }
     }
-    (blocks, numbers, parents)
+    (blocks, parents)
 }
 
 /// Lengauer and Tarjan's algorithm with path compression. Returns the blocks in the tree's pre-order.
-fn build_tree(ir: &Ir<'_>, region: Region, nodes: &mut BlockMap<Node>) -> Vec<Block> {
-    let (blocks, numbers, parents) = depth_first(ir, region);
+fn build_tree(ir: &Ir<'_>, region: Region, nodes: &mut Nodes) -> Vec<Block> {
+    let (first, (blocks, parents)) = (nodes.all.len(), depth_first(ir, region, nodes));
+    let number_of = |block| Some(nodes.index_of(block)?.checked_sub(first)? as u32);
     let count = blocks.len();
     let identity: Vec<u32> = (0..count as u32).collect();
     let mut forest = Forest {
@@ -157,7 +153,7 @@ fn build_tree(ir: &Ir<'_>, region: Region, nodes: &mut BlockMap<Node>) -> Vec<Bl
     let (mut bucket, mut next_in_bucket) = (vec![0u32; count], vec![0u32; count]);
     for block in (1..count).rev() {
         let from_terminators = blocks[block].uses(ir).filter(|edge| edge.op.next(ir).is_none());
-        for &predecessor in from_terminators.filter_map(|edge| numbers.get(&edge.op.block(ir)?)) {
+        for predecessor in from_terminators.filter_map(|edge| number_of(edge.op.block(ir)?)) {
             let best = forest.lowest_on_path(predecessor);
             forest.semi[block] = forest.semi[block].min(forest.semi[best]);
         }
@@ -182,7 +178,6 @@ fn build_tree(ir: &Ir<'_>, region: Region, nodes: &mut BlockMap<Node>) -> Vec<Bl
     let mut sizes = vec![1u32; count];
     (1..count).rev().for_each(|block| sizes[dominators[block] as usize] += sizes[block]);
     let (mut order, mut next_child) = (blocks.clone(), vec![1u32; count]);
-    nodes.reserve(count);
     for block in 0..count {
         let parent = (block > 0).then_some(dominators[block] as usize);
         let position = parent.map_or(0, |parent| {
@@ -191,10 +186,9 @@ fn build_tree(ir: &Ir<'_>, region: Region, nodes: &mut BlockMap<Node>) -> Vec<Bl
         });
         next_child[block] = position + 1;
         order[position as usize] = blocks[block];
-        nodes.insert(
-            blocks[block],
-            Node { parent: parent.map(|parent| blocks[parent]), position, size: sizes[block] },
-        );
+        let parent = parent.map(|parent| blocks[parent]);
+        nodes.all[first + block] =
+            Node { block: blocks[block], parent, position, size: sizes[block] };
     }
     order
 }

@@ -78,9 +78,13 @@ impl Op {
     /// Itself or the nearest op around it that is a symbol table. An unregistered op with one
     /// region on the way may be a table too, so then there is no answer.
     pub fn nearest_symbol_table(self, ir: &Ir<'_>) -> Option<Op> {
-        let might_be_table =
-            |op: &Op| op.name(ir).might_have_trait::<HasSymbolTable>() && op.regions(ir).len() == 1;
-        self.ancestors(ir).find(might_be_table).filter(|op| op.name(ir).is_registered())
+        let nearest = self.ancestors(ir).find(|op| op.might_be_symbol_table(ir));
+        nearest.filter(|op| op.name(ir).is_registered())
+    }
+
+    #[inline]
+    fn might_be_symbol_table(self, ir: &Ir<'_>) -> bool {
+        self.name(ir).might_have_trait::<HasSymbolTable>() && self.regions(ir).len() == 1
     }
 
     /// Every symbol reference in its attributes. Those of the ops inside are not included.
@@ -201,7 +205,12 @@ impl<'c> SymbolTable<'c> {
 #[derive(Clone, Debug, Default)]
 pub struct SymbolTables<'c> {
     tables: HashMap<Op, SymbolTable<'c>>,
+    /// For ops far inside a table, that table, and the revision of the IR that it was found in.
+    shortcuts: HashMap<Op, (Op, u64)>,
 }
+
+/// So many ops around a reference are looked at before a shortcut is worth keeping.
+const NEAR: usize = 8;
 
 impl<'c> SymbolTables<'c> {
     /// No tables yet.
@@ -221,7 +230,24 @@ impl<'c> SymbolTables<'c> {
         from: impl Into<Op>,
         reference: impl Into<SymbolRefAttr<'c>>,
     ) -> Option<Op> {
-        self.lookup_in(ir, from.into().nearest_symbol_table(ir)?, reference.into())
+        let table = self.table_around(ir, from.into())?;
+        self.lookup_in(ir, table, reference.into())
+    }
+
+    /// [`Op::nearest_symbol_table`], without going all the way up for each op of a deep nest.
+    fn table_around(&mut self, ir: &Ir<'c>, from: Op) -> Option<Op> {
+        let mut passed = Vec::new();
+        let nearest = from.ancestors(ir).enumerate().find_map(|(distance, op)| {
+            if distance >= NEAR {
+                match self.shortcuts.get(&op) {
+                    Some(&(table, revision)) if revision == ir.revision() => return Some(table),
+                    _ => passed.push(op),
+                }
+            }
+            op.might_be_symbol_table(ir).then_some(op)
+        })?;
+        self.shortcuts.extend(passed.into_iter().map(|op| (op, (nearest, ir.revision()))));
+        nearest.nearest_symbol_table(ir)
     }
 
     /// The op that `reference` names within the symbol table `table`.

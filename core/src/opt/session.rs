@@ -6,11 +6,9 @@ use super::stages::Stages;
 use super::{Opt, Streams, expectations, output};
 use crate::builtin::ModuleOp;
 use crate::ir::Ir;
-use crate::storage::reserve_ready;
 use crate::text::Source;
 use crate::{Context, Error, Result};
-use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 
 struct Session<'a> {
     tool: &'a Opt,
@@ -114,12 +112,7 @@ impl Session<'_> {
     fn read(&self, input: &mut dyn io::Read) -> Result<String> {
         let mut bytes = Vec::new();
         let read = match &self.settings.input {
-            Some(path) => File::open(path).and_then(|mut file| {
-                let size = usize::try_from(file.metadata()?.len()).unwrap_or(usize::MAX);
-                bytes.try_reserve_exact(size)?;
-                reserve_ready(&mut bytes, size);
-                file.read_to_end(&mut bytes).map(drop)
-            }),
+            Some(path) => std::fs::read(path).map(|contents| bytes = contents),
             None => input.read_to_end(&mut bytes).map(drop),
         };
         read.map_err(|error| Error::new(format_args!("cannot read `{}`: {error}", self.name)))?;

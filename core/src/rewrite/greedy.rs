@@ -99,12 +99,15 @@ impl Driver<'_, '_, '_> {
         for round in 0..self.config.max_rounds {
             // Unreachable code may use its own results, and patterns would chase such cycles.
             let mut changed = self.config.simplify_regions
+                && round == 0
                 && self.ir.keep_ranked_blocks(self.root, &mut self.ranks);
             let merged = self.fill_worklist();
             changed |= self.drain_worklist()?;
-            if self.config.simplify_regions {
+            // Regions that have been simplified, and not touched since, have nothing more to give.
+            if self.config.simplify_regions && (round == 0 || changed || merged) {
                 self.ir.record_changes(false);
-                changed |= self.ir.simplify_regions(self.root);
+                changed |= self.ir.keep_ranked_blocks(self.root, &mut self.ranks);
+                changed |= self.ir.erase_dead_code(self.root);
                 self.ir.record_changes(true);
             }
             if !changed {

@@ -3,6 +3,7 @@
 mod constants;
 mod fold;
 mod greedy;
+mod liveness;
 mod patterns;
 mod region_inputs;
 mod regions;

@@ -7,6 +7,7 @@ mod entity_printer;
 mod hex;
 mod lexer;
 mod lists;
+mod name_table;
 mod op;
 mod parameter;
 mod parser;

@@ -3,6 +3,7 @@
 use super::entity_parser::EntityState;
 use super::lexer::{self, Token, TokenKind};
 use super::lists::list_methods;
+use super::name_table::Name;
 use super::source::{LineCursor, MAX_SOURCE_BYTES};
 use super::{Parameter, Source};
 use crate::diagnostic::Position;
@@ -71,6 +72,12 @@ impl<'a, 'c> Parser<'a, 'c> {
     #[inline]
     pub fn token_text(&self) -> &'a str {
         &self.source.text[self.token.start..self.token.end]
+    }
+
+    /// The next token as a name to look up.
+    #[inline]
+    pub(super) fn next_name(&self) -> Name<'a> {
+        Name::new(self.source.text, self.mark(), (self.token.end - self.token.start) as u32)
     }
 
     /// Consumes the next token.

@@ -112,8 +112,8 @@ pub(super) fn propagate_decision<'c>(
     for (block, truth) in [(op.true_dest(rewriter), true), (op.false_dest(rewriter), false)] {
         let ir = &**rewriter;
         if sole_entry(ir, block).is_some() {
-            let uses =
-                uses_among(ir, condition, || block.ops(ir), |op| op.block(ir) == Some(block));
+            let search = |op: Op| std::iter::once(op.block(ir) == Some(block));
+            let uses = uses_among(ir, condition, || block.ops(ir), search);
             changed |= assume(rewriter, &uses, truth);
         }
     }

@@ -4,6 +4,7 @@
 use crate::arith::ConstantOp;
 use dialekt::ir::Use;
 use dialekt::prelude::*;
+use std::iter::once;
 
 /// Whether `first` is no longer than `second`, in the time that the shorter takes.
 fn is_shorter(mut first: impl Iterator, mut second: impl Iterator) -> bool {
@@ -61,15 +62,17 @@ pub(crate) fn split(ir: &mut Ir<'_>, op: Op) -> (Block, Block) {
     (head, block)
 }
 
-/// The uses of a value by some ops, which `ops` lists and `includes` recognises.
-pub(crate) fn uses_among<I: Iterator<Item = Op>>(
+/// The uses of a value by some ops, which `ops` lists. An op is one of them if any step of its
+/// `search` says so. Whichever way is shorter is taken.
+pub(crate) fn uses_among<I: Iterator<Item = Op>, S: Iterator<Item = bool>>(
     ir: &Ir<'_>,
     value: Value,
     ops: impl Fn() -> I,
-    includes: impl Fn(Op) -> bool,
+    search: impl Fn(Op) -> S,
 ) -> Vec<Use> {
-    if is_shorter(value.uses(ir), ops()) {
-        return value.uses(ir).filter(|found| includes(found.op)).collect();
+    let steps = |op| once(false).chain(search(op).take_while(|&is_found| !is_found));
+    if is_shorter(value.users(ir).flat_map(steps), ops()) {
+        return value.uses(ir).filter(|found| search(found.op).any(|is_found| is_found)).collect();
     }
     let uses_in = |op: Op| {
         let operands = op.operands(ir).enumerate();

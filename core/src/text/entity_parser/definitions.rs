@@ -4,7 +4,7 @@ use crate::Result;
 use crate::builtin::{Blob, ExternalGroup, ExternalValue, OpaqueAttr, Resource};
 use crate::context::Entity;
 use crate::text::entity_printer::is_always_aliased;
-use crate::text::{Mark, Parser, TokenKind};
+use crate::text::{Parser, TokenKind};
 
 /// How many bytes of text an alias may stand for, beyond 16 times the size of its file. What is
 /// printed as an alias again, such as a location, does not count.
@@ -13,7 +13,6 @@ pub const MAX_ALIAS_EXPANSION: u64 = 64 << 20;
 #[derive(Clone, Copy)]
 pub(super) struct Alias<'c> {
     pub(super) entity: Entity<'c>,
-    mark: Mark,
     /// How many levels it nests.
     depth: u32,
     /// The size of its text with the aliases inside written out.
@@ -33,7 +32,8 @@ impl<'c> Parser<'_, 'c> {
     fn alias_definition(&mut self) -> Result {
         let (name, mark, is_type) =
             (self.token_text(), self.mark(), self.peek() == TokenKind::BangId);
-        if let Some(earlier) = self.entities.aliases.get(name) {
+        let key = self.next_name();
+        if let Some(earlier) = self.entities.aliases.find(key) {
             let error = self.error(format_args!("the alias `{name}` is defined twice"));
             return Err(error.note(self.position(earlier.mark), "it is first defined here"));
         } else if name.contains('.') {
@@ -59,17 +59,17 @@ impl<'c> Parser<'_, 'c> {
         let depth = (self.entities.deepest - self.depth) as u32;
         // Only what has grown is worth asking about.
         let size = if size > 1024 && is_always_aliased(entity) { name.len() as u64 } else { size };
-        self.entities.aliases.insert(name, Alias { entity, mark, depth, size });
+        self.entities.aliases.add(key, Alias { entity, depth, size });
         Ok(())
     }
 
     pub(in crate::text) fn at_defined_alias(&self) -> bool {
-        self.entities.aliases.contains_key(self.token_text())
+        self.entities.aliases.find(self.next_name()).is_some()
     }
 
     pub(super) fn use_alias(&mut self) -> Result<Entity<'c>> {
-        let name = self.token_text();
-        let Some(&alias) = self.entities.aliases.get(name) else {
+        let Some(alias) = self.entities.aliases.find(self.next_name()).map(|it| it.meaning) else {
+            let name = self.token_text();
             return Err(self.error(format_args!("the alias `{name}` is not defined")));
         };
         self.reach(self.depth + alias.depth as usize)?;
@@ -82,7 +82,7 @@ impl<'c> Parser<'_, 'c> {
     pub fn resource(&mut self) -> Result<Resource<'c>> {
         let (ctx, name) = (self.context(), self.keyword_or_string()?);
         let shared = self.entities.shares_resources.then(|| Resource::find(ctx, &name)).flatten();
-        let known = self.entities.resources.entry(name.to_vec());
+        let known = self.entities.resources.entry(name.clone());
         Ok(*known.or_insert_with(|| shared.unwrap_or_else(|| Resource::declare(ctx, name))))
     }
 

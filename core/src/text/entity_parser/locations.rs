@@ -1,6 +1,7 @@
 //! Locations.
 
 use crate::builtin::{FileLoc, Location, LocationAttr, StringAttr};
+use crate::text::name_table::Name;
 use crate::text::{Mark, Parser, TokenKind};
 use crate::{Attribute, Result};
 
@@ -29,7 +30,7 @@ impl<'a, 'c> Parser<'a, 'c> {
         self.expect("(")?;
         let (name, mark) = (self.token_text(), self.mark());
         let is_alias = self.peek() == TokenKind::HashId && !name.contains('.');
-        let location = if is_alias && !self.entities.aliases.contains_key(name) {
+        let location = if is_alias && !self.at_defined_alias() {
             self.advance();
             TrailingLocation::Deferred(name, mark)
         } else {
@@ -43,7 +44,9 @@ impl<'a, 'c> Parser<'a, 'c> {
         name: &str,
         mark: Mark,
     ) -> Result<Location<'c>> {
-        let attr = self.entities.aliases.get(name).and_then(|alias| alias.entity.attr_as());
+        let alias =
+            self.entities.aliases.find(Name::new(self.source.text, mark, name.len() as u32));
+        let attr = alias.and_then(|alias| alias.meaning.entity.attr_as());
         let undefined =
             || self.error_at(mark, format_args!("the location `{name}` is never defined"));
         self.as_location(mark, attr.ok_or_else(undefined)?)

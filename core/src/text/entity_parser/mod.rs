@@ -14,17 +14,19 @@ pub use definitions::MAX_ALIAS_EXPANSION;
 #[allow(unused_imports)]
 pub(super) use locations::TrailingLocation;
 
+use super::name_table::NameTable;
 use super::{Mark, Parser, Source};
 use crate::builtin::{DistinctAttr, ExternalGroup, Resource, StringAttr};
 use crate::context::{Cast, Entity, EntityDef};
 use crate::storage::Erased;
 use crate::{Attribute, Context, Result, Type};
 use hashbrown::HashMap;
+use std::borrow::Cow;
 
 #[derive(Default)]
 pub(super) struct EntityState<'a, 'c> {
     /// By name, with the `#` or `!`.
-    aliases: HashMap<&'a str, definitions::Alias<'c>>,
+    aliases: NameTable<definitions::Alias<'c>>,
     /// The deepest level since the current alias definition began.
     pub(super) deepest: usize,
     /// The bytes that the aliases used since then stand for.
@@ -41,7 +43,7 @@ pub(super) struct EntityState<'a, 'c> {
     /// How many distinct attributes are being read inside opaque bodies.
     pub(super) embedded_depth: u32,
     distinct: HashMap<u64, DistinctAttr<'c>>,
-    resources: HashMap<Vec<u8>, Resource<'c>>,
+    resources: HashMap<Cow<'a, [u8]>, Resource<'c>>,
     external: Vec<ExternalGroup>,
     /// Whether a resource's name means the context's resource of that name, and not a new one.
     shares_resources: bool,

@@ -6,10 +6,13 @@ use crate::builtin::{
 };
 use crate::context::Entity;
 use crate::interface;
-use crate::text::Printer;
+use crate::sparse_map::SparseMap;
+use crate::text::{Printer, append};
 use hashbrown::{HashMap, HashSet};
+use smallvec::SmallVec;
 use std::borrow::Cow;
 use std::cell::Cell;
+use std::ops::Range;
 use std::sync::Arc;
 
 /// Lets a dialect name the types and attributes that are written once, at the top of a file.
@@ -62,20 +65,22 @@ fn sanitized(name: &str) -> String {
 /// An entity that the dry run has met, and that has or may hold an alias.
 struct Visited<'c> {
     entity: Entity<'c>,
-    name: Option<Cow<'c, str>>,
+    /// Its alias before numbering, as an index into the stems.
+    stem: Option<u32>,
     /// The longest way down to an alias, counting both ends; 0 if there is none.
     depth: u32,
     /// Only the locations of ops use it, so it can be defined after the IR.
     is_deferred: bool,
     /// The visited entities directly inside, while it is deferred.
-    parts: Vec<u32>,
+    parts: SmallVec<[u32; 4]>,
 }
 
 #[derive(Default)]
 pub(super) struct Collector<'c> {
     dialects: Vec<AnyAliasNames<'c>>,
-    indices: HashMap<Entity<'c>, u32>,
+    indices: SparseMap,
     visited: Vec<Visited<'c>>,
+    stems: HashMap<Cow<'c, str>, u32>,
     /// The entity whose parts are being visited.
     parent: Option<u32>,
     pub(super) is_deferring: bool,
@@ -101,17 +106,16 @@ impl<'c> Collector<'c> {
         if plain.get() == address {
             return true;
         }
-        if let Some(&index) = self.indices.get(&entity) {
+        if let Some(index) = self.indices.get(entity.erase().number()) {
             return self.parent.is_none() && !self.visited[index as usize].is_deferred;
         }
         if *budget == 0 || self.name_for(entity).is_some() {
             return false;
         }
         *budget -= 1;
-        let mut is_settled = true;
-        entity.for_each_child(|part| is_settled = is_settled && self.is_settled(part, budget));
+        let is_settled = entity.all_children(|part| self.is_settled(part, budget));
         // With nothing recorded yet, the answer cannot depend on where the entity is met.
-        if is_settled && self.indices.is_empty() {
+        if is_settled && self.visited.is_empty() {
             plain.set(address);
         }
         is_settled
@@ -122,7 +126,7 @@ impl<'c> Collector<'c> {
         while let Some(index) = pending.pop() {
             let visited = &mut self.visited[index as usize];
             visited.is_deferred = false;
-            pending.append(&mut visited.parts);
+            pending.extend(visited.parts.drain(..));
         }
     }
 
@@ -141,33 +145,71 @@ impl<'c> Collector<'c> {
 
     /// Each alias comes after those inside it. Then types go first, and equal names go together.
     fn finish(self) -> Aliases<'c> {
-        let mut named: Vec<_> = self.visited.into_iter().filter(|it| it.name.is_some()).collect();
-        let is_attr = |it: &Visited| matches!(it.entity, Entity::Attribute(_));
-        named.sort_by(|a, b| (a.depth, is_attr(a), &a.name).cmp(&(b.depth, is_attr(b), &b.name)));
-        let (mut taken, mut counts) = (HashSet::new(), HashMap::<String, usize>::new());
-        let mut aliases = Aliases::default();
-        for Visited { entity, name, is_deferred, .. } in named {
-            let stem = name.unwrap_or_default();
-            let gap = if stem.ends_with(|c: char| c.is_ascii_digit()) { "_" } else { "" };
-            let count = counts.entry_ref(&*stem).or_default();
-            let name = loop {
-                let name =
-                    if *count == 0 { stem.to_string() } else { format!("{stem}{gap}{count}") };
-                *count += 1;
-                if taken.insert(name.clone()) {
-                    break name;
-                }
-            };
-            aliases.indices.insert(entity, aliases.all.len());
-            aliases.all.push(Alias { entity, name, is_deferred });
+        let mut stems: Vec<_> = self.stems.into_iter().collect();
+        stems.sort_unstable();
+        let mut ranks = vec![0; stems.len()];
+        (0..).zip(&stems).for_each(|(rank, (_, stem))| ranks[*stem as usize] = rank);
+        let place = |(index, it): (u32, &Visited)| {
+            let (is_attr, rank) =
+                (matches!(it.entity, Entity::Attribute(_)), ranks[it.stem? as usize]);
+            Some(((it.depth, is_attr, rank), index))
+        };
+        let mut order: Vec<((_, _, u32), _)> = (0..).zip(&self.visited).filter_map(place).collect();
+        order.sort_by_key(|&(place, _)| place);
+
+        let mut aliases = Aliases { indices: self.indices, ..Aliases::default() };
+        aliases.of_visited = vec![None; self.visited.len()];
+        let mut numbering = Numbering::new(stems.into_iter().map(|(stem, _)| stem).collect());
+        for ((_, _, rank), index) in order {
+            let Visited { entity, is_deferred, .. } = self.visited[index as usize];
+            let start = aliases.names.len();
+            numbering.write_next(rank as usize, &mut aliases.names);
+            aliases.of_visited[index as usize] = Some(aliases.all.len() as u32);
+            aliases.all.push(Alias { entity, name: start..aliases.names.len(), is_deferred });
         }
         aliases
     }
 }
 
+/// Tells the aliases of one stem apart: `map`, `map1`, `map2`.
+struct Numbering<'c> {
+    stems: Vec<Cow<'c, str>>,
+    counts: Vec<u64>,
+    /// The names so far, if those of two stems can clash: only if one ends in a digit.
+    taken: Option<HashSet<Vec<u8>>>,
+}
+
+fn ends_in_digit(stem: &str) -> bool {
+    stem.ends_with(|c: char| c.is_ascii_digit())
+}
+
+impl<'c> Numbering<'c> {
+    fn new(stems: Vec<Cow<'c, str>>) -> Self {
+        let taken = stems.iter().any(|stem| ends_in_digit(stem)).then(HashSet::new);
+        Self { counts: vec![0; stems.len()], stems, taken }
+    }
+
+    fn write_next(&mut self, stem: usize, out: &mut Vec<u8>) {
+        let (start, count, stem) = (out.len(), &mut self.counts[stem], &self.stems[stem]);
+        loop {
+            out.extend_from_slice(stem.as_bytes());
+            if *count > 0 {
+                out.extend(ends_in_digit(stem).then_some(b'_'));
+                append::decimal(out, *count);
+            }
+            *count += 1;
+            if self.taken.as_mut().is_none_or(|taken| taken.insert(out[start..].to_vec())) {
+                return;
+            }
+            out.truncate(start);
+        }
+    }
+}
+
 struct Alias<'c> {
     entity: Entity<'c>,
-    name: String,
+    /// Where it is in the names.
+    name: Range<usize>,
     is_deferred: bool,
 }
 
@@ -175,12 +217,21 @@ struct Alias<'c> {
 pub(in crate::text) struct Aliases<'c> {
     /// In the order of their definitions.
     all: Vec<Alias<'c>>,
-    indices: HashMap<Entity<'c>, usize>,
+    names: Vec<u8>,
+    /// The index of each entity that the dry run has visited, and by that the index of any alias.
+    indices: SparseMap,
+    of_visited: Vec<Option<u32>>,
 }
 
 impl<'c> Aliases<'c> {
+    #[inline]
+    fn index_of(&self, entity: Entity<'c>) -> Option<usize> {
+        let visited = self.indices.get(entity.erase().number())?;
+        self.of_visited[visited as usize].map(|index| index as usize)
+    }
+
     pub(super) fn has(&self, entity: Entity<'c>) -> bool {
-        self.indices.contains_key(&entity)
+        self.index_of(entity).is_some()
     }
 
     #[inline]
@@ -239,7 +290,7 @@ impl<'c> Printer<'_, 'c> {
         }
         let Some(collector) = &mut self.entities.collector else { return };
         let is_deferred = collector.is_deferring;
-        if let Some(&index) = collector.indices.get(&entity) {
+        if let Some(index) = collector.indices.get(entity.erase().number()) {
             if !is_deferred && collector.visited[index as usize].is_deferred {
                 collector.stop_deferring(index);
             }
@@ -248,8 +299,16 @@ impl<'c> Printer<'_, 'c> {
         let (index, name) = (collector.visited.len() as u32, collector.name_for(entity));
         // A definition always shows the type.
         let (depth, suffix) = if name.is_some() { (1, TypeSuffix::Always) } else { (0, suffix) };
-        collector.indices.insert(entity, index);
-        collector.visited.push(Visited { entity, name, depth, is_deferred, parts: Vec::new() });
+        let next_stem = collector.stems.len() as u32;
+        let stem = name.map(|name| *collector.stems.entry(name).or_insert(next_stem));
+        collector.indices.insert(entity.erase().number(), index);
+        collector.visited.push(Visited {
+            entity,
+            stem,
+            depth,
+            is_deferred,
+            parts: SmallVec::new(),
+        });
         let parent = collector.parent.replace(index);
         self.spell_out(entity, Prefix::Full, suffix);
         if let Some(collector) = &mut self.entities.collector {
@@ -261,15 +320,19 @@ impl<'c> Printer<'_, 'c> {
     /// Writes the entity's alias, if it has one.
     #[inline]
     pub(super) fn alias(&mut self, entity: Entity<'c>) -> bool {
-        let aliases = &self.entities.aliases;
-        let Some(&index) = aliases.indices.get(&entity) else { return false };
-        let is_type = matches!(entity, Entity::Type(_));
-        if is_type && self.entities.undefined_types.is_some_and(|first| index >= first) {
-            return false;
+        let Some(index) = self.entities.aliases.index_of(entity) else { return false };
+        let is_undefined = matches!(entity, Entity::Type(_))
+            && self.entities.undefined_types.is_some_and(|first| index >= first);
+        if !is_undefined {
+            self.alias_name(index);
         }
-        self.out.push(if is_type { b'!' } else { b'#' });
-        self.out.extend_from_slice(aliases.all[index].name.as_bytes());
-        true
+        !is_undefined
+    }
+
+    fn alias_name(&mut self, index: usize) {
+        let Aliases { all, names, .. } = &*self.entities.aliases;
+        self.out.push(if matches!(all[index].entity, Entity::Type(_)) { b'!' } else { b'#' });
+        append::part(&mut self.out, names, all[index].name.clone());
     }
 
     /// Writes a line for each alias that goes before the IR, or for each that goes after it.
@@ -278,7 +341,7 @@ impl<'c> Printer<'_, 'c> {
         for index in 0..count {
             let Alias { entity, is_deferred, .. } = self.entities.aliases.all[index];
             if is_deferred == deferred {
-                self.alias(entity);
+                self.alias_name(index);
                 self.entities.undefined_types = Some(index);
                 self.text(" = ").spell_out(entity, Prefix::Full, TypeSuffix::Always);
                 self.entities.undefined_types = None;

@@ -1,8 +1,8 @@
 //! Keeps deep and heavily shared entities from exhausting the stack or the reader's patience.
 
 use crate::context::Entity;
+use crate::sparse_map::SparseMap;
 use crate::text::Printer;
-use hashbrown::HashMap;
 
 /// How many nested parts one type or attribute may repeat when it is written. Sharing can make that
 /// number astronomical for a small object. Past it, `Display` ends in `...` and printing IR fails.
@@ -10,6 +10,10 @@ pub const MAX_PRINTED_PARTS: u64 = 1 << 24;
 
 /// An entity is measured only once it has shown this many parts.
 const MEASURED_FROM: u64 = 1 << 12;
+
+/// A list, its items and their types. With no more levels, measuring is seldom worth its time.
+const FLAT: u32 = 3;
+const MEASURED_IF_FLAT: u64 = MAX_PRINTED_PARTS / 4;
 
 /// So few levels need no care for the stack.
 const SHALLOW: u32 = 8;
@@ -33,7 +37,8 @@ impl<'c> Printer<'_, 'c> {
             *nesting = Nesting { outermost: Some(entity), ..Nesting::default() };
         }
         nesting.parts += 1;
-        if nesting.parts >= MEASURED_FROM && self.is_too_large() {
+        let measured_from = if nesting.depth < FLAT { MEASURED_IF_FLAT } else { MEASURED_FROM };
+        if (nesting.parts >= measured_from || nesting.is_refused) && self.is_too_large() {
             return;
         }
         self.entities.nesting.depth += 1;
@@ -67,25 +72,28 @@ impl<'c> Printer<'_, 'c> {
     /// How many parts are written, and how many are stored. A part inside itself counts once.
     #[cold]
     fn written_and_stored_parts(&self, root: Entity<'c>) -> (u64, u64) {
-        let (mut sizes, mut pending) = (HashMap::<Entity, u64>::new(), vec![(root, false)]);
-        let mut stored = 0;
-        while let Some((entity, parts_are_done)) = pending.pop() {
-            if parts_are_done {
+        let (mut indices, mut sizes) = (SparseMap::default(), Vec::<u64>::new());
+        let (mut pending, mut stored) = (vec![(root, None)], 0);
+        while let Some((entity, own_index)) = pending.pop() {
+            if let Some(own_index) = own_index {
                 let mut size = 1u64;
                 entity.for_each_child(|part| {
-                    size = size.saturating_add(sizes.get(&part).copied().unwrap_or(1));
+                    let index = indices.get(part.erase().number());
+                    size = size.saturating_add(index.map_or(1, |index| sizes[index as usize]));
                     stored += 1;
                 });
-                sizes.insert(entity, size);
-            } else if sizes.try_insert(entity, 1).is_ok() {
-                pending.push((entity, true));
+                sizes[own_index] = size;
+            } else if indices.get(entity.erase().number()).is_none() {
+                indices.insert(entity.erase().number(), sizes.len() as u32);
+                pending.push((entity, Some(sizes.len())));
+                sizes.push(1);
                 entity.for_each_child(|part| {
                     if !self.entities.aliases.has(part) {
-                        pending.push((part, false));
+                        pending.push((part, None));
                     }
                 });
             }
         }
-        (sizes[&root], stored)
+        (sizes[0], stored)
     }
 }

@@ -133,6 +133,6 @@ pub(super) fn sorted<'c>(
     entries: impl Iterator<Item = NamedAttribute<'c>>,
 ) -> SmallVec<[NamedAttribute<'c>; 4]> {
     let mut entries: SmallVec<[NamedAttribute<'c>; 4]> = entries.collect();
-    entries.sort_unstable_by_key(|entry| entry.name.bytes());
+    NamedAttribute::sort(&mut entries);
     entries
 }

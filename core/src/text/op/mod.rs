@@ -5,7 +5,6 @@ mod format_parser;
 mod format_printer;
 mod function;
 mod generic;
-mod name_table;
 mod names;
 mod op_names;
 mod parser;

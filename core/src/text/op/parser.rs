@@ -1,13 +1,13 @@
 //! Reads a file's ops, and offers their parts to hand-written syntax.
 
 use super::fields::FieldLists;
-use super::name_table::NameTable;
 use super::op_names::OpNames;
 use super::region::Label;
 use super::scopes::{Scopes, ValueName};
 use crate::builtin::{Builtin, Location, ModuleOp, NamedAttribute, StringAttr};
 use crate::ir::{Block, InsertPoint, Ir, Op, OpState, Value};
 use crate::op::{OpName, SyntaxDef};
+use crate::text::name_table::NameTable;
 use crate::text::{Mark, Parser, Source, TokenKind, TrailingLocation};
 use crate::{Result, Type};
 use smallvec::SmallVec;

@@ -234,7 +234,14 @@ impl<'a, 'c> OpPrinter<'a, 'c> {
 
     /// Writes ` {name = value, ...}`, unless there are no entries.
     pub fn attr_dict(&mut self, entries: &[NamedAttribute<'c>]) -> &mut Self {
-        self.dictionary(" {", entries, "}")
+        // Sorting has scattered the entries of a large dictionary.
+        let fetching_ahead = entries.iter().enumerate().map(|(index, entry)| {
+            if let Some(NamedAttribute { name, value }) = entries.get(index + 8) {
+                [Attribute::from(*name), *value].iter().for_each(|attr| attr.erase().prefetch());
+            }
+            entry
+        });
+        self.dictionary(" {", fetching_ahead, "}")
     }
 
     /// Writes an op's attributes as `attr-dict` does, but for those named in `shown`, those at

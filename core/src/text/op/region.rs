@@ -1,6 +1,5 @@
 //! Reads regions, blocks and references to blocks.
 
-use super::name_table::Name;
 use super::parser::Located;
 use super::{Argument, OpParser};
 use crate::Result;
@@ -114,9 +113,9 @@ impl<'c> OpParser<'_, 'c> {
 
     /// Passes a `^name`. Returns its block, and whether that had been defined before.
     fn block_name(&mut self, defines: bool) -> (Block, bool) {
-        let name = Name::new(self.source.text, self.mark(), self.token_text().len() as u32);
+        let name = self.next_name();
         self.advance();
-        if let Some(known) = self.labels.find(name) {
+        if let Some(known) = self.labels.find_mut(name) {
             let Label { block, is_defined } = known.meaning;
             known.meaning.is_defined |= defines;
             return (block, is_defined);

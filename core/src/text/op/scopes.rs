@@ -1,9 +1,9 @@
 //! The names of values while parsing: which are in scope, and which are used before their definition.
 
 use super::OpParser;
-use super::name_table::{Name, NameTable};
 use crate::ir::{Definition, Value};
 use crate::text::lexer::Token;
+use crate::text::name_table::{Name, NameTable};
 use crate::text::{Mark, TokenKind};
 use crate::{Result, Type};
 use hashbrown::HashMap;

@@ -13,6 +13,10 @@ use dialekt::prelude::*;
 /// Fewer go in pairs, as in MLIR, so that other patterns get the same turns.
 const LONG_RUN: usize = 8;
 
+/// An op with more results than this does not take in its neighbours one at a time, as they become
+/// such. It waits for its own turn, which for a large op is after theirs, and takes them all.
+const MANY_RESULTS: usize = 64;
+
 fn truth(ir: &Ir<'_>, value: Value) -> Option<bool> {
     value.constant(ir).map(BoolAttr::value)
 }
@@ -57,22 +61,29 @@ impl<'c> Fold<'c> for IfOp<'c> {
     }
 }
 
+/// An `if` that tests `condition` or its negation, and whether it is the former.
+fn with_sense<'c>(ir: &Ir<'c>, op: Op, condition: Value) -> Option<(IfOp<'c>, bool)> {
+    let op = op.dyn_cast::<IfOp>(ir)?;
+    let own = op.condition(ir);
+    let is_opposite = negated(ir, own) == Some(condition) || negated(ir, condition) == Some(own);
+    (own == condition || is_opposite).then_some((op, own == condition))
+}
+
 /// Makes one op of neighbours that test a condition or its negation.
 pub fn combine_neighbours<'c>(op: IfOp<'c>, rewriter: &mut Rewriter<'_, 'c>) -> Option<()> {
     let ir = &**rewriter;
-    let first = op.previous(ir)?.dyn_cast::<IfOp>(ir)?;
-    let condition = first.condition(ir);
-    let with_sense = |op: Op| {
-        let op = op.dyn_cast::<IfOp>(ir)?;
-        let own = op.condition(ir);
-        let is_opposite =
-            negated(ir, own) == Some(condition) || negated(ir, condition) == Some(own);
-        (own == condition || is_opposite).then_some((op, own == condition))
+    let is_wide = |op: IfOp<'c>| op.outputs(ir).len() > MANY_RESULTS;
+    let related = |other: Option<Op>| Some(with_sense(ir, other?, op.condition(ir))?.0);
+    let takes_all = is_wide(op) && related(op.next(ir)).is_some();
+    let first = match takes_all {
+        true => std::iter::successors(Some(op), |op| related(op.previous(ir))).last()?,
+        false => related(op.previous(ir)).filter(|&previous| !is_wide(previous))?,
     };
-    with_sense(*op)?;
-    let mut run: Vec<_> =
-        std::iter::successors(Some(*first), |op| op.next(ir)).map_while(with_sense).collect();
-    if run.len() < LONG_RUN {
+    let condition = first.condition(ir);
+    let following = std::iter::successors(Some(*first), |op| op.next(ir));
+    let mut run: Vec<_> = following.map_while(|op| with_sense(ir, op, condition)).collect();
+    (run.len() > 1).then_some(())?;
+    if run.len() < LONG_RUN && !takes_all {
         run.truncate(2);
     }
     let results: Vec<Value> = run.iter().flat_map(|(op, _)| op.outputs(ir)).collect();

@@ -43,9 +43,9 @@ fn replace_within(ir: &mut Ir<'_>, region: Region, old: Value, new: Value) {
 fn uses_within(ir: &Ir<'_>, region: Region, value: Value) -> Vec<dialekt::ir::Use> {
     // No use is outside the value's own region, so the search upwards can end there.
     let home = value.region(ir);
-    let includes = |op: Op| {
+    let search = |op: Op| {
         let around = op.ancestors(ir).filter_map(|op| op.parent_region(ir));
-        around.take_while(|&around| Some(around) != home).any(|around| around == region)
+        around.take_while(move |&around| Some(around) != home).map(move |around| around == region)
     };
-    crate::cf::edit::uses_among(ir, value, || region.descendants(ir), includes)
+    crate::cf::edit::uses_among(ir, value, || region.descendants(ir), search)
 }

@@ -1,9 +1,9 @@
-//! The names of values or blocks that are in scope while parsing.
+//! The names of values, blocks or aliases that are in scope while parsing.
 
-use crate::text::{Mark, lexer, scan};
+use super::{Mark, lexer, scan};
 use std::hash::BuildHasher;
 
-/// A name in the text, `%x` or `^x`, ready to be looked up.
+/// A name in the text, such as `%x` or `^x`, ready to be looked up.
 #[derive(Clone, Copy)]
 pub(super) struct Name<'a> {
     text: &'a [u8],
@@ -20,12 +20,11 @@ impl<'a> Name<'a> {
     /// `len` counts the sigil.
     #[inline(always)]
     pub(super) fn new(text: &'a str, Mark(start): Mark, len: u32) -> Self {
-        let (text, body) = (text.as_bytes(), start as usize + 1);
-        let body_len = (len as usize).saturating_sub(1);
-        let key = match body_len {
+        let text = text.as_bytes();
+        let key = match len {
             0 => 0,
-            1..=8 => scan::packed(text, body, body_len),
-            _ => long_key(&text[body..][..body_len]),
+            1..=8 => scan::packed(text, start as usize, len as usize),
+            _ => long_key(&text[start as usize..][..len as usize]),
         };
         Self { text, start, len, key }
     }
@@ -68,7 +67,7 @@ type Link = u32;
 /// Entries are a stack, so leaving a region pops its names.
 pub(super) struct NameTable<T> {
     entries: Vec<Entry<T>>,
-    /// The newest entry of each bucket. There is a power of two of them.
+    /// The newest entry of each bucket. There is a power of two of them, or none.
     buckets: Vec<Link>,
     /// How many entries are hidden by a region that shadows names.
     hidden: usize,
@@ -82,7 +81,7 @@ pub(super) struct Scope {
 
 impl<T> Default for NameTable<T> {
     fn default() -> Self {
-        Self { entries: Vec::new(), buckets: vec![0; 256], hidden: 0 }
+        Self { entries: Vec::new(), buckets: Vec::new(), hidden: 0 }
     }
 }
 
@@ -96,7 +95,7 @@ impl<T> NameTable<T> {
     }
 
     pub(super) fn leave(&mut self, scope: Scope) {
-        let mask = self.buckets.len() - 1;
+        let mask = self.buckets.len().wrapping_sub(1);
         for entry in self.entries.drain(scope.entries..).rev() {
             self.buckets[hash(entry.key) & mask] = entry.older;
         }
@@ -109,16 +108,27 @@ impl<T> NameTable<T> {
     }
 
     #[inline(always)]
-    pub(super) fn find(&mut self, name: Name<'_>) -> Option<&mut Entry<T>> {
-        let mut link = self.buckets[hash(name.key) & (self.buckets.len() - 1)] as usize;
+    fn index_of(&self, name: Name<'_>) -> Option<usize> {
+        let bucket = hash(name.key) & self.buckets.len().wrapping_sub(1);
+        let mut link = *self.buckets.get(bucket)? as usize;
         while link > self.hidden {
             let entry = &self.entries[link - 1];
             if entry.key == name.key && (name.key & LONG == 0 || name.is_spelled_at(entry.mark.0)) {
-                return Some(&mut self.entries[link - 1]);
+                return Some(link - 1);
             }
             link = entry.older as usize;
         }
         None
+    }
+
+    #[inline(always)]
+    pub(super) fn find(&self, name: Name<'_>) -> Option<&Entry<T>> {
+        self.index_of(name).map(|index| &self.entries[index])
+    }
+
+    #[inline(always)]
+    pub(super) fn find_mut(&mut self, name: Name<'_>) -> Option<&mut Entry<T>> {
+        self.index_of(name).map(|index| &mut self.entries[index])
     }
 
     /// Adds a name that [`find`](Self::find) has not found.
@@ -134,7 +144,7 @@ impl<T> NameTable<T> {
 
     #[cold]
     fn grow(&mut self) {
-        let count = self.buckets.len() * 2;
+        let count = (self.buckets.len() * 2).max(256);
         self.buckets.clear();
         self.buckets.resize(count, 0);
         for (link, entry) in (1..).zip(&mut self.entries) {

@@ -1,0 +1,146 @@
+//! Finds the ops and values that effects depend on.
+
+use crate::interfaces::{AnyBranch, Branch};
+use crate::ir::{Definition, Ir, Op, Value};
+use crate::op::traits::{NoMemoryEffect, RecursiveMemoryEffects};
+use crate::sparse_map::SparseMap;
+use smallvec::SmallVec;
+
+#[derive(Clone, Copy, Default)]
+struct Marks {
+    is_live: bool,
+    /// The backward sweep has yet to come to its definition.
+    is_ahead: bool,
+}
+
+/// Everything is dead until an op that has to stay is found to need it.
+pub(super) struct Liveness {
+    ops: Vec<bool>,
+    values: Vec<Marks>,
+    /// Live values whose definitions the sweep has passed.
+    pending: Vec<Value>,
+    /// By the index of a block argument, the last of what branches pass to it.
+    last_incoming: SparseMap,
+    /// Each passed value, with the one before it to the same argument.
+    incoming: Vec<(Value, Option<u32>)>,
+}
+
+impl Liveness {
+    pub(super) fn of(ir: &Ir<'_>, root: Op) -> Self {
+        let (ops, values) = (vec![false; ir.op_limit()], vec![Marks::default(); ir.value_limit()]);
+        let (pending, last_incoming, incoming) = Default::default();
+        let mut live = Self { ops, values, pending, last_incoming, incoming };
+        live.ops[root.index()] = true;
+        // Effects are passed upwards, so that no op is asked again for each op around it.
+        let (mut has_effect, mut effects) = (vec![false; ir.op_limit()], Vec::new());
+        has_effect[root.index()] = true;
+        let inside: Vec<Op> = root.descendants(ir).skip(1).collect();
+        for &op in &inside {
+            defined_at(ir, op, |value| live.values[value.index()].is_ahead = true);
+            if op.is_structural(ir) {
+                live.keep_op(ir, op);
+            }
+            effects.clear();
+            let is_harmless = op.has_trait::<NoMemoryEffect>(ir)
+                || op.own_effects(ir, &mut effects) && op.leaves_no_trace(ir, &effects);
+            let mut holder = Some(op).filter(|_| !is_harmless);
+            while let Some(op) = holder.filter(|op| !has_effect[op.index()]) {
+                has_effect[op.index()] = true;
+                live.keep_op(ir, op);
+                holder =
+                    op.parent(ir).filter(|outer| outer.has_trait::<RecursiveMemoryEffects>(ir));
+            }
+        }
+        // Uses mostly follow definitions, so going backwards finds nearly all in the order of memory.
+        for &op in inside.iter().rev() {
+            defined_at(ir, op, |value| {
+                live.values[value.index()].is_ahead = false;
+                if live.has_value(value) {
+                    live.keep_sources(ir, value);
+                }
+            });
+        }
+        while let Some(value) = live.pending.pop() {
+            live.keep_sources(ir, value);
+        }
+        live
+    }
+
+    #[inline]
+    pub(super) fn has_op(&self, op: Op) -> bool {
+        self.ops[op.index()]
+    }
+
+    #[inline]
+    pub(super) fn has_value(&self, value: Value) -> bool {
+        self.values[value.index()].is_live
+    }
+
+    #[inline]
+    fn keep(&mut self, value: Value) {
+        let marks = &mut self.values[value.index()];
+        if !std::mem::replace(&mut marks.is_live, true) && !marks.is_ahead {
+            self.pending.push(value);
+        }
+    }
+
+    #[inline]
+    fn keep_sources(&mut self, ir: &Ir<'_>, value: Value) {
+        if let Definition::Result(op, _) = value.definition(ir) {
+            return self.keep_op(ir, op);
+        }
+        let mut next = self.last_incoming.get(value.index());
+        while let Some((passed, earlier)) = next.map(|index| self.incoming[index as usize]) {
+            self.keep(passed);
+            next = earlier;
+        }
+    }
+
+    #[inline]
+    fn keep_op(&mut self, ir: &Ir<'_>, op: Op) {
+        if std::mem::replace(&mut self.ops[op.index()], true) {
+            return;
+        }
+        match (op.successors(ir).len() > 0).then(|| op.dyn_cast::<AnyBranch<'_>>(ir)).flatten() {
+            Some(branch) => self.keep_branch(ir, branch),
+            None => {
+                let arguments = op.successors(ir).flat_map(|successor| successor.arguments(ir));
+                op.operands(ir).chain(arguments).for_each(|value| self.keep(value));
+            }
+        }
+    }
+
+    /// What a branch only passes on is needed if the argument that receives it is.
+    fn keep_branch<'c>(&mut self, ir: &Ir<'c>, branch: AnyBranch<'c>) {
+        let mut passed_on = SmallVec::<[Value; 4]>::new();
+        for (operands, successor) in
+            branch.successor_operands(ir).into_iter().zip(branch.successors(ir))
+        {
+            for (passed, argument) in operands.zip(successor.arguments(ir)) {
+                passed_on.push(passed);
+                self.incoming.push((passed, self.last_incoming.get(argument.index())));
+                self.last_incoming.insert(argument.index(), self.incoming.len() as u32 - 1);
+            }
+        }
+        let mut operands: SmallVec<[Value; 4]> = branch.operands(ir).collect();
+        for values in [&mut operands, &mut passed_on] {
+            values.sort_unstable_by_key(|value| value.index());
+        }
+        let mut passed_on = passed_on.iter().map(|value| value.index()).peekable();
+        for operand in operands {
+            while passed_on.next_if(|&passed| passed < operand.index()).is_some() {}
+            if passed_on.next_if_eq(&operand.index()).is_none() {
+                self.keep(operand);
+            }
+        }
+    }
+}
+
+/// Visits an op's results, and then the arguments of its block if it is the first there.
+#[inline(always)]
+fn defined_at(ir: &Ir<'_>, op: Op, mut visit: impl FnMut(Value)) {
+    op.results(ir).for_each(&mut visit);
+    if let Some(block) = op.block(ir).filter(|block| block.first_op(ir) == Some(op)) {
+        block.arguments(ir).for_each(visit);
+    }
+}
