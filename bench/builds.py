@@ -1,4 +1,4 @@
-"""The rows that time cargo. Each takes a side's name, and gives `None` for one that is no crate."""
+"""The rows that time builds. Each takes a side's name, and gives `None` for one that takes no part."""
 
 import os
 import re
@@ -11,6 +11,8 @@ from pathlib import Path
 
 BENCH = Path(__file__).resolve().parent
 TARGET = BENCH / "target"
+LLVM = Path(os.environ.get("LLVM", "/usr/lib/llvm-22"))
+CXX = os.environ.get("CXX", "g++")
 OPS = 200
 DEPENDENCIES = {"dialekt": '{ path = "../../../../core" }', "pliron": '"=0.20.0"'}
 # Cargo's default debug information, whatever the machine's configuration says.
@@ -32,12 +34,12 @@ def seconds(crate: Path, *arguments: str | Path) -> float:
     return time.perf_counter() - start
 
 
-def source(side: str) -> str:
-    """The side's template, with each `{{...}}` once for each op, and its number for `@`."""
+def expand(template: str) -> str:
+    """The template, with each `{{...}}` once for each op, and its number for `@`."""
     return re.sub(
         r"\{\{(.*?)\}\}",
         lambda part: "".join(part[1].replace("@", str(number)) for number in range(OPS)),
-        (BENCH / "ops" / f"{side}.rs.in").read_text(),
+        (BENCH / "ops" / template).read_text(),
         flags=re.DOTALL,
     )
 
@@ -73,17 +75,35 @@ def dependency_count(side: str) -> float | None:
     return len({tuple(line.split()[:2]) for line in tree.splitlines()}) - 1
 
 
-def ops_build(*command: str) -> Measure:
+def ods_build(*flags: str) -> float:
+    """mlir-tblgen and the C++ compiler, on the same ops in ODS."""
+    folder, include = TARGET / "ops" / "MLIR", LLVM / "include"
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "ops.td").write_text(expand("MLIR.td.in"))
+    parts = [f"{kind}-{part}" for kind in ("dialect", "typedef", "op") for part in ("decls", "defs")]
+    commands: list[tuple[str | Path, ...]] = [
+        (LLVM / "bin" / "mlir-tblgen", f"--gen-{part}", "-I", include, "ops.td", "-o", f"{part}.inc")
+        for part in parts
+    ]
+    options = ("-std=c++20", "-fno-rtti", "-fno-exceptions", "-I.", "-isystem", include, *flags)
+    commands.append((CXX, *options, "-c", BENCH / "ops" / "MLIR.cpp"))
+    start = time.perf_counter()
+    for command in commands:
+        subprocess.run(command, cwd=folder, check=True)
+    return time.perf_counter() - start
+
+
+def ops_build(command: list[str], cxx_flags: list[str]) -> Measure:
     # A release build shares the libraries of the programs that run the other rows.
     arguments = (*command, "--target-dir", TARGET if "--release" in command else "target")
 
     def measure(side: str) -> float | None:
         if side not in DEPENDENCIES:
-            return None
+            return ods_build(*cxx_flags)
         crate = crate_of(side)
         (crate / "src" / "lib.rs").write_text("")
         cargo(crate, *arguments)
-        (crate / "src" / "lib.rs").write_text(source(side))
+        (crate / "src" / "lib.rs").write_text(expand(f"{side}.rs.in"))
         return seconds(crate, *arguments)
 
     return measure

@@ -122,3 +122,23 @@ fn rust_values_as_properties() {
     check(ctx, ty(ctx, "f16"), "f16", "unit");
     check(ctx, &[1i32, 2][..], "array<i32: 1, 2>", "array<i64: 1, 2>");
 }
+
+#[test]
+fn a_dictionary_of_any_size_is_sorted_by_the_bytes_of_its_names() {
+    let (ctx, mut random) = (context(), crate::Random(5));
+    for limit in [8, 40, 400] {
+        let name = |random: &mut crate::Random| {
+            let tail = random.list(5, |random| random.pick(&["\0", "a", "b", "é"])).concat();
+            format!("{}{tail}", random.pick(&["a", "fifteen_letters", "a_start_of_more_than_16"]))
+        };
+        let sorted: std::collections::BTreeSet<String> =
+            (0..limit).map(|_| name(&mut random)).collect();
+        let unit = UnitAttr::get(&ctx);
+        let mut entries: Vec<_> =
+            sorted.iter().map(|name| NamedAttribute::new(name, unit)).collect();
+        (1..entries.len()).for_each(|index| entries.swap(index, random.below(index + 1)));
+        let dictionary = DictionaryAttr::get(&ctx, &entries);
+        assert!(dictionary.into_iter().map(|entry| entry.name.as_str().unwrap()).eq(&sorted));
+        assert!(sorted.iter().all(|name| dictionary.lookup(name).is_some()));
+    }
+}

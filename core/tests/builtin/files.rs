@@ -48,6 +48,13 @@ module attributes {t.a = #set, t.b = [#map, #distinct], t.c = !toy.word<!_1_bits
 }
 
 #[test]
+fn a_numbered_alias_does_not_take_the_name_of_another() {
+    let types = "!toy.bits<1>, !toy.bits<2>, !toy.node<_0_bits2E0_1, i1>";
+    let text = reprint(&format!("\"op\"() {{a = [{types}]}} : () -> ()"), PLAIN).unwrap();
+    assert!(text.contains("[!_0_bits2E0, !_0_bits2E0_1, !_0_bits2E0_1_1]"), "{text}");
+}
+
+#[test]
 fn a_recursive_type_is_spelt_out_until_its_alias_is_defined() {
     let printed =
         reprint("module attributes {t.a = !toy.node<a, node<b, node<a>>>} {}", PLAIN).unwrap();

@@ -64,6 +64,15 @@ fn heavy_sharing_cuts_display_short() {
 }
 
 #[test]
+fn so_does_a_long_list_that_repeats_another() {
+    let ctx = context();
+    let repeated = |item| ArrayAttr::get(&ctx, &vec![item; 100_000]).into();
+    let square: Attribute<'_> = repeated(repeated(UnitAttr::get(&ctx).into()));
+    let text = square.to_string();
+    assert!(text.len() < 30 << 20 && text.contains("..."));
+}
+
+#[test]
 fn wide_elements_are_refused_before_they_fill_memory() {
     let text = format!("dense<[{}]> : tensor<9999xi16777215>", ["1"; 9999].join(", "));
     let error = Attribute::parse(&context(), &text).unwrap_err();

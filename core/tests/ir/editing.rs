@@ -102,3 +102,18 @@ fn edits_are_recorded_on_request() {
     ];
     assert_eq!(changes, expected);
 }
+
+#[test]
+fn setting_an_inherent_attribute_leaves_the_defaults_of_other_ops() {
+    let ctx = context();
+    let ir = &mut Ir::new(&ctx);
+    let [named, plain, erased] = [(); 3].map(|()| ModuleOp::new(ir));
+    ir.set_attr(named, "sym_name", "kept");
+    ir.set_attr(erased, "sym_name", "gone");
+    ir.erase(erased);
+    let private = ModuleOp::new(ir);
+    ir.set_attr(private, "sym_visibility", "private");
+    let set =
+        |op: ModuleOp<'_>| Vec::from_iter(op.inherent_attrs(ir).map(|it| it.value.to_string()));
+    assert_eq!([named, plain, private].map(set), [vec!["\"kept\""], vec![], vec!["\"private\""]]);
+}

@@ -4,6 +4,7 @@ mod dominance;
 mod editing;
 mod misuse;
 mod model;
+mod names;
 mod text;
 mod walking;
 

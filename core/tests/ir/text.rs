@@ -104,6 +104,32 @@ fn a_sink_that_fails_stops_all_threads() {
 }
 
 #[test]
+fn threads_keep_the_order_of_ops_of_any_size_for_a_slow_sink() {
+    struct Slow(Vec<u8>);
+
+    impl std::io::Write for Slow {
+        fn write(&mut self, text: &[u8]) -> std::io::Result<usize> {
+            std::thread::sleep(std::time::Duration::from_millis(2));
+            self.0.write(text)
+        }
+
+        fn flush(&mut self) -> std::io::Result<()> {
+            Ok(())
+        }
+    }
+
+    let op = |index: usize| {
+        let padding = "x".repeat(if index % 2500 == 1200 { 3 << 20 } else { index % 7 });
+        format!("  %{index} = \"op\"() {{a = \"{padding}\"}} : () -> tensor<{}xi1>\n", index % 3000)
+    };
+    let text = format!("module {{\n{}}}\n", (0..9000).map(op).collect::<String>());
+    let ctx = context();
+    let (ir, mut sink) = (&mut Ir::new(&ctx), Slow(Vec::new()));
+    ir.parse(&text).unwrap().display(ir).write_to(&mut sink).unwrap();
+    assert!(sink.0 == text.as_bytes());
+}
+
+#[test]
 fn threads_report_the_first_fault() {
     let module = |index| {
         let fault = if [50, 90].contains(&index) { "attributes {plain}" } else { "" };

@@ -8,7 +8,7 @@ mod interpret;
 use dialekt::pass::Canonicalize;
 use dialekt::prelude::*;
 use dialekt_dialects::func::FuncOp;
-use dialekt_dialects::scf::ConvertToCf;
+use dialekt_dialects::scf::{ConvertToCf, IfOp};
 
 /// Runs the last function of `text` before and after each pass.
 fn assert_keeps_meaning(text: &str, passes: &[&dyn Pass], inputs: &[&[i64]]) {
@@ -61,4 +61,36 @@ fn every_loop_over_three_bits_keeps_its_iterations() {
             }
         }
     }
+}
+
+#[test]
+fn a_long_run_of_conditionals_becomes_one_as_the_gaps_between_them_go() {
+    let step = |index: usize| {
+        let branch = |name| {
+            format!(
+                "{{ %t = arith.{name} %v{index}, %b : i32\n func.call @emit(%t) : (i32) -> ()\n scf.yield %t : i32 }}"
+            )
+        };
+        let (yes, no, next) = (branch("addi"), branch("subi"), index + 1);
+        format!(
+            "%v{next} = scf.if %c -> i32 {yes} else {no}\n %gap{index} = arith.muli %a, %v{next} : i32\n"
+        )
+    };
+    let emit = |index| format!("func.call @emit(%v{index}) : (i32) -> ()\n");
+    let text = format!(
+        "func.func private @emit(i32)
+        func.func @main(%a: i32, %b: i32, %v0: i32) {{
+          %c = arith.cmpi slt, %a, %b : i32
+          {}{}return
+        }}",
+        (0..300).map(step).collect::<String>(),
+        (0..=300).map(emit).collect::<String>(),
+    );
+    assert_keeps_meaning(&text, &[&Canonicalize::default()], &[&[0, 1, 5], &[3, 2, 5]]);
+    let ctx = Context::new();
+    dialekt_dialects::load_all(&ctx);
+    let ir = &mut Ir::new(&ctx);
+    let module = ir.parse(&text).unwrap();
+    Canonicalize { must_settle: true, ..Canonicalize::default() }.run(ir, *module).unwrap();
+    assert_eq!(module.descendants(ir).filter(|op| op.isa::<IfOp>(ir)).count(), 1);
 }

@@ -1,7 +1,7 @@
 //! Remembers short types and attributes by their text, since files repeat them all the time.
 
 use crate::Result;
-use crate::storage::Erased;
+use crate::storage::{Erased, Field};
 use crate::text::scan::Class;
 use crate::text::{Parser, lexer};
 use foldhash::fast::FixedState;
@@ -32,7 +32,7 @@ impl<'c> Parser<'_, 'c> {
         let spelling = &near[..=end];
         let slot = FixedState::default().hash_one(spelling) as usize % SLOTS;
         if let Some(&Some((known, entity))) = self.entities.recent.get(slot)
-            && known == spelling
+            && <&[u8]>::same(known, spelling)
         {
             let after = start + spelling.len();
             let has_type = || text.get(lexer::token_at(text, after).start) == Some(&b':');
