@@ -49,6 +49,7 @@ pub mod pass;
 pub mod prelude;
 pub mod rewrite;
 pub mod runtime;
+mod sort;
 mod sparse_map;
 mod stack;
 pub mod storage;

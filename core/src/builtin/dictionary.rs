@@ -25,8 +25,8 @@ impl<'c> NamedAttribute<'c> {
 
     /// Sorts entries by name.
     pub(crate) fn sort(entries: &mut [Self]) {
-        if entries.len() <= 32 {
-            return entries.sort_unstable_by(|a, b| compare(a.name.bytes(), b.name.bytes()));
+        if entries.len() <= 16 {
+            return crate::sort::by(entries, |a, b| compare(a.name.bytes(), b.name.bytes()));
         }
         // With the start of each name at hand, few comparisons have to fetch one.
         let with_start = |&entry: &Self| {

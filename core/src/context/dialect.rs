@@ -208,7 +208,7 @@ impl Context {
     /// The loaded dialects, by name.
     pub fn dialects(&self) -> Vec<DialectRef<'_>> {
         let mut names = self.state::<LoadedNames>().0.lock().clone();
-        names.sort();
+        crate::sort::by(&mut names, Ord::cmp);
         names.iter().filter_map(|name| self.dialect(name)).collect()
     }
 }

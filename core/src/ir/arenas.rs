@@ -145,15 +145,14 @@ impl<T> Pool<T> {
     /// Stores a record at an index up to the limit.
     #[inline(always)]
     pub(super) fn put(&mut self, index: u32, record: T) {
-        if let Some(slot) = self.records.get_mut(index as usize) {
-            *slot = record;
-        } else {
-            debug_assert_eq!(index as usize, self.limit());
-            if self.records.len() == self.ready {
-                self.make_room(1);
-            }
-            self.records.push(record);
+        if index as usize != self.records.len() {
+            self.records[index as usize] = record;
+            return;
         }
+        if self.records.len() == self.ready {
+            self.make_room(1);
+        }
+        self.records.push(record);
     }
 
     #[inline]

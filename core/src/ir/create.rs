@@ -3,7 +3,7 @@
 use super::arenas::{
     BlockData, Ends, Extra, Links, NONE, OpData, RegionData, Span, ValueData, linked,
 };
-use super::{Block, InsertPoint, Ir, Op, Region, Value};
+use super::{Block, Change, InsertPoint, Ir, Op, Region, Value};
 use crate::builtin::{DictionaryAttr, Location, NamedAttribute, StringAttr};
 use crate::context::Property;
 use crate::op::OpName;
@@ -214,8 +214,8 @@ impl<'c> Ir<'c> {
     #[inline(always)]
     #[track_caller]
     fn store_op(&mut self, parts: OpParts<'_, 'c>, point: InsertPoint) -> Op {
-        let place = self.resolve(point);
-        self.check_parts(&parts, place.map(|place| place.0));
+        let (block, next) = self.resolve_to_links(point);
+        self.check_parts(&parts, block);
         let defaults = parts.name.default_properties();
         let is_default = |(given, default): (&Option<_>, _)| given.is_none() || given == default;
         let properties = match parts.properties.iter().zip(defaults).all(is_default) {
@@ -224,11 +224,14 @@ impl<'c> Ir<'c> {
         };
         let stamp = self.stamps.next(&self.ops, 1);
         let index = self.ops.claim_one();
+        let is_appended = block != NONE && next == NONE;
+        let (links, order) =
+            if is_appended { self.link_last(index, block) } else { (Links::DETACHED, 0) };
         let data = OpData {
             stamp,
-            links: Links::DETACHED,
+            links,
             name: parts.name,
-            order: 0,
+            order,
             operands: self.new_operands(index, parts.operands),
             results: self.new_results(index, parts.types),
             properties,
@@ -237,7 +240,9 @@ impl<'c> Ir<'c> {
         self.ops.put(index, data);
         self.locations.put(index, parts.location);
         let op = Op { index, stamp: linked(stamp) };
-        if let Some((block, next)) = place {
+        if is_appended {
+            self.record(|_| Change::Inserted(op));
+        } else if let Some(block) = self.block_at(block) {
             self.place(op, block, next);
         }
         op
@@ -272,7 +277,7 @@ impl<'c> Ir<'c> {
 
     #[inline(always)]
     #[track_caller]
-    fn check_parts(&self, parts: &OpParts<'_, 'c>, block: Option<Block>) {
+    fn check_parts(&self, parts: &OpParts<'_, 'c>, block: u32) {
         self.check_own(parts.name.context(), "op name");
         self.check_own(parts.location.context(), "location");
         for ty in parts.types {
@@ -280,7 +285,7 @@ impl<'c> Ir<'c> {
         }
         self.check_live(parts.operands, parts.successors);
         if !parts.regions.is_empty() {
-            self.check_regions(parts.regions, block);
+            self.check_regions(parts.regions, self.block_at(block));
         }
     }
 
@@ -288,7 +293,7 @@ impl<'c> Ir<'c> {
     #[track_caller]
     fn check_regions(&self, regions: &[Region], block: Option<Block>) {
         let mut indices: SmallVec<[u32; 4]> = regions.iter().map(|region| region.index).collect();
-        indices.sort_unstable();
+        crate::sort::by(&mut indices, Ord::cmp);
         assert!(
             indices.windows(2).all(|pair| pair[0] != pair[1]),
             "an op cannot hold a region twice"

@@ -9,9 +9,8 @@ const STRIDE: u64 = 1 << 24;
 /// Writes the two operations of a doubly linked list of `$items` owned by `$owners`.
 macro_rules! linked_list {
     ($link:ident, $unlink:ident, $items:ident, $owners:ident.$ends:ident) => {
-        /// Returns the item that is now before it.
-        #[inline(always)]
-        fn $link(&mut self, item: u32, parent: u32, next: u32) -> u32 {
+        #[inline]
+        fn $link(&mut self, item: u32, parent: u32, next: u32) {
             let ends = &mut self.$owners[parent].$ends;
             let before_next =
                 if next == NONE { &mut ends.last } else { &mut self.$items[next].links.previous };
@@ -22,7 +21,6 @@ macro_rules! linked_list {
                 &mut self.$items[previous].links.next
             }) = item;
             self.$items[item].links = Links { parent, previous, next };
-            previous
         }
 
         #[inline]
@@ -66,18 +64,9 @@ impl Ir<'_> {
     }
 
     /// The block of an insertion point, and the op that follows it.
-    #[inline(always)]
-    #[track_caller]
-    pub(super) fn resolve(&self, point: InsertPoint) -> Option<(Block, u32)> {
-        match point {
-            InsertPoint::End(block) if block.is_live(self) => Some((block, NONE)),
-            _ => self.resolve_elsewhere(point),
-        }
-    }
-
     #[inline]
     #[track_caller]
-    fn resolve_elsewhere(&self, point: InsertPoint) -> Option<(Block, u32)> {
+    pub(super) fn resolve(&self, point: InsertPoint) -> Option<(Block, u32)> {
         let block_of = |op: Op| {
             op.block(self).expect("an insertion point is next to an op that is in no block")
         };
@@ -93,12 +82,37 @@ impl Ir<'_> {
         })
     }
 
+    /// [`resolve`](Self::resolve) as two indices, which stay in registers.
     #[inline(always)]
+    #[track_caller]
+    pub(super) fn resolve_to_links(&self, point: InsertPoint) -> (u32, u32) {
+        match point {
+            InsertPoint::End(block) if block.is_live(self) => (block.index, NONE),
+            _ => self.resolve(point).map_or((NONE, NONE), |(block, next)| (block.index, next)),
+        }
+    }
+
+    /// Makes an op the last of a block, and returns the links and the order that its record needs.
+    #[inline(always)]
+    pub(super) fn link_last(&mut self, op: u32, block: u32) -> (Links, u64) {
+        let ends = &mut self.blocks[block].ops;
+        let previous = std::mem::replace(&mut ends.last, op);
+        let (link_to_op, order) = match link(previous).map(|previous| &mut self.ops[previous]) {
+            Some(previous) => (&mut previous.links.next, previous.order),
+            None => (&mut ends.first, 0),
+        };
+        *link_to_op = op;
+        (Links { parent: block, previous, next: NONE }, order + STRIDE)
+    }
+
+    #[inline]
     pub(super) fn place(&mut self, op: Op, block: Block, next: u32) {
-        let previous = self.link_op(op.index, block.index, next);
-        match self.ops.get(previous) {
-            Some(previous) if next == NONE => self.ops[op.index].order = previous.order + STRIDE,
-            _ => self.assign_order(op.index),
+        if next == NONE {
+            (self.ops[op.index].links, self.ops[op.index].order) =
+                self.link_last(op.index, block.index);
+        } else {
+            self.link_op(op.index, block.index, next);
+            self.assign_order(op.index);
         }
         self.record(|_| Change::Inserted(op));
     }

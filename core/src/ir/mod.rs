@@ -134,7 +134,7 @@ impl<'c> Ir<'c> {
     /// [`OpName::of_def`], mostly without a lookup.
     #[inline]
     pub(crate) fn name_of(&mut self, def: &'static OpDef) -> OpName<'c> {
-        let position = std::ptr::from_ref(def).addr() / size_of::<OpDef>();
+        let position = std::ptr::from_ref(def).addr() >> size_of::<OpDef>().ilog2();
         let recent = &mut self.recent_names[position % self.recent_names.len()];
         match *recent {
             Some(name) if name.def().is_some_and(|own| std::ptr::eq(own, def)) => name,

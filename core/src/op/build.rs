@@ -108,28 +108,45 @@ fn flatten<'a, T: Copy>(lists: &[&'a [T]], spare: &'a mut SmallVec<[T; 4]>) -> &
     }
 }
 
-/// The type of an op's one result, if a rule gives it outright.
-#[inline]
-fn evident_type<'c>(ir: &Ir<'c>, def: &OpDef, operands: GivenOperands<'_>) -> Option<Type<'c>> {
-    let ([rule], [_], None) = (def.build_rules, def.results, def.result_segments) else {
-        return None;
-    };
-    match rule.source {
-        TypeSource::Fixed(build) => Some(build(ir.context())),
-        TypeSource::Same(Slot::Operand(field)) | TypeSource::AllSame(Slot::Operand(field)) => {
-            let [value] = operands.field(field.into()) else { return None };
-            Some(value.ty(ir))
-        }
-        _ => None,
-    }
+/// Where the builder finds the type of an op's one result, if that takes no inference.
+#[derive(Clone, Copy)]
+pub(super) enum SoleType {
+    Given,
+    OfOperand(u8),
+    Fixed(fn(&Context) -> Type<'_>),
 }
 
-/// The type of an op's one result, if the caller gives it.
-#[inline]
-fn given_type<'c>(def: &OpDef, results: &[&[Type<'c>]]) -> Option<Type<'c>> {
-    match (results, def.build_rules, def.result_segments) {
-        (&[&[ty]], [], None) => Some(ty),
-        _ => None,
+impl SoleType {
+    /// Nothing for an op that has segment sizes, or infers its types with a hook.
+    pub(super) fn of(def: &OpDef) -> Option<Self> {
+        let ([_], None, None, None) =
+            (def.results, def.operand_segments, def.result_segments, def.infer)
+        else {
+            return None;
+        };
+        let [rule] = def.build_rules else {
+            return def.build_rules.is_empty().then_some(Self::Given);
+        };
+        match rule.source {
+            TypeSource::Fixed(build) => Some(Self::Fixed(build)),
+            TypeSource::Same(Slot::Operand(field)) | TypeSource::AllSame(Slot::Operand(field)) => {
+                Some(Self::OfOperand(field))
+            }
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    fn find<'c>(self, ir: &Ir<'c>, args: &BuildArgs<'_, 'c>) -> Option<Type<'c>> {
+        match (self, args.results) {
+            (Self::OfOperand(field), _) => match args.operands.field(field.into()) {
+                [value] => Some(value.ty(ir)),
+                _ => None,
+            },
+            (Self::Given, &[&[ty]]) => Some(ty),
+            (Self::Given, _) => None,
+            (Self::Fixed(build), _) => Some(build(ir.context())),
+        }
     }
 }
 
@@ -178,11 +195,10 @@ pub fn build_op<'c>(
     mut args: BuildArgs<'_, 'c>,
 ) -> Op {
     let name = builder.name_of(def);
-    let evident = evident_type(builder, def, args.operands);
+    let evident = name.sole_type().and_then(|source| source.find(builder, &args));
     // Nothing has to be put together for an op of single values whose one result type is at hand.
-    if let (GivenOperands::Single(operands), [], 0, None, None) =
-        (args.operands, args.successors, args.regions, def.operand_segments, def.infer)
-        && let Some(ty) = evident.or_else(|| given_type(def, args.results))
+    if let (Some(ty), GivenOperands::Single(operands), [], 0) =
+        (evident, args.operands, args.successors, args.regions)
     {
         let (location, point) = (builder.current_location(), builder.point());
         let (types, properties) = (&[ty], &*args.properties);

@@ -1,5 +1,6 @@
 //! Op names: what all ops of one kind share within a context.
 
+use super::build::SoleType;
 use super::traits::{OpTrait, TraitDef};
 use super::{FoldFn, OpDef, VerifyFn};
 use crate::builtin::StringAttr;
@@ -79,6 +80,7 @@ struct OpInfo<'c> {
     def: Option<&'static OpDef>,
     flags: u32,
     is_positional: bool,
+    sole_type: Option<SoleType>,
     property_names: &'c [StringAttr<'c>],
     default_properties: &'c [Option<Attribute<'c>>],
     /// The declared traits, and those that they imply.
@@ -133,6 +135,7 @@ impl<'c> OpInfo<'c> {
             def,
             flags: traits.iter().fold(0, |flags, known| flags | known.flag),
             is_positional: def.is_some_and(super::verify::is_positional),
+            sole_type: def.and_then(SoleType::of),
             property_names: arena.alloc_slice(names.into_iter()),
             default_properties: if def.is_some() {
                 arena.alloc_slice(defaults.into_iter())
@@ -283,6 +286,11 @@ impl<'c> OpName<'c> {
     #[inline]
     pub(crate) fn is_positional(self) -> bool {
         self.0.is_positional
+    }
+
+    #[inline]
+    pub(super) fn sole_type(self) -> Option<SoleType> {
+        self.0.sole_type
     }
 
     #[inline]

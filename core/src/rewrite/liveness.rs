@@ -124,7 +124,7 @@ impl Liveness {
         }
         let mut operands: SmallVec<[Value; 4]> = branch.operands(ir).collect();
         for values in [&mut operands, &mut passed_on] {
-            values.sort_unstable_by_key(|value| value.index());
+            crate::sort::by_key(values, |value| value.index());
         }
         let mut passed_on = passed_on.iter().map(|value| value.index()).peekable();
         for operand in operands {

@@ -64,7 +64,7 @@ impl Hasher for KeyHasher {
         if let 17..=32 = bytes.len() {
             self.mix_bytes(&bytes[..16]);
             self.mix_bytes(&bytes[bytes.len() - 16..]);
-            self.mix(bytes.len() as u64);
+            self.0 ^= bytes.len() as u64;
         } else {
             self.mix_bytes(bytes);
         }

@@ -47,7 +47,7 @@ impl Kind {
     /// Picks by bits that the shard, which sees the low half only, does not use.
     #[inline]
     pub(super) fn shard(&self, hash: u64) -> &Shard {
-        &self.shards[((hash >> 32) as usize & self.shard_mask) % SHARDS]
+        &self.shards[(hash >> (64 - SHARDS.ilog2())) as usize & self.shard_mask]
     }
 }
 

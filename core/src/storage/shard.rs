@@ -13,8 +13,6 @@ use std::ptr::NonNull;
 const SLOTS: usize = 8;
 /// A table grows when its groups hold this many entries on average.
 pub(super) const MAX_LOAD: usize = 5;
-const EVERY_SLOT: u64 = 0x0101_0101_0101_0101;
-const OCCUPIED: u64 = EVERY_SLOT << 7;
 
 /// One cache line of entries. They fill from the front.
 #[derive(Default)]
@@ -30,16 +28,35 @@ struct Group<'s> {
 }
 
 #[inline]
-fn tag(hash: u32) -> u64 {
-    u64::from(hash as u8 | 0x80)
+fn tag(hash: u32) -> u8 {
+    hash as u8 | 0x80
 }
 
 /// The first slot that has the tag of `hash`.
+#[cfg(target_arch = "x86_64")]
 #[inline(always)]
 fn first_match(tags: u64, hash: u32) -> Option<usize> {
+    use std::arch::x86_64::{_mm_cmpeq_epi8, _mm_cvtsi64_si128, _mm_movemask_epi8, _mm_set1_epi8};
+    #[inline]
+    #[target_feature(enable = "sse2")]
+    fn marks(tags: u64, tag: u8) -> i32 {
+        _mm_movemask_epi8(_mm_cmpeq_epi8(_mm_cvtsi64_si128(tags as i64), _mm_set1_epi8(tag as i8)))
+    }
+    // SAFETY: every x86-64 processor has SSE2.
+    let marks = unsafe { marks(tags, tag(hash)) };
+    (marks != 0).then(|| marks.trailing_zeros() as usize)
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+use portable_first_match as first_match;
+
+#[cfg(any(test, not(target_arch = "x86_64")))]
+#[inline(always)]
+fn portable_first_match(tags: u64, hash: u32) -> Option<usize> {
+    const EVERY_SLOT: u64 = u64::MAX / 0xff;
     // The lowest mark is that of the lowest zero byte; a borrow can mark only higher ones.
-    let different = tags ^ (tag(hash) * EVERY_SLOT);
-    let marks = different.wrapping_sub(EVERY_SLOT) & !different & OCCUPIED;
+    let different = tags ^ (u64::from(tag(hash)) * EVERY_SLOT);
+    let marks = different.wrapping_sub(EVERY_SLOT) & !different & (EVERY_SLOT << 7);
     (marks != 0).then(|| marks.trailing_zeros() as usize / 8)
 }
 
@@ -126,7 +143,7 @@ impl<'s> Table<'s> {
             let filled = filled(tags);
             if let Some(slot) = group.slots.0.get(filled) {
                 slot.store(entry.as_ptr().as_ptr(), Ordering::Relaxed);
-                group.tags.store(tags | tag(hash) << (8 * filled), Ordering::Release);
+                group.tags.store(tags | u64::from(tag(hash)) << (8 * filled), Ordering::Release);
                 return;
             }
             probe = self.next(probe);
@@ -239,5 +256,15 @@ impl<'s> Group<'s> {
         let instance = NonNull::new(self.slots.0.get(slot)?.load(Ordering::Relaxed))?;
         // SAFETY: `place` stored a finished instance of the uniquer that owns this table.
         Some(unsafe { Erased::new(instance) })
+    }
+}
+
+#[test]
+fn both_searches_find_the_first_slot_with_a_tag() {
+    let slots = [0x81, 0x80, 0xff, 0x80, 0x82, 0, 0xfe, 0x83];
+    for hash in 0..256 {
+        let expected = slots.iter().position(|&slot| slot == tag(hash));
+        assert_eq!(first_match(u64::from_le_bytes(slots), hash), expected);
+        assert_eq!(portable_first_match(u64::from_le_bytes(slots), hash), expected);
     }
 }

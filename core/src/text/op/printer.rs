@@ -335,7 +335,7 @@ impl<'a, 'c> OpPrinter<'a, 'c> {
             return;
         }
         let mut predecessors: SmallVec<[Block; 4]> = block.predecessors(ir).collect();
-        predecessors.sort_unstable_by_key(|&predecessor| self.names.block(predecessor));
+        crate::sort::by_key(&mut predecessors, |&predecessor| self.names.block(predecessor));
         match predecessors.len() {
             0 if block.is_entry(ir) => self,
             0 => self.text("  // no predecessors"),

@@ -4,8 +4,8 @@
 //! of them. A thread formats the next leg that no other has taken. If the legs before it are not out
 //! yet, it leaves the text for the thread that writes them, and goes on.
 
+use hashbrown::HashMap;
 use parking_lot::{Condvar, Mutex, MutexGuard};
-use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -24,7 +24,7 @@ struct Baton<'s> {
     /// The leg that may be written, or nothing once a thread has panicked.
     leg: Option<usize>,
     /// The text of later legs, and whether it is all of it.
-    waiting: BTreeMap<usize, (Vec<u8>, bool)>,
+    waiting: HashMap<usize, (Vec<u8>, bool)>,
     waiting_bytes: usize,
     /// Nothing while a thread writes to it.
     sink: Option<&'s mut (dyn Write + Send)>,
