@@ -97,7 +97,7 @@ mod tests {
 
     #[test]
     fn packing_is_the_same_near_the_end_of_the_text() {
-        assert_eq!(packed(b"xi32 and more", 1, 3), 0x69_33_32);
-        assert_eq!(packed(b"xi32", 1, 3), 0x69_33_32);
+        assert_eq!(packed(b"xi32 and more", 1, 3), 0x0069_3332);
+        assert_eq!(packed(b"xi32", 1, 3), 0x0069_3332);
     }
 }
