@@ -56,6 +56,13 @@ impl Stamps {
     }
 }
 
+/// Which way a walk goes through the text.
+#[derive(Clone, Copy)]
+pub(crate) enum Direction {
+    Forwards = 1,
+    Backwards = -1,
+}
+
 /// A run of records in a pool.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Span {
@@ -211,14 +218,9 @@ impl<T> Pool<T> {
     /// For a walk that is at this record. Records are mostly in the order of the text, and the
     /// processor does not look ahead past the end of a page.
     #[inline(always)]
-    pub(super) fn prefetch_after(&self, index: u32) {
-        prefetch(self.records.as_ptr().wrapping_add(index as usize).wrapping_byte_add(2048));
-    }
-
-    /// The same for a walk that goes backwards.
-    #[inline(always)]
-    pub(super) fn prefetch_before(&self, index: u32) {
-        prefetch(self.records.as_ptr().wrapping_add(index as usize).wrapping_byte_sub(2048));
+    pub(super) fn prefetch(&self, index: u32, direction: Direction) {
+        let record = self.records.as_ptr().wrapping_add(index as usize);
+        prefetch(record.wrapping_byte_offset(2048 * direction as isize));
     }
 
     #[inline]
@@ -410,6 +412,20 @@ pub(super) fn linked<T>(id: Option<T>) -> T {
 }
 
 impl Ir<'_> {
+    /// For a walk that reads all about each op, and is at this one.
+    #[inline(always)]
+    pub(crate) fn prefetch_all(&self, op: Op, direction: Direction) {
+        let Some(data) = self.ops.get(op.index) else { return };
+        self.ops.prefetch(op.index, direction);
+        self.values.prefetch(data.results.start, direction);
+        self.operands.prefetch(data.operands.start, direction);
+        if let Some(extra) = self.extras.get(data.extra) {
+            self.extras.prefetch(data.extra, direction);
+            self.successors.prefetch(extra.successors.start, direction);
+            self.blocks.prefetch(data.links.parent, direction);
+        }
+    }
+
     /// One more than the highest [`Op::index`].
     pub fn op_limit(&self) -> usize {
         self.ops.limit()

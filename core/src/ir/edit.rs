@@ -1,7 +1,7 @@
 //! Changing attributes, types and arguments, and erasing.
 
 use super::arenas::{ARGUMENT, Extra, NONE, Span, link};
-use super::{Block, Change, Definition, Ir, Op, Region, Value};
+use super::{Block, Change, Definition, Direction, Ir, Op, Region, Value};
 use crate::builtin::{DictionaryAttr, Location, NamedAttribute, StringAttr};
 use crate::context::Property;
 use crate::{Attribute, Result, Type};
@@ -285,7 +285,7 @@ impl<'c> Ir<'c> {
             self.unlink_block(block.index);
         }
         for op in all_ops {
-            self.ops.prefetch_after(op.index);
+            self.prefetch_all(op, Direction::Forwards);
             self.free_op(op);
         }
         regions.into_iter().for_each(|region| self.free_region(region));
@@ -308,7 +308,7 @@ impl<'c> Ir<'c> {
         // Users mostly follow what they use, so going backwards clears most ops in the same pass.
         let mut suspects = Vec::new();
         for &op in ops.iter().rev() {
-            self.ops.prefetch_before(op.index);
+            self.prefetch_all(op, Direction::Backwards);
             self.hide_uses(op.index);
             if op.has_uses(self) {
                 suspects.push(op);

@@ -20,6 +20,7 @@ mod value;
 mod verify;
 mod walk;
 
+pub(crate) use arenas::Direction;
 pub use arenas::{Block, Op, Region, Value};
 pub use builder::{Builder, InsertPoint};
 pub use clone::IrMap;

@@ -1,7 +1,7 @@
 //! Reading an operation.
 
 use super::arenas::{Extra, Span, link, linked};
-use super::{Block, Ir, Op, Region, Value, Values};
+use super::{Block, Direction, Ir, Op, Region, Value, Values};
 use crate::builtin::{DictionaryAttr, Location, NamedAttribute};
 use crate::context::Cast;
 use crate::op::{OpName, OpTrait};
@@ -278,7 +278,7 @@ impl Op {
     #[inline]
     #[track_caller]
     pub fn next(self, ir: &Ir<'_>) -> Option<Op> {
-        ir.ops.prefetch_after(self.index);
+        ir.ops.prefetch(self.index, Direction::Forwards);
         ir.op_at(ir.op_data(self).links.next)
     }
 

@@ -4,7 +4,7 @@
 //! after those inside it, and symbol uses are checked when the whole symbol table is sound.
 
 use super::arenas::{ARGUMENT, NONE, linked};
-use super::{Block, Dominance, Ir, Op, Region, SymbolTables, Value};
+use super::{Block, Direction, Dominance, Ir, Op, Region, SymbolTables, Value};
 use crate::interfaces::{AnySymbolUser, SymbolUser};
 use crate::op::traits::{
     GraphRegions, HasSymbolTable, IsolatedFromAbove, NoTerminator, Terminator,
@@ -95,6 +95,7 @@ impl<'a, 'c> Verifier<'a, 'c> {
         while let Some(level) = self.levels.last_mut() {
             level.current = level.current.map_or(level.block.first_op(ir), |op| op.next(ir));
             if let Some(op) = level.current {
+                ir.prefetch_all(op, Direction::Forwards);
                 self.check_operands(op)?;
                 match self.checked.pop_front_if(|(done, _)| *done == op) {
                     Some((_, symbol_users)) => self.symbol_users.extend(symbol_users),

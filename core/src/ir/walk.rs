@@ -1,7 +1,7 @@
 //! Visiting nested ops. Nothing here recurses, so any depth is fine.
 
 use super::arenas::{NONE, OpData, link};
-use super::{Ir, Op, OpCast, Region};
+use super::{Direction, Ir, Op, OpCast, Region};
 
 /// Whether an op is visited before or after those that it holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -82,7 +82,7 @@ impl Iterator for Descendants<'_, '_> {
         }
         let index = link(self.next).or_else(|| self.resume.pop())?;
         let data = &self.ir.ops[index];
-        self.ir.ops.prefetch_after(index);
+        self.ir.ops.prefetch(index, Direction::Forwards);
         self.next = if std::mem::take(&mut self.is_root) { NONE } else { data.links.next };
         if self.ir.has_regions(data.extra) {
             self.unentered = data.extra;
@@ -134,7 +134,7 @@ impl Iterator for PostOrder<'_, '_> {
         } else {
             self.descend()?
         };
-        self.ir.ops.prefetch_after(index);
+        self.ir.ops.prefetch(index, Direction::Forwards);
         self.next = if index == self.root { NONE } else { self.ir.ops[index].links.next };
         self.ir.op_at(index)
     }

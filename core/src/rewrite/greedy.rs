@@ -4,7 +4,7 @@ use super::Patterns;
 use super::constants::Constants;
 use super::regions::Ranks;
 use crate::Result;
-use crate::ir::{Change, Ir, Op};
+use crate::ir::{Change, Direction, Ir, Op};
 
 /// The greedy driver: folds, applies patterns, erases dead ops, merges constants and simplifies
 /// regions, from the top down, in rounds.
@@ -141,6 +141,7 @@ impl Driver<'_, '_, '_> {
             if !op.is_live(self.ir) {
                 continue;
             }
+            self.ir.prefetch_all(op, Direction::Forwards);
             self.is_queued[op.index()] = None;
             let (name, location) = (op.name(self.ir), op.location(self.ir));
             let Some(rewrite) = self.rewrite(op) else { continue };

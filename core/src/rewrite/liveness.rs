@@ -1,7 +1,7 @@
 //! Finds the ops and values that effects depend on.
 
 use crate::interfaces::{AnyBranch, Branch};
-use crate::ir::{Definition, Ir, Op, Value};
+use crate::ir::{Definition, Direction, Ir, Op, Value};
 use crate::op::traits::{NoMemoryEffect, RecursiveMemoryEffects};
 use crate::sparse_map::SparseMap;
 use smallvec::SmallVec;
@@ -34,8 +34,10 @@ impl Liveness {
         // Effects are passed upwards, so that no op is asked again for each op around it.
         let (mut has_effect, mut effects) = (vec![false; ir.op_limit()], Vec::new());
         has_effect[root.index()] = true;
-        let inside: Vec<Op> = root.descendants(ir).skip(1).collect();
-        for &op in &inside {
+        let mut inside = Vec::new();
+        for op in root.descendants(ir).skip(1) {
+            ir.prefetch_all(op, Direction::Forwards);
+            inside.push(op);
             defined_at(ir, op, |value| live.values[value.index()].is_ahead = true);
             if op.is_structural(ir) {
                 live.keep_op(ir, op);
@@ -53,6 +55,7 @@ impl Liveness {
         }
         // Uses mostly follow definitions, so going backwards finds nearly all in the order of memory.
         for &op in inside.iter().rev() {
+            ir.prefetch_all(op, Direction::Backwards);
             defined_at(ir, op, |value| {
                 live.values[value.index()].is_ahead = false;
                 if live.has_value(value) {

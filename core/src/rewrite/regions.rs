@@ -2,7 +2,7 @@
 
 use super::liveness::Liveness;
 use crate::interfaces::{AnyBranch, Branch};
-use crate::ir::{Block, Ir, Op, Region, Value};
+use crate::ir::{Block, Direction, Ir, Op, Region, Value};
 use hashbrown::HashSet;
 
 impl Ir<'_> {
@@ -113,6 +113,7 @@ impl Ranks {
         loop {
             if let Some(block) = next {
                 self.0[block.index()] = Some((block, 0));
+                block.last_op(ir).inspect(|&last| ir.prefetch_all(last, Direction::Forwards));
                 path.push((block, block.successors(ir)));
             }
             let Some((block, successors)) = path.last_mut() else { return };

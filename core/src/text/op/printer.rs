@@ -4,7 +4,7 @@ use super::names::Names;
 use super::relay::Legs;
 use crate::builtin::NamedAttribute;
 use crate::context::Entity;
-use crate::ir::{Block, Definition, Ir, Op, Region, Value};
+use crate::ir::{Block, Definition, Direction, Ir, Op, Region, Value};
 use crate::op::SyntaxDef;
 use crate::op::traits::Terminator;
 use crate::text::{Parameter, Printer};
@@ -308,6 +308,7 @@ impl<'a, 'c> OpPrinter<'a, 'c> {
             if !self.legs.is_own && op.regions(ir).is_empty() {
                 continue;
             }
+            ir.prefetch_all(op, Direction::Forwards);
             self.flush(BUFFER);
             if !self.is_collecting() {
                 self.newline();
