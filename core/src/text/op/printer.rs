@@ -15,6 +15,8 @@ use std::ops::{Deref, DerefMut};
 
 const INDENT: usize = 2;
 const BUFFER: usize = 256 << 10;
+/// How many entries of a dictionary are fetched before they are written.
+const FETCHED_AHEAD: usize = 8;
 
 /// A [`Printer`] that also writes values, regions and successors.
 pub struct OpPrinter<'a, 'c> {
@@ -236,7 +238,7 @@ impl<'a, 'c> OpPrinter<'a, 'c> {
     pub fn attr_dict(&mut self, entries: &[NamedAttribute<'c>]) -> &mut Self {
         // Sorting has scattered the entries of a large dictionary.
         let fetching_ahead = entries.iter().enumerate().map(|(index, entry)| {
-            if let Some(NamedAttribute { name, value }) = entries.get(index + 8) {
+            if let Some(NamedAttribute { name, value }) = entries.get(index + FETCHED_AHEAD) {
                 [Attribute::from(*name), *value].iter().for_each(|attr| attr.erase().prefetch());
             }
             entry
@@ -309,6 +311,9 @@ impl<'a, 'c> OpPrinter<'a, 'c> {
                 continue;
             }
             ir.prefetch_all(op, Direction::Forwards);
+            if !op.is_plain(ir) {
+                op.next(ir).into_iter().for_each(|next| prefetch_entities(ir, next));
+            }
             self.flush(BUFFER);
             if !self.is_collecting() {
                 self.newline();
@@ -345,6 +350,14 @@ impl<'a, 'c> OpPrinter<'a, 'c> {
         }
         .comma_separated(predecessors, |printer, predecessor| _ = printer.successor(predecessor));
     }
+}
+
+/// Types and attributes lie where they were first met, which is anywhere in memory.
+#[inline(never)]
+fn prefetch_entities(ir: &Ir<'_>, op: Op) {
+    let attrs = op.discardable_attrs(ir).iter().take(FETCHED_AHEAD);
+    attrs.for_each(|entry| entry.value.erase().prefetch());
+    op.results(ir).types().take(FETCHED_AHEAD).for_each(|ty| ty.erase().prefetch());
 }
 
 impl<'a, 'c> Deref for OpPrinter<'a, 'c> {
