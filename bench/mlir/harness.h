@@ -37,7 +37,7 @@ template <class Work> double time(size_t items, Work work) {
   return elapsed.count() / items;
 }
 
-constexpr size_t rounds = 2000;
+constexpr size_t rounds = 10000;
 
 template <class Key, class Get>
 [[gnu::noinline]] void sweep(const std::vector<Key> &keys, size_t count, const Get &get) {

@@ -32,8 +32,8 @@ pub fn time(items: usize, work: impl FnOnce()) -> f64 {
     start.elapsed().as_secs_f64() * 1e9 / items as f64
 }
 
-/// How often each hot key is looked up.
-const ROUNDS: usize = 2000;
+/// How often each hot key is looked up: enough that waking a thread does not count.
+const ROUNDS: usize = 10_000;
 
 /// Every key is opaque to the optimiser and every result is consumed.
 #[inline(never)]

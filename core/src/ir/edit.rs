@@ -1,6 +1,6 @@
 //! Changing attributes, types and arguments, and erasing.
 
-use super::arenas::{ARGUMENT, Extra, NONE, Span, link};
+use super::arenas::{ARGUMENT, Extra, NONE, Span, link, linked};
 use super::{Block, Change, Definition, Direction, Ir, Op, Region, Value};
 use crate::builtin::{DictionaryAttr, Location, NamedAttribute, StringAttr};
 use crate::context::Property;
@@ -266,7 +266,7 @@ impl<'c> Ir<'c> {
         let (mut all_ops, mut regions) = (Vec::new(), Vec::<Region>::new());
         for root in roots {
             for op in root.descendants(self) {
-                all_ops.push(op);
+                all_ops.push(op.index);
                 op.regions(self).iter().for_each(|&region| regions.push(region));
             }
         }
@@ -277,7 +277,7 @@ impl<'c> Ir<'c> {
             .collect();
         self.detach_uses(&all_ops, &all_blocks);
         if self.journal.is_some() {
-            all_ops.iter().for_each(|op| self.record_released(op.index));
+            all_ops.iter().for_each(|&op| self.record_released(op));
         }
         ops.iter().for_each(|op| self.unlink_op(op.index));
         for block in blocks {
@@ -285,8 +285,8 @@ impl<'c> Ir<'c> {
             self.unlink_block(block.index);
         }
         for op in all_ops {
-            self.prefetch_all(op, Direction::Forwards);
-            self.free_op(op);
+            self.ops.prefetch(op, Direction::Forwards);
+            self.free_op(self.op_at(op).expect("an op is erased only once"));
         }
         regions.into_iter().for_each(|region| self.free_region(region));
         for block in all_blocks {
@@ -301,15 +301,16 @@ impl<'c> Ir<'c> {
 
     /// Hides the uses that `ops` make. Panics, with nothing changed, if they or `blocks` have others.
     #[track_caller]
-    fn detach_uses(&mut self, ops: &[Op], blocks: &[Block]) {
+    fn detach_uses(&mut self, ops: &[u32], blocks: &[Block]) {
         let is_used = |ir: &Self, block: &Block| {
             block.has_uses(ir) || block.arguments(ir).any(|argument| argument.has_uses(ir))
         };
         // Users mostly follow what they use, so going backwards clears most ops in the same pass.
         let mut suspects = Vec::new();
         for &op in ops.iter().rev() {
-            self.prefetch_all(op, Direction::Backwards);
-            self.hide_uses(op.index);
+            self.ops.prefetch(op, Direction::Backwards);
+            self.hide_uses(op);
+            let op = linked(self.op_at(op));
             if op.has_uses(self) {
                 suspects.push(op);
             }
@@ -317,7 +318,7 @@ impl<'c> Ir<'c> {
         let used_op = suspects.into_iter().rfind(|op| op.has_uses(self));
         let has_used_block = blocks.iter().any(|block| is_used(self, block));
         if used_op.is_some() || has_used_block {
-            ops.iter().for_each(|op| self.restore_uses(op.index));
+            ops.iter().for_each(|&op| self.restore_uses(op));
         }
         if let Some(op) = used_op {
             panic!("{}", op.error(self, "cannot be erased: a result is still used"));
