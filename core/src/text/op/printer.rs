@@ -176,6 +176,11 @@ impl<'a, 'c> OpPrinter<'a, 'c> {
     #[inline]
     pub fn value(&mut self, value: Value) -> &mut Self {
         if !self.is_collecting() {
+            // Its name is found by index alone, which a stale id shares with another value.
+            assert!(
+                value.is_live(self.ir),
+                "this value has been erased, or belongs to another `Ir`"
+            );
             if self.names.is_one_of_several(value) {
                 self.one_of_several_results(value);
             } else {
