@@ -3,7 +3,8 @@
 
 use std::cmp::Ordering;
 
-const SHORT: usize = 16;
+/// Up to this many items are sorted in place.
+pub(crate) const SHORT: usize = 16;
 
 pub(crate) fn by_key<T, K: Ord>(items: &mut [T], key: impl Fn(&T) -> K) {
     by(items, |left, right| key(left).cmp(&key(right)));

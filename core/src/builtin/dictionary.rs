@@ -25,7 +25,7 @@ impl<'c> NamedAttribute<'c> {
 
     /// Sorts entries by name.
     pub(crate) fn sort(entries: &mut [Self]) {
-        if entries.len() <= 16 {
+        if entries.len() <= crate::sort::SHORT {
             return crate::sort::by(entries, |a, b| compare(a.name.bytes(), b.name.bytes()));
         }
         // With the start of each name at hand, few comparisons have to fetch one.

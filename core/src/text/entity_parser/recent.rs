@@ -25,10 +25,8 @@ impl<'c> Parser<'_, 'c> {
         let near = &text[start..text.len().min(start + MAX_SPELLING)];
         // Inside a recursive entity, its bare name means something else.
         let may_recur = text.get(self.token.end) == Some(&b'<') && self.entities.open.is_empty();
-        let end = const { Class::new(b" =?~") }.skip(near, 0);
-        if !may_recur || near.get(end) != Some(&b'>') {
-            return read(self);
-        }
+        let end = may_recur.then(|| const { Class::new(b" =?~") }.skip(near, 0));
+        let Some(end) = end.filter(|&end| near.get(end) == Some(&b'>')) else { return read(self) };
         let spelling = &near[..=end];
         let slot = FixedState::default().hash_one(spelling) as usize % SLOTS;
         if let Some(&Some((known, entity))) = self.entities.recent.get(slot)

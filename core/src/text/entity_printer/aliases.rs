@@ -84,7 +84,7 @@ pub(super) struct Collector<'c> {
     /// The entity whose parts are being visited.
     parent: Option<u32>,
     pub(super) is_deferring: bool,
-    /// Some entities that hold no alias, by a hash of their address: types recur all the time.
+    /// Some entities that hold no alias, by their number: types recur all the time.
     plain: Vec<Cell<usize>>,
 }
 
@@ -101,12 +101,12 @@ impl<'c> Collector<'c> {
     /// Whether a short look shows that nothing in the entity needs to be recorded. Most of a file
     /// is like that, and so takes no table.
     fn is_settled(&self, entity: Entity<'c>, budget: &mut u32) -> bool {
-        let address = entity.erase().address();
-        let plain = &self.plain[(address / 16) % PLAIN_SLOTS];
-        if plain.get() == address {
+        let number = entity.erase().number();
+        let plain = &self.plain[number % PLAIN_SLOTS];
+        if plain.get() == number {
             return true;
         }
-        if let Some(index) = self.indices.get(entity.erase().number()) {
+        if let Some(index) = self.indices.get(number) {
             return self.parent.is_none() && !self.visited[index as usize].is_deferred;
         }
         if *budget == 0 || self.name_for(entity).is_some() {
@@ -116,7 +116,7 @@ impl<'c> Collector<'c> {
         let is_settled = entity.all_children(|part| self.is_settled(part, budget));
         // With nothing recorded yet, the answer cannot depend on where the entity is met.
         if is_settled && self.visited.is_empty() {
-            plain.set(address);
+            plain.set(number);
         }
         is_settled
     }
