@@ -20,6 +20,7 @@ dialect! {
             MaskedAddFOp, MaskedSubFOp, MaskedMulFOp, MaskedDivFOp,
         ],
         unknown_ops: unregistered,
+        syntax: pure,
     }
 }
 

@@ -9,6 +9,7 @@ dialect! {
         ops: [FuncOp, ReturnOp, CallOp, CallIndirectOp, ConstantOp],
         constants: [ConstantOp],
         interfaces: [Inliner],
+        syntax: pure,
     }
 }
 

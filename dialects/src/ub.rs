@@ -9,6 +9,7 @@ dialect! {
         ops: [PoisonOp, UnreachableOp],
         constants: [PoisonOp],
         interfaces: [Inliner],
+        syntax: pure,
     }
 }
 

@@ -14,6 +14,7 @@ dialect! {
         ops: [ReductionOp],
         depends_on: [Arith],
         unknown_ops: unregistered,
+        syntax: pure,
     }
 }
 

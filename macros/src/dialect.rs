@@ -12,8 +12,16 @@ use syn::spanned::Spanned;
 use syn::{Attribute, Expr, LitStr, Path, Token, Visibility};
 
 const GROUP_KEYS: [&str; 4] = ["types", "attrs", "ops", "crate"];
-const DIALECT_KEYS: [&str; 7] =
-    ["groups", "interfaces", "depends_on", "constants", "materialize", "on_load", "unknown_ops"];
+const DIALECT_KEYS: [&str; 8] = [
+    "groups",
+    "interfaces",
+    "depends_on",
+    "constants",
+    "materialize",
+    "on_load",
+    "unknown_ops",
+    "syntax",
+];
 
 /// An entry of a list, with any `cfg` on it.
 struct Member {
@@ -133,7 +141,7 @@ impl Definition {
         {
             errors.at(ident.span(), format!("`{key}` is given twice"));
         }
-        if ["crate", "materialize", "on_load", "unknown_ops"].contains(&key.as_str()) {
+        if ["crate", "materialize", "on_load", "unknown_ops", "syntax"].contains(&key.as_str()) {
             self.values.push((key, body.parse()?));
             return Ok(());
         }
@@ -157,6 +165,24 @@ impl Definition {
 
     fn value(&self, key: &str) -> Option<&Expr> {
         self.values.iter().find(|value| value.0 == key).map(|value| &value.1)
+    }
+
+    /// The call of the builder's method that `choices` gives for the word after `key`.
+    fn policy(
+        &self,
+        errors: &Errors,
+        key: &str,
+        choices: &[(&'static str, &str)],
+    ) -> Option<TokenStream> {
+        let policy = self.value(key)?;
+        let word = policy.to_token_stream().to_string();
+        let Some((_, method)) = choices.iter().find(|choice| choice.0 == word) else {
+            let hint = suggestion(&word, choices.iter().map(|choice| choice.0));
+            errors.on(policy, format!("unknown policy `{word}`{hint}"));
+            return None;
+        };
+        let method = Ident::new(method, self.name.span());
+        Some(code!(dialect.#method();))
     }
 
     /// `make` of each member of a list, at the member's place and under its `cfg`.
@@ -257,19 +283,9 @@ impl Definition {
             let def = quote_spanned!(path.span()=> <#path<'static> as __d::ListedOp>::DEF);
             code!(dialect.add_materializer(|builder, value, ty| __d::materialize_as(builder, #def, value, ty));)
         }));
-        if let Some(policy) = self.value("unknown_ops") {
-            match policy.to_token_stream().to_string().as_str() {
-                "allowed" => steps.push(code!(dialect.allow_unknown_ops();)),
-                "unregistered" => steps.push(code!(dialect.mark_partial();)),
-                other => errors.on(
-                    policy,
-                    format!(
-                        "unknown policy `{other}`{}",
-                        suggestion(other, ["allowed", "unregistered"])
-                    ),
-                ),
-            }
-        }
+        let unknown_ops = [("allowed", "allow_unknown_ops"), ("unregistered", "mark_partial")];
+        steps.extend(self.policy(errors, "unknown_ops", &unknown_ops));
+        steps.extend(self.policy(errors, "syntax", &[("pure", "mark_syntax_pure")]));
         let check = quote_spanned! {name.span()=>
             const _: () = match __d::find_duplicate::<{ __d::mnemonic_table_size(__MNEMONICS) }>(__MNEMONICS) {
                 __d::Some(message) => ::core::panic!("{}", message.as_str()),

@@ -62,5 +62,6 @@ crate::dialect! {
         ],
         ops: [ModuleOp, UnrealizedConversionCastOp],
         interfaces: [crate::interfaces::Inliner],
+        syntax: pure,
     }
 }

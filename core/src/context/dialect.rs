@@ -74,6 +74,7 @@ pub struct DialectBuilder {
     on_load: Vec<fn(&Context)>,
     allows_unknown: bool,
     partial: bool,
+    has_pure_syntax: bool,
 }
 
 impl DialectBuilder {
@@ -136,6 +137,13 @@ impl DialectBuilder {
     /// unregistered, and so passes through where unregistered dialects are allowed.
     pub fn mark_partial(&mut self) {
         self.partial = true;
+    }
+
+    /// Promises that parsing the dialect's ops, types and attributes has no side effects and reads
+    /// no state that changes, so that parts of a large file may be parsed on other threads, out of
+    /// order and more than once.
+    pub fn mark_syntax_pure(&mut self) {
+        self.has_pure_syntax = true;
     }
 }
 
@@ -297,6 +305,12 @@ impl<'c> DialectRef<'c> {
     /// Whether ops that the dialect does not define are accepted in its namespace.
     pub fn allows_unknown_ops(self) -> bool {
         self.contents().allows_unknown || self.passes_unknown_through()
+    }
+
+    /// Whether the dialect has [promised](DialectBuilder::mark_syntax_pure) that its text can be
+    /// parsed out of order.
+    pub fn has_pure_syntax(self) -> bool {
+        self.contents().has_pure_syntax
     }
 
     /// Whether the dialect is partial and the context allows unregistered dialects.

@@ -24,7 +24,7 @@ pub(super) fn link(index: u32) -> Option<u32> {
 /// Hands out stamps that no other `Ir` has, until the 32-bit counter wraps.
 pub(super) struct Stamps {
     /// The stamp of every slot that is used for the first time.
-    first: NonZeroU32,
+    pub(super) first: NonZeroU32,
     last: u32,
 }
 
@@ -162,6 +162,16 @@ impl<T> Pool<T> {
         self.records.push(record);
     }
 
+    /// Moves the records of another pool to after the limit, and lets `relink` mend each.
+    #[inline]
+    pub(super) fn append(&mut self, other: &mut Self, relink: impl FnMut(&mut T)) {
+        let start = self.limit();
+        self.make_room(other.limit());
+        self.records.append(&mut other.records);
+        self.records[start..].iter_mut().for_each(relink);
+        (other.free, other.free_classes) = Default::default();
+    }
+
     #[inline]
     fn take_free(&mut self, len: usize) -> u32 {
         let (class, capacity) = class_and_capacity(len);
@@ -294,7 +304,7 @@ pub(super) struct ValueData<'c> {
     pub(super) stamp: Option<NonZeroU32>,
     pub(super) ty: Type<'c>,
     pub(super) first_use: u32,
-    /// An op or a block; `NONE` for the parser's stand-in for a value that is defined later.
+    /// An op or a block.
     pub(super) owner: u32,
     /// The index among the owner's results, or among its arguments with `ARGUMENT` set.
     pub(super) position: u32,

@@ -336,17 +336,6 @@ impl<'c> Ir<'c> {
         linked(self.value_at(index))
     }
 
-    /// A stand-in for a value that the parser has yet to see defined.
-    pub(crate) fn new_placeholder(&mut self, ty: Type<'c>) -> Value {
-        self.new_value(ty, NONE, 0)
-    }
-
-    /// Replaces a stand-in by the real value.
-    pub(crate) fn resolve_placeholder(&mut self, placeholder: Value, value: Value) {
-        self.replace_uses(placeholder, value);
-        self.free_value(placeholder.index);
-    }
-
     /// A block in no region, with arguments of these types and locations.
     #[track_caller]
     pub fn new_block(

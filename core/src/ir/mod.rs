@@ -4,6 +4,7 @@
 //! `Ir` (`op.operand(ir, 0)`), and the `Ir` edits (`ir.erase(op)`). An id carries a stamp, so using
 //! one that was erased, or one of another `Ir`, panics with a message and is never misread.
 
+mod absorb;
 mod arenas;
 mod block;
 mod builder;
@@ -20,6 +21,7 @@ mod value;
 mod verify;
 mod walk;
 
+pub(crate) use absorb::Moved;
 pub(crate) use arenas::Direction;
 pub use arenas::{Block, Op, Region, Value};
 pub use builder::{Builder, InsertPoint};

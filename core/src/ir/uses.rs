@@ -37,6 +37,20 @@ fn restore(pool: &mut Pool<UseData>, first: &mut u32, slot: u32) {
     }
 }
 
+/// Puts the list that starts at `moved` in front of that of `target`, in its order.
+fn prepend(pool: &mut Pool<UseData>, first: &mut u32, moved: u32, target: u32) {
+    let (mut last, mut next) = (None, moved);
+    while let Some(slot) = link(next) {
+        pool[slot].target = target;
+        (last, next) = (Some(slot), pool[slot].next);
+    }
+    let Some(last) = last else { return };
+    pool[last].next = std::mem::replace(first, moved);
+    if let Some(older) = link(pool[last].next) {
+        pool[older].previous = last;
+    }
+}
+
 const UNUSED: UseData = UseData { target: NONE, owner: NONE, previous: NONE, next: NONE };
 
 impl Ir<'_> {
@@ -198,6 +212,19 @@ impl Ir<'_> {
         }
         self.values[new.index].first_use = first;
         self.record(|_| Change::Released(old));
+    }
+
+    /// Makes the uses of `old` the newest of `new`, as if they had been made in turn just now.
+    /// Nothing is recorded.
+    pub(crate) fn hand_over_uses(&mut self, old: Value, new: Value) {
+        let moved = std::mem::replace(&mut self.value_data_mut(old).first_use, NONE);
+        prepend(&mut self.operands, &mut self.values[new.index].first_use, moved, new.index);
+    }
+
+    /// [`hand_over_uses`](Self::hand_over_uses) for the branches to a block.
+    pub(crate) fn hand_over_block_uses(&mut self, old: Block, new: Block) {
+        let moved = std::mem::replace(&mut self.block_data_mut(old).first_use, NONE);
+        prepend(&mut self.successors, &mut self.blocks[new.index].first_use, moved, new.index);
     }
 
     /// Makes the uses of `old` that `select` picks uses of `new`.

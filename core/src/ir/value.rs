@@ -39,9 +39,8 @@ impl Value {
     #[track_caller]
     pub fn definition(self, ir: &Ir<'_>) -> Definition {
         let data = ir.value_data(self);
-        let undefined = "this value is used before its definition has been parsed";
         match data.position & ARGUMENT {
-            0 => Definition::Result(ir.op_at(data.owner).expect(undefined), data.position as usize),
+            0 => Definition::Result(linked(ir.op_at(data.owner)), data.position as usize),
             _ => Definition::Argument(
                 linked(ir.block_at(data.owner)),
                 (data.position & !ARGUMENT) as usize,

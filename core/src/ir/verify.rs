@@ -3,7 +3,7 @@
 //! An op is checked after the ops around it and before those inside it. Its `verify_regions` runs
 //! after those inside it, and symbol uses are checked when the whole symbol table is sound.
 
-use super::arenas::{ARGUMENT, NONE, linked};
+use super::arenas::{ARGUMENT, linked};
 use super::{Block, Direction, Dominance, Ir, Op, Region, SymbolTables, Value};
 use crate::interfaces::{AnySymbolUser, SymbolUser};
 use crate::op::traits::{
@@ -19,8 +19,12 @@ impl Ir<'_> {
         let root = op.into();
         let mut verifier = Verifier::new(self, false);
         verifier.enter(root)?;
-        verifier.check_isolated_children(root);
-        verifier.finish_walk()?;
+        let threads = if verifier.levels.is_empty() { 1 } else { threads::count_for(self, root) };
+        if threads == 1 || verifier.check_isolated_children(root, threads) {
+            verifier.finish_walk()?;
+        } else {
+            verifier.finish_walk_in_two(root)?;
+        }
         // Looking a symbol up reads other ops, so all of them are checked first.
         let mut tables = SymbolTables::new();
         verifier.symbol_users.into_iter().try_for_each(|user| {
@@ -44,6 +48,16 @@ struct Level {
     is_in_symbol_table: bool,
 }
 
+/// What a walk checks.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Checks {
+    All,
+    /// The structure and each op's own rules.
+    Ops,
+    /// Dominance and isolation, which run no user code and so need no op to be valid.
+    Uses,
+}
+
 struct Verifier<'a, 'c> {
     ir: &'a Ir<'c>,
     levels: Vec<Level>,
@@ -52,6 +66,7 @@ struct Verifier<'a, 'c> {
     dominance: Dominance,
     symbol_users: Vec<AnySymbolUser<'c>>,
     starts_in_symbol_table: bool,
+    checks: Checks,
     /// Ops that have passed already, in the order of the walk, with the symbol users in them.
     checked: VecDeque<(Op, Vec<AnySymbolUser<'c>>)>,
 }
@@ -59,24 +74,33 @@ struct Verifier<'a, 'c> {
 impl<'a, 'c> Verifier<'a, 'c> {
     fn new(ir: &'a Ir<'c>, starts_in_symbol_table: bool) -> Self {
         let (levels, depths, dominance, symbol_users, checked) = Default::default();
-        Self { ir, levels, depths, dominance, symbol_users, starts_in_symbol_table, checked }
+        Self {
+            ir,
+            levels,
+            depths,
+            dominance,
+            symbol_users,
+            starts_in_symbol_table,
+            checks: Checks::All,
+            checked,
+        }
     }
 
     /// Checks the isolated ops directly inside a large root on several threads, for the walk to
-    /// skip. A fault is left for the walk to find again, so that the first one is reported.
-    fn check_isolated_children(&mut self, root: Op) {
+    /// skip, if there are several. A fault is left for the walk to find again, so that the first
+    /// one is reported.
+    fn check_isolated_children(&mut self, root: Op, threads: usize) -> bool {
         let ir = self.ir;
-        let threads = if self.levels.is_empty() { 1 } else { threads::count_for(ir, root) };
-        if threads == 1 {
-            return;
-        }
-        let children: Vec<Op> =
-            root.children(ir).filter(|op| op.has_trait::<IsolatedFromAbove>(ir)).collect();
+        let has_isolated_body = |op: &Op| {
+            op.has_trait::<IsolatedFromAbove>(ir)
+                && op.regions(ir).iter().any(|body| !body.is_empty(ir))
+        };
+        let children: Vec<Op> = root.children(ir).filter(has_isolated_body).collect();
         let (is_table, share) =
             (root.has_trait::<HasSymbolTable>(ir), children.len().div_ceil(threads).max(1));
         let shares: Vec<&[Op]> = children.chunks(share).collect();
         if shares.len() < 2 {
-            return;
+            return false;
         }
         let found = threads::run(shares.len(), |index| {
             let mut verifier = Self::new(ir, is_table);
@@ -88,6 +112,21 @@ impl<'a, 'c> Verifier<'a, 'c> {
             shares[index].iter().map_while(&mut check).collect::<Vec<_>>()
         });
         self.checked = found.into_iter().flatten().collect();
+        true
+    }
+
+    /// Leaves the uses to a second thread. After a fault, one walk finds the first.
+    fn finish_walk_in_two(&mut self, root: Op) -> Result {
+        let ir = self.ir;
+        let walk = |checks| {
+            let mut verifier = Self { checks, ..Self::new(ir, false) };
+            verifier.enter(root).and_then(|()| verifier.finish_walk())
+        };
+        self.checks = Checks::Ops;
+        match threads::both(2, || self.finish_walk(), || walk(Checks::Uses)) {
+            (Ok(()), Ok(())) => Ok(()),
+            _ => walk(Checks::All),
+        }
     }
 
     fn finish_walk(&mut self) -> Result {
@@ -96,7 +135,9 @@ impl<'a, 'c> Verifier<'a, 'c> {
             level.current = level.current.map_or(level.block.first_op(ir), |op| op.next(ir));
             if let Some(op) = level.current {
                 ir.prefetch_all(op, Direction::Forwards);
-                self.check_operands(op)?;
+                if self.checks != Checks::Ops {
+                    self.check_operands(op)?;
+                }
                 match self.checked.pop_front_if(|(done, _)| *done == op) {
                     Some((_, symbol_users)) => self.symbol_users.extend(symbol_users),
                     None => self.enter(op)?,
@@ -123,13 +164,15 @@ impl<'a, 'c> Verifier<'a, 'c> {
     #[inline]
     fn enter(&mut self, op: Op) -> Result {
         let ir = self.ir;
+        if self.checks == Checks::Uses {
+            return if op.is_plain(ir) { Ok(()) } else { self.enter_regions(op, 0) };
+        }
         crate::op::verify_op(ir, op).map_err(|error| op.blame(ir, error))?;
         let is_plain = op.is_plain(ir);
         if !is_plain && op.successors(ir).len() > 0 {
             check_successors(ir, op)?;
         }
         // References are checked with the symbol table that they are in.
-
         if let Some(user) =
             op.dyn_cast::<AnySymbolUser<'_>>(ir).filter(|_| self.is_in_symbol_table())
         {
@@ -159,7 +202,7 @@ impl<'a, 'c> Verifier<'a, 'c> {
             self.depths.insert(*region, self.levels.len());
             return self.enter_block(op, index, entry);
         }
-        leave(ir, op)
+        if self.checks == Checks::Uses { Ok(()) } else { leave(ir, op) }
     }
 
     fn enter_block(&mut self, parent: Op, region_index: usize, block: Block) -> Result {
@@ -177,8 +220,8 @@ impl<'a, 'c> Verifier<'a, 'c> {
             }
             Some(_) => {}
         }
-        let (is_graph, is_reachable) =
-            (region.is_graph(ir), self.dominance.is_reachable(ir, block));
+        let is_graph = region.is_graph(ir);
+        let is_reachable = self.checks == Checks::Ops || self.dominance.is_reachable(ir, block);
         let outer = self.levels.last();
         let isolated = parent
             .has_trait::<IsolatedFromAbove>(ir)
@@ -213,9 +256,6 @@ impl<'a, 'c> Verifier<'a, 'c> {
                 _ => value.owner == user.links.parent,
             };
             if !is_just_above {
-                if value.owner == NONE {
-                    return Err(op.error(ir, format_args!("operand #{index} is never defined")));
-                }
                 self.check_distant_operand(op, index, linked(ir.value_at(operand.target)))?;
             }
         }

@@ -8,7 +8,6 @@ use std::hash::BuildHasher;
 pub(super) struct Name<'a> {
     text: &'a [u8],
     start: u32,
-    len: u32,
     /// A short name's bytes. For a long one: `LONG`, a hash, and its last two bytes.
     key: u64,
 }
@@ -26,13 +25,16 @@ impl<'a> Name<'a> {
             1..=8 => scan::packed(text, start as usize, len as usize),
             _ => long_key(&text[start as usize..][..len as usize]),
         };
-        Self { text, start, len, key }
+        Self { text, start, key }
     }
 
     #[inline(never)]
     fn is_spelled_at(self, other: u32) -> bool {
-        let other = lexer::token_at(self.text, other as usize);
-        self.text[other.start..other.end] == self.text[self.start as usize..][..self.len as usize]
+        let spelling = |start: u32| {
+            let token = lexer::token_at(self.text, start as usize);
+            &self.text[token.start..token.end]
+        };
+        spelling(self.start) == spelling(other)
     }
 }
 
@@ -52,6 +54,7 @@ fn hash(key: u64) -> usize {
     stem.wrapping_add((key >> 8 & 0xff) * 10 + (key & 0xff)) as usize
 }
 
+#[derive(Clone, Copy)]
 pub(super) struct Entry<T> {
     key: u64,
     /// Where the name was first met.
@@ -61,10 +64,19 @@ pub(super) struct Entry<T> {
     pub(super) meaning: T,
 }
 
+impl<T> Entry<T> {
+    /// Its name, to look up in another table.
+    #[inline(always)]
+    pub(super) fn name<'a>(&self, text: &'a str) -> Name<'a> {
+        Name { text: text.as_bytes(), start: self.mark.0, key: self.key }
+    }
+}
+
 /// An entry's index plus one, or zero.
 type Link = u32;
 
 /// Entries are a stack, so leaving a region pops its names.
+#[derive(Clone)]
 pub(super) struct NameTable<T> {
     entries: Vec<Entry<T>>,
     /// The newest entry of each bucket. There is a power of two of them, or none.
@@ -100,6 +112,11 @@ impl<T> NameTable<T> {
             self.buckets[hash(entry.key) & mask] = entry.older;
         }
         self.hidden = scope.hidden;
+    }
+
+    /// The entries that leaving `scope` would remove, oldest first.
+    pub(super) fn added_in(&self, scope: &Scope) -> &[Entry<T>] {
+        &self.entries[scope.entries..]
     }
 
     /// The entries that are not hidden, oldest first.

@@ -6,6 +6,7 @@ use super::lists::list_methods;
 use super::name_table::Name;
 use super::source::{LineCursor, MAX_SOURCE_BYTES};
 use super::{Parameter, Source};
+use crate::context::DialectRef;
 use crate::diagnostic::Position;
 use crate::{Context, Error, Result};
 use std::borrow::Cow;
@@ -18,6 +19,16 @@ pub const MAX_NESTING: usize = 4096;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Mark(pub(super) u32);
 
+/// Whether all the text before the parser has been read.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Reading {
+    InOrder,
+    /// A part of a file is being read early, on another thread.
+    Ahead,
+    /// That part has turned out to depend on the text before it.
+    InVain,
+}
+
 /// Reads tokens, types and attributes.
 ///
 /// Methods that take a `literal` accept punctuation and keywords alike: `"<"`, `"->"`, `"step"`.
@@ -29,6 +40,7 @@ pub struct Parser<'a, 'c> {
     pub(super) previous_end: usize,
     lines: LineCursor,
     pub(super) depth: usize,
+    pub(super) reading: Reading,
     pub(super) entities: EntityState<'a, 'c>,
 }
 
@@ -43,6 +55,7 @@ impl<'a, 'c> Parser<'a, 'c> {
             previous_end: 0,
             lines: LineCursor::new(source),
             depth: 0,
+            reading: Reading::InOrder,
             entities: EntityState::default(),
         };
         if source.text.len() > MAX_SOURCE_BYTES {
@@ -72,6 +85,12 @@ impl<'a, 'c> Parser<'a, 'c> {
     #[inline]
     pub fn token_text(&self) -> &'a str {
         &self.source.text[self.token.start..self.token.end]
+    }
+
+    /// The text of a token that has been passed.
+    pub(super) fn token_text_at(&self, Mark(start): Mark) -> &'a str {
+        let token = lexer::token_at(self.source.text.as_bytes(), start as usize);
+        &self.source.text[token.start..token.end]
     }
 
     /// The next token as a name to look up.
@@ -249,6 +268,28 @@ impl<'a, 'c> Parser<'a, 'c> {
         }
         self.entities.deepest = self.entities.deepest.max(depth);
         Ok(())
+    }
+
+    /// Fails when reading ahead: what is next depends on the text before it, or has side effects.
+    pub(super) fn require_order(&mut self) -> Result {
+        if self.reading == Reading::InOrder {
+            return Ok(());
+        }
+        // A hook may drop the error.
+        self.reading = Reading::InVain;
+        Err(Error::new("this cannot be read ahead"))
+    }
+
+    /// [`require_order`](Self::require_order) for the syntax of a dialect, unless that is pure.
+    #[inline]
+    pub(super) fn require_order_for(
+        &mut self,
+        dialect: impl FnOnce() -> Option<DialectRef<'c>>,
+    ) -> Result {
+        if self.reading == Reading::InOrder || dialect().is_some_and(DialectRef::has_pure_syntax) {
+            return Ok(());
+        }
+        self.require_order()
     }
 
     /// Reads any [`Parameter`]: a number, a string, an enum, a type, an attribute.

@@ -65,6 +65,9 @@ impl<'a> From<&'a String> for Source<'a> {
     }
 }
 
+/// Beyond this many bytes, counting newlines in bulk beats going from line to line.
+const FAR: usize = 1024;
+
 /// Finds lines by counting from the last one asked for, which is nearly always just before.
 #[derive(Clone, Copy)]
 pub(super) struct LineCursor {
@@ -88,8 +91,10 @@ impl LineCursor {
     /// Moves to `offset`, which is at most the text's length, and returns its line and column.
     #[inline]
     pub(super) fn seek(&mut self, text: &[u8], offset: usize) -> (u32, u32) {
-        if offset < self.line_start {
-            self.go_back(text, offset);
+        if offset.wrapping_sub(self.line_start) > FAR
+            && !(self.line_start..=self.line_end).contains(&offset)
+        {
+            self.jump(text, offset);
         }
         while offset > self.line_end {
             self.line = self.line.saturating_add(1);
@@ -100,8 +105,12 @@ impl LineCursor {
     }
 
     #[cold]
-    fn go_back(&mut self, text: &[u8], offset: usize) {
-        self.line -= memchr::memchr_iter(b'\n', &text[offset..self.line_start]).count() as u32;
+    fn jump(&mut self, text: &[u8], offset: usize) {
+        let newlines = |text| memchr::memchr_iter(b'\n', text).count() as u32;
+        self.line = match offset < self.line_start {
+            true => self.line - newlines(&text[offset..self.line_start]),
+            false => self.line.saturating_add(newlines(&text[self.line_end..offset])),
+        };
         self.line_start = memchr::memrchr(b'\n', &text[..offset]).map_or(0, |newline| newline + 1);
         self.line_end = line_end(text, offset);
     }

@@ -6,6 +6,7 @@ mod misuse;
 mod model;
 mod names;
 mod text;
+mod threads;
 mod walking;
 
 use dialekt::prelude::*;
@@ -14,6 +15,13 @@ fn context() -> Context {
     let ctx = Context::new();
     ctx.allow_unregistered_dialects(true);
     ctx
+}
+
+fn reprint(text: &str) -> Result<String> {
+    let ctx = context();
+    let ir = &mut Ir::new(&ctx);
+    let options = PrintOptions { debug_info: true, ..PrintOptions::default() };
+    Ok(ir.parse(text)?.display(ir).with(options).to_string())
 }
 
 /// The first op with this name inside `root`.

@@ -122,3 +122,31 @@ fn a_refused_erasure_leaves_every_use_in_its_place() {
     ir.erase(ops[1]);
     assert!(ops[0].result(ir, 0).has_one_use(ir));
 }
+
+dialect!(Careless("careless") { ops: [StaleOp] });
+
+/// Prints a value of another `Ir`.
+#[op(syntax)]
+struct StaleOp<'c> {
+    result: Output<I32>,
+}
+
+impl<'c> OpSyntax<'c> for StaleOp<'c> {
+    fn parse(_: &mut OpParser<'_, 'c>, _: &mut OpState<'c>) -> Result {
+        Ok(())
+    }
+
+    fn print(self, printer: &mut OpPrinter<'_, 'c>) {
+        let other = &mut Ir::new(printer.context());
+        let op = add(&mut other.builder(InsertPoint::Detached), "other", &[], 1);
+        printer.value(op.result(other, 0));
+    }
+}
+
+#[test]
+fn printing_a_value_of_another_ir() {
+    is_reported("this value has been erased, or belongs to another", |ir, module, _| {
+        let op = StaleOp::build(&mut ir.builder(InsertPoint::End(module.body_block(ir))));
+        let _ = op.display(ir).to_string();
+    });
+}

@@ -1,15 +1,8 @@
 //! Reading and writing files of ops: depth, and text as people save it.
 
-use crate::{NEST, context};
+use crate::{NEST, context, reprint};
 use dialekt::prelude::*;
 use dialekt::text::{MAX_NESTING, Source};
-
-fn reprint(text: &str) -> Result<String> {
-    let ctx = context();
-    let ir = &mut Ir::new(&ctx);
-    let options = PrintOptions { debug_info: true, ..PrintOptions::default() };
-    Ok(ir.parse(text)?.display(ir).with(options).to_string())
-}
 
 fn nested(depth: usize) -> String {
     format!(
@@ -65,78 +58,6 @@ fn an_error_shows_its_line_with_a_caret_and_no_control_characters() {
     let rendered = reprint(text).unwrap_err().render("-", text);
     let expected = "-:1:9: error: unexpected character `\\u{1b}` (U+001B)\n\t\"op\"() \\u{1b}[2J : () -> ()\n\t       ^\n";
     assert_eq!(rendered, expected);
-}
-
-/// Ops enough for several threads, in regions that straddle their shares, with aliases.
-fn large(attribute: &str) -> String {
-    let leaf =
-        |index| format!("%{index} = \"leaf\"() {{a = {attribute}, n = {index}}} : () -> i1\n");
-    let group = |size| {
-        format!(
-            "\"group\"() ({{ {} }}, {{}}) : () -> ()\n",
-            (0..size).map(leaf).collect::<String>()
-        )
-    };
-    (0..140).map(group).collect()
-}
-
-#[test]
-fn threads_write_the_same_text_as_one() {
-    for attribute in ["affine_map<(d) -> (d)>", "distinct[7]<>"] {
-        let [alone, together] = [false, true].map(|threading| {
-            let ctx = context();
-            ctx.set_threading(threading);
-            let ir = &mut Ir::new(&ctx);
-            let options = PrintOptions { debug_info: true, ..PrintOptions::default() };
-            ir.parse(&large(attribute)).unwrap().display(ir).with(options).to_string()
-        });
-        assert!(alone == together && alone.lines().count() > 19_000);
-    }
-}
-
-#[test]
-fn a_sink_that_fails_stops_all_threads() {
-    let ctx = context();
-    let ir = &mut Ir::new(&ctx);
-    let module = ir.parse(&large("1")).unwrap();
-    let error = module.display(ir).write_to(&mut &mut [0; 100_000][..]).unwrap_err();
-    assert_eq!(error.kind(), std::io::ErrorKind::WriteZero);
-}
-
-#[test]
-fn threads_keep_the_order_of_ops_of_any_size_for_a_slow_sink() {
-    struct Slow(Vec<u8>);
-
-    impl std::io::Write for Slow {
-        fn write(&mut self, text: &[u8]) -> std::io::Result<usize> {
-            std::thread::sleep(std::time::Duration::from_millis(2));
-            self.0.write(text)
-        }
-
-        fn flush(&mut self) -> std::io::Result<()> {
-            Ok(())
-        }
-    }
-
-    let op = |index: usize| {
-        let padding = "x".repeat(if index % 2500 == 1200 { 3 << 20 } else { index % 7 });
-        format!("  %{index} = \"op\"() {{a = \"{padding}\"}} : () -> tensor<{}xi1>\n", index % 3000)
-    };
-    let text = format!("module {{\n{}}}\n", (0..9000).map(op).collect::<String>());
-    let ctx = context();
-    let (ir, mut sink) = (&mut Ir::new(&ctx), Slow(Vec::new()));
-    ir.parse(&text).unwrap().display(ir).write_to(&mut sink).unwrap();
-    assert!(sink.0 == text.as_bytes());
-}
-
-#[test]
-fn threads_report_the_first_fault() {
-    let module = |index| {
-        let fault = if [50, 90].contains(&index) { "attributes {plain}" } else { "" };
-        format!("module {fault} {{ {} }}\n", "\"op\"() : () -> () ".repeat(100))
-    };
-    let error = reprint(&(0..100).map(module).collect::<String>()).unwrap_err();
-    assert_eq!(error.position().unwrap().line, 51);
 }
 
 #[test]

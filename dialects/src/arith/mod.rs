@@ -58,6 +58,7 @@ dialect! {
         materialize: constant::materialize,
         on_load: |ctx| _ = ctx.load::<crate::ub::Ub>(),
         interfaces: [Inliner],
+        syntax: pure,
     }
 }
 

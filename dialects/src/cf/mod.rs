@@ -15,6 +15,7 @@ dialect! {
     pub Cf("cf") {
         ops: [AssertOp, BranchOp, CondBranchOp, SwitchOp],
         interfaces: [Inliner],
+        syntax: pure,
     }
 }
 

@@ -31,5 +31,6 @@ dialekt::dialect! {
             ParametersOp, OperandsOp, ResultsOp, AttributesOp, RegionsOp, RegionOp,
             IsOp, BaseOp, ParametricOp, AnyOp, AnyOfOp, AllOfOp, CPredOp,
         ],
+        syntax: pure,
     }
 }

@@ -17,5 +17,6 @@ dialekt::dialect! {
             OperandsOp, OperationOp, PatternOp, RangeOp, ReplaceOp, ResultOp, ResultsOp, RewriteOp,
             TypeOp, TypesOp,
         ],
+        syntax: pure,
     }
 }

@@ -29,6 +29,7 @@ dialect! {
             ParallelOp, ReduceOp, ReduceReturnOp, WhileOp, YieldOp,
         ],
         interfaces: [Inliner],
+        syntax: pure,
     }
 }
 

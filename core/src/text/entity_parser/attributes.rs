@@ -137,6 +137,7 @@ impl<'c> Parser<'_, 'c> {
     }
 
     fn distinct(&mut self, ty: Option<Type<'c>>) -> Result<Attribute<'c>> {
+        self.require_order()?;
         let mark: Mark = self.mark();
         self.advance();
         self.expect("[")?;

@@ -11,7 +11,7 @@ use crate::text::{Parser, TokenKind};
 pub const MAX_ALIAS_EXPANSION: u64 = 64 << 20;
 
 #[derive(Clone, Copy)]
-pub(super) struct Alias<'c> {
+pub(in crate::text) struct Alias<'c> {
     pub(super) entity: Entity<'c>,
     /// How many levels it nests.
     depth: u32,
@@ -80,6 +80,7 @@ impl<'c> Parser<'_, 'c> {
 
     /// Reads the name of a resource. The file may give its contents before or after.
     pub fn resource(&mut self) -> Result<Resource<'c>> {
+        self.require_order()?;
         let (ctx, name) = (self.context(), self.keyword_or_string()?);
         let shared = self.entities.shares_resources.then(|| Resource::find(ctx, &name)).flatten();
         let known = self.entities.resources.entry(name.clone());

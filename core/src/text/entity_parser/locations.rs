@@ -6,14 +6,14 @@ use crate::text::{Mark, Parser, TokenKind};
 use crate::{Attribute, Result};
 
 /// The `loc(...)` after an op or an argument.
-pub(in crate::text) enum TrailingLocation<'a, 'c> {
+pub(in crate::text) enum TrailingLocation<'c> {
     Absent,
     Known(Location<'c>),
-    /// An alias, with its `#`, that the file has yet to define.
-    Deferred(&'a str, Mark),
+    /// The use of an alias that the file has yet to define.
+    Deferred(Mark),
 }
 
-impl<'a, 'c> Parser<'a, 'c> {
+impl<'c> Parser<'_, 'c> {
     /// Reads `loc(...)`.
     pub fn location(&mut self) -> Result<Location<'c>> {
         self.expect("loc")?;
@@ -23,7 +23,7 @@ impl<'a, 'c> Parser<'a, 'c> {
     }
 
     #[inline]
-    pub(in crate::text) fn trailing_location(&mut self) -> Result<TrailingLocation<'a, 'c>> {
+    pub(in crate::text) fn trailing_location(&mut self) -> Result<TrailingLocation<'c>> {
         if !self.eat("loc") {
             return Ok(TrailingLocation::Absent);
         }
@@ -32,18 +32,15 @@ impl<'a, 'c> Parser<'a, 'c> {
         let is_alias = self.peek() == TokenKind::HashId && !name.contains('.');
         let location = if is_alias && !self.at_defined_alias() {
             self.advance();
-            TrailingLocation::Deferred(name, mark)
+            TrailingLocation::Deferred(mark)
         } else {
             TrailingLocation::Known(self.bare_location()?)
         };
         self.expect(")").map(|()| location)
     }
 
-    pub(in crate::text) fn resolve_location_alias(
-        &self,
-        name: &str,
-        mark: Mark,
-    ) -> Result<Location<'c>> {
+    pub(in crate::text) fn resolve_location_alias(&self, mark: Mark) -> Result<Location<'c>> {
+        let name = self.token_text_at(mark);
         let alias =
             self.entities.aliases.find(Name::new(self.source.text, mark, name.len() as u32));
         let attr = alias.and_then(|alias| alias.meaning.entity.attr_as());

@@ -23,10 +23,12 @@ use crate::{Attribute, Context, Result, Type};
 use hashbrown::HashMap;
 use std::borrow::Cow;
 
+pub(super) type AliasTable<'c> = NameTable<definitions::Alias<'c>>;
+
 #[derive(Default)]
 pub(super) struct EntityState<'a, 'c> {
     /// By name, with the `#` or `!`.
-    aliases: NameTable<definitions::Alias<'c>>,
+    pub(super) aliases: AliasTable<'c>,
     /// The deepest level since the current alias definition began.
     pub(super) deepest: usize,
     /// The bytes that the aliases used since then stand for.
@@ -54,6 +56,8 @@ pub(super) struct EntityState<'a, 'c> {
 impl<'c> Parser<'_, 'c> {
     /// Reads an instance of a kind through its hook.
     fn run_hook(&mut self, def: &'static EntityDef, start: Mark) -> Result<Erased<'c>> {
+        let ctx = self.context();
+        self.require_order_for(|| ctx.dialect(def.dialect))?;
         let parsed = self.nested(|parser| (def.parse)(parser));
         self.locate(start, parsed)
     }

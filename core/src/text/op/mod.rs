@@ -1,5 +1,6 @@
 //! The text of operations, blocks and regions.
 
+mod ahead;
 mod fields;
 mod format_parser;
 mod format_printer;

@@ -1,5 +1,6 @@
 //! Reads a file's ops, and offers their parts to hand-written syntax.
 
+use super::ahead::Ahead;
 use super::fields::FieldLists;
 use super::op_names::OpNames;
 use super::region::Label;
@@ -31,7 +32,8 @@ pub struct OpParser<'a, 'c> {
     #[allow(clippy::vec_box)]
     pub(super) spare_lists: Vec<Box<FieldLists<'c>>>,
     /// Locations that are aliases defined further down.
-    deferred: Vec<(Located, &'a str, Mark)>,
+    pub(super) deferred: Vec<(Located, Mark)>,
+    pub(super) ahead: Ahead<'c>,
 }
 
 #[derive(Clone, Copy)]
@@ -74,21 +76,7 @@ impl<'c> Ir<'c> {
         let file = StringAttr::get(ctx, source.name);
         let module = ModuleOp::located(self, Location::file(file, 0, 0));
         let body = module.body_block(self);
-        let mut parser = OpParser {
-            parser: Parser::new(ctx, source)?,
-            ir: self,
-            scopes: Scopes::default(),
-            labels: NameTable::default(),
-            op_names: OpNames::new(),
-            default_dialect: "builtin",
-            current: None,
-            file,
-            type_lists: Default::default(),
-            spare_lists: Vec::new(),
-            deferred: Vec::new(),
-        };
-        parser.file_contents(body)?;
-        drop(parser);
+        OpParser::new(self, source)?.file_contents(body)?;
         let only = body.first_op(self).filter(|op| op.next(self).is_none());
         let Some(written) = only.and_then(|op| op.dyn_cast::<ModuleOp<'c>>(self)) else {
             return Ok(module);
@@ -100,16 +88,37 @@ impl<'c> Ir<'c> {
 }
 
 impl<'a, 'c> OpParser<'a, 'c> {
-    fn file_contents(&mut self, body: Block) -> Result {
-        while self.peek() != TokenKind::End {
-            if !self.top_level_definition()? {
-                self.operation(body)?;
+    pub(super) fn new(ir: &'a mut Ir<'c>, source: Source<'a>) -> Result<Self> {
+        Ok(Self {
+            parser: Parser::new(ir.context(), source)?,
+            file: StringAttr::get(ir.context(), source.name),
+            ir,
+            scopes: Scopes::default(),
+            labels: NameTable::default(),
+            op_names: OpNames::new(),
+            default_dialect: "builtin",
+            current: None,
+            type_lists: Default::default(),
+            spare_lists: Vec::new(),
+            deferred: Vec::new(),
+            ahead: Ahead::default(),
+        })
+    }
+
+    pub(super) fn file_contents(&mut self, mut body: Block) -> Result {
+        while self.top_level_definition()? {}
+        self.with_help(&mut |parser| loop {
+            parser.catch_up(&mut body)?;
+            if parser.peek() == TokenKind::End {
+                return Ok(());
+            } else if !parser.top_level_definition()? {
+                parser.operation(body)?;
             }
-        }
+        })?;
         self.check_all_defined()?;
         self.check_labels()?;
-        for (located, alias, mark) in std::mem::take(&mut self.deferred) {
-            let location = self.resolve_location_alias(alias, mark)?;
+        for (located, mark) in std::mem::take(&mut self.deferred) {
+            let location = self.resolve_location_alias(mark)?;
             match located {
                 Located::Op(op) => self.ir.set_location(op, location),
                 Located::Argument(value) => self.ir.set_value_location(value, location),
@@ -120,6 +129,7 @@ impl<'a, 'c> OpParser<'a, 'c> {
 
     /// The IR that is being read into.
     pub fn ir(&mut self) -> &mut Ir<'c> {
+        let _ = self.require_order_if_values_are_unknown();
         self.ir
     }
 
@@ -140,9 +150,7 @@ impl<'a, 'c> OpParser<'a, 'c> {
             (TrailingLocation::Known(location), Located::Argument(value)) => {
                 self.ir.set_value_location(value, location)
             }
-            (TrailingLocation::Deferred(alias, mark), _) => {
-                self.deferred.push((located, alias, mark))
-            }
+            (TrailingLocation::Deferred(mark), _) => self.deferred.push((located, mark)),
         }
         Ok(())
     }
@@ -168,6 +176,7 @@ impl<'a, 'c> OpParser<'a, 'c> {
         self.locate(mark, parsed)?;
         let op = self.ir.create(&state, location, InsertPoint::End(block));
         if let Some(def) = name.def().filter(|def| def.infer.is_some() && !is_generic) {
+            self.require_order_if_values_are_unknown()?;
             crate::op::finish_results(self.ir, op, def)
                 .map_err(|error| op.blame(self.ir, error))?;
         }
@@ -207,6 +216,7 @@ impl<'a, 'c> OpParser<'a, 'c> {
     fn custom_op(&mut self, state: &mut OpState<'c>, location: Location<'c>) -> Result {
         let name = state.name();
         let def = name.def().expect("a custom op's name is registered");
+        self.require_order_for(|| name.dialect())?;
         let outer = (
             std::mem::replace(&mut self.default_dialect, def.default_dialect),
             self.current.replace((name, location)),

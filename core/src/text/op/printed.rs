@@ -7,7 +7,7 @@ use crate::ir::{Ir, Op};
 use crate::op::traits::IsolatedFromAbove;
 use crate::text::entity_printer::Aliases;
 use crate::text::{PrintOptions, Printer};
-use crate::threads::{self, joined};
+use crate::threads;
 use std::sync::Arc;
 use std::{fmt, io};
 
@@ -55,11 +55,8 @@ impl<'c> Printed<'_, 'c> {
         let this = Self { options, ..self };
 
         let name_values = || Names::new(ir, scope, options.generic);
-        let (names, (aliases, head)) = std::thread::scope(|spawner| {
-            let naming = (threads > 1).then(|| spawner.spawn(name_values));
-            let head = this.write_leading_aliases(sink);
-            (naming.map_or_else(name_values, joined), head)
-        });
+        let ((aliases, head), names) =
+            threads::both(threads, || this.write_leading_aliases(sink), name_values);
         head.and(if threads > 1 && !ir.context().has_entities_numbered_in_print() {
             Relay::run(threads, sink, |runner| {
                 this.write_rest(&mut { runner }, &names, &aliases, runner.legs())

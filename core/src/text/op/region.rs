@@ -4,12 +4,14 @@ use super::parser::Located;
 use super::{Argument, OpParser};
 use crate::Result;
 use crate::ir::{Block, Region, Value};
-use crate::text::{Mark, TokenKind, lexer};
+use crate::text::TokenKind;
+use crate::text::parser::Reading;
 
 /// What a block's name stands for.
+#[derive(Clone, Copy)]
 pub(super) struct Label {
-    block: Block,
-    is_defined: bool,
+    pub(super) block: Block,
+    pub(super) is_defined: bool,
 }
 
 impl<'c> OpParser<'_, 'c> {
@@ -22,7 +24,8 @@ impl<'c> OpParser<'_, 'c> {
     /// Like [`region`](Self::region), for an op that is isolated from above: the names of values
     /// outside are hidden, and can be used again.
     pub fn isolated_region(&mut self, arguments: &[Argument<'c>]) -> Result<Region> {
-        self.scoped_region(arguments, true)
+        let region = self.scoped_region(arguments, true)?;
+        self.require_order_if_values_are_unknown().map(|()| region)
     }
 
     /// Reads a region if `{` is next, and otherwise makes an empty one.
@@ -46,6 +49,9 @@ impl<'c> OpParser<'_, 'c> {
             crate::stack::recurse(|| self.blocks(region, arguments))?;
             self.check_labels()?;
             self.labels.leave(labels);
+            if self.reading != Reading::InOrder {
+                self.ahead.inner_names.extend_from_slice(self.scopes.names.added_in(&values));
+            }
             self.scopes.names.leave(values);
         }
         self.depth -= 1;
@@ -63,6 +69,7 @@ impl<'c> OpParser<'_, 'c> {
             _ => self.entry_block(region, arguments)?,
         };
         loop {
+            self.catch_up(&mut block)?;
             match self.peek() {
                 TokenKind::CaretId => block = self.label(region)?,
                 TokenKind::End => return Err(self.expected("`}`")),
@@ -94,7 +101,7 @@ impl<'c> OpParser<'_, 'c> {
     }
 
     /// `^name:` or `^name(%argument: type, ...):`
-    fn label(&mut self, region: Region) -> Result<Block> {
+    pub(super) fn label(&mut self, region: Region) -> Result<Block> {
         let (mark, name) = (self.mark(), self.token_text());
         let (block, was_defined) = self.block_name(true);
         if was_defined {
@@ -130,8 +137,7 @@ impl<'c> OpParser<'_, 'c> {
         else {
             return Ok(());
         };
-        let (mark @ Mark(start), text) = (undefined.mark, self.source.text);
-        let name = &text[start as usize..lexer::token_at(text.as_bytes(), start as usize).end];
+        let (mark, name) = (undefined.mark, self.token_text_at(undefined.mark));
         Err(self.error_at(mark, format_args!("the block `{name}` is not defined in this region")))
     }
 

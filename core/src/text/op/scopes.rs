@@ -1,7 +1,8 @@
 //! The names of values while parsing: which are in scope, and which are used before their definition.
 
 use super::OpParser;
-use crate::ir::{Definition, Value};
+use crate::builtin::Location;
+use crate::ir::{Block, Definition, Value};
 use crate::text::lexer::Token;
 use crate::text::name_table::{Name, NameTable};
 use crate::text::{Mark, TokenKind};
@@ -28,12 +29,14 @@ pub(super) struct Scopes<'a> {
     /// The first value that each name stands for.
     pub(super) names: NameTable<Value>,
     /// How many consecutive results a name stands for, by the first, unless it is one.
-    counts: HashMap<Value, u32>,
+    pub(super) counts: HashMap<Value, u32>,
     /// Stand-ins by name and result number, with their first use.
-    forward: HashMap<(&'a str, u32), (Value, ValueName)>,
+    pub(super) forward: HashMap<(&'a str, u32), (Value, ValueName)>,
     /// Stand-ins with their values. They stay until the end of the file, since an op whose region
     /// is being read may hold one.
     replaced: Vec<(Value, Value)>,
+    /// The block, in no region, whose arguments the stand-ins are.
+    pub(super) stand_ins: Option<Block>,
 }
 
 impl<'a, 'c> OpParser<'a, 'c> {
@@ -88,7 +91,7 @@ impl<'a, 'c> OpParser<'a, 'c> {
     ) -> Result<Value> {
         let spelling = self.spelling(name);
         let (value, earlier) = if let Some((first, mark)) = definition {
-            let count = self.scopes.counts.get(&first).copied().unwrap_or(1);
+            let count = self.count_of(first);
             if name.number >= count {
                 return Err(self.error_at(
                     name.mark(),
@@ -98,7 +101,10 @@ impl<'a, 'c> OpParser<'a, 'c> {
             (self.nth_value(first, name.number), mark)
         } else {
             let known = self.scopes.forward.entry((spelling, name.number));
-            let (value, first_use) = *known.or_insert_with(|| (self.ir.new_placeholder(ty), name));
+            let (value, first_use) = *known.or_insert_with(|| {
+                let holder = *self.scopes.stand_ins.get_or_insert_with(|| self.ir.new_block([]));
+                (self.ir.add_argument(holder, ty, Location::unknown(ty.context())), name)
+            });
             (value, first_use.mark())
         };
         let actual = value.ty(self.ir);
@@ -110,6 +116,17 @@ impl<'a, 'c> OpParser<'a, 'c> {
             format_args!("`{spelling}` is used as `{ty}`, but has type `{actual}`"),
         );
         Err(error.note(self.position(earlier), "it gets that type here"))
+    }
+
+    fn count_of(&self, first: Value) -> u32 {
+        self.scopes.counts.get(&first).copied().unwrap_or(1)
+    }
+
+    /// The value with this name, if one has been defined.
+    pub(super) fn defined_value(&self, name: ValueName) -> Option<Value> {
+        let key = Name::new(self.source.text, name.mark(), name.len);
+        let first = self.scopes.names.find(key)?.meaning;
+        (name.number < self.count_of(first)).then(|| self.nth_value(first, name.number))
     }
 
     fn nth_value(&self, first: Value, offset: u32) -> Value {
@@ -142,9 +159,9 @@ impl<'a, 'c> OpParser<'a, 'c> {
     fn resolve_forward_uses(&mut self, name: ValueName, first: Value, count: u32) -> Result {
         for number in 0..count {
             let key = (self.spelling(name), number);
-            let Some((placeholder, used)) = self.scopes.forward.remove(&key) else { continue };
+            let Some((stand_in, used)) = self.scopes.forward.remove(&key) else { continue };
             let value = self.nth_value(first, number);
-            let (defined, expected) = (value.ty(self.ir), placeholder.ty(self.ir));
+            let (defined, expected) = (value.ty(self.ir), stand_in.ty(self.ir));
             if defined != expected {
                 let error = self.error_at(
                     name.mark(),
@@ -152,16 +169,21 @@ impl<'a, 'c> OpParser<'a, 'c> {
                 );
                 return Err(error.note(self.position(used.mark()), "used here"));
             }
-            self.ir.replace_uses(placeholder, value);
-            self.scopes.replaced.push((placeholder, value));
+            self.ir.replace_uses(stand_in, value);
+            self.scopes.replaced.push((stand_in, value));
         }
         Ok(())
     }
 
-    pub(super) fn check_all_defined(&mut self) -> Result {
-        for (placeholder, value) in std::mem::take(&mut self.scopes.replaced) {
-            self.ir.resolve_placeholder(placeholder, value);
+    /// Gives the values that have been defined the uses that their stand-ins have got since.
+    pub(super) fn replace_late_uses(&mut self) {
+        for (stand_in, value) in self.scopes.replaced.drain(..) {
+            self.ir.replace_uses(stand_in, value);
         }
+    }
+
+    pub(super) fn check_all_defined(&mut self) -> Result {
+        self.replace_late_uses();
         match self.scopes.forward.values().map(|&(_, name)| name).min_by_key(|name| name.start) {
             Some(name) => {
                 let number =
@@ -171,7 +193,14 @@ impl<'a, 'c> OpParser<'a, 'c> {
                     format_args!("`{}{number}` is not defined", self.spelling(name)),
                 ))
             }
-            None => Ok(()),
+            None => {
+                self.scopes
+                    .stand_ins
+                    .take()
+                    .into_iter()
+                    .for_each(|holder| self.ir.erase_block(holder));
+                Ok(())
+            }
         }
     }
 }

@@ -1,0 +1,142 @@
+//! Shares out the chunks of a file.
+
+use super::chunks::Chunk;
+use super::excerpt::Excerpt;
+use crate::ir::Ir;
+use parking_lot::{Condvar, Mutex};
+
+/// With this many excerpts waiting, helpers pause, which bounds their memory.
+const MAX_EXCERPTS: usize = 8;
+
+#[derive(Default)]
+pub(super) struct Queue<'c> {
+    state: Mutex<State<'c>>,
+    changed: Condvar,
+}
+
+#[derive(Default)]
+struct State<'c> {
+    /// The chunks that the calling thread has yet to reach, the nearest last.
+    slots: Vec<Slot<'c>>,
+    /// Where it was seen last.
+    position: usize,
+    /// The default dialect that it last had at each level of braces, modulo their number.
+    default_dialects: [&'static str; 8],
+    /// Empty, but with memory that is ready.
+    used: Vec<Ir<'c>>,
+    is_closed: bool,
+}
+
+struct Slot<'c> {
+    chunk: Chunk,
+    progress: Progress<'c>,
+}
+
+enum Progress<'c> {
+    Free,
+    Taken,
+    Failed,
+    Done(Box<Excerpt<'c>>),
+}
+
+/// What the calling thread finds where it is.
+pub(super) enum Next<'c> {
+    Excerpt(Box<Excerpt<'c>>),
+    /// Nothing to join. The next chunk, if one is known, starts there.
+    Stop(Option<usize>),
+}
+
+impl State<'_> {
+    fn default_dialect(&mut self, chunk: Chunk) -> &mut &'static str {
+        &mut self.default_dialects[chunk.level as usize % self.default_dialects.len()]
+    }
+
+    /// Takes the nearest free chunk that should be done before the calling thread arrives: the text
+    /// that this has to read first is twice as long.
+    fn take(&mut self) -> Option<Chunk> {
+        let (mut helped_bytes, mut excerpts) = (0, 0);
+        for Slot { chunk, progress } in self.slots.iter_mut().rev() {
+            let head_start = chunk.start.saturating_sub(self.position + helped_bytes);
+            match progress {
+                _ if excerpts == MAX_EXCERPTS => break,
+                Progress::Free if head_start / 2 >= chunk.len() => {
+                    *progress = Progress::Taken;
+                    return Some(*chunk);
+                }
+                Progress::Free | Progress::Failed => {}
+                Progress::Taken | Progress::Done(_) => {
+                    (helped_bytes, excerpts) = (helped_bytes + chunk.len(), excerpts + 1);
+                }
+            }
+        }
+        None
+    }
+}
+
+impl<'c> Queue<'c> {
+    pub(super) fn fill(&self, chunks: Vec<Chunk>) {
+        let free = |chunk| Slot { chunk, progress: Progress::Free };
+        self.state.lock().slots = chunks.into_iter().rev().map(free).collect();
+        self.changed.notify_all();
+    }
+
+    /// Waits for a chunk for a helper to read, with a guess at its default dialect.
+    pub(super) fn take(&self) -> Option<(Chunk, &'static str)> {
+        let mut state = self.state.lock();
+        while !state.is_closed {
+            if let Some(chunk) = state.take() {
+                return Some((chunk, *state.default_dialect(chunk)));
+            }
+            self.changed.wait(&mut state);
+        }
+        None
+    }
+
+    /// Reports what has come of a chunk. It may be too late.
+    pub(super) fn hand_in(&self, chunk: Chunk, excerpt: Option<Excerpt<'c>>) {
+        let outcome = excerpt.map_or(Progress::Failed, |excerpt| Progress::Done(Box::new(excerpt)));
+        let slots = &mut self.state.lock().slots;
+        if let Ok(index) = slots.binary_search_by(|slot| chunk.start.cmp(&slot.chunk.start)) {
+            slots[index].progress = outcome;
+        }
+    }
+
+    /// Tells that the calling thread is before an op or a label at `position`.
+    pub(super) fn arrive(&self, position: usize, default_dialect: &'static str) -> Next<'c> {
+        let mut state = self.state.lock();
+        state.position = position;
+        while let Some(slot) = state.slots.pop_if(|slot| slot.chunk.start <= position) {
+            self.changed.notify_all();
+            if slot.chunk.start == position {
+                *state.default_dialect(slot.chunk) = default_dialect;
+                if let Progress::Done(excerpt) = slot.progress {
+                    state.position = slot.chunk.end;
+                    return Next::Excerpt(excerpt);
+                }
+            }
+        }
+        Next::Stop(state.slots.last().map(|slot| slot.chunk.start))
+    }
+
+    /// Keeps the emptied `Ir` of an excerpt.
+    pub(super) fn give_back(&self, used: Ir<'c>) {
+        self.state.lock().used.push(used);
+    }
+
+    /// An empty `Ir` that has memory already.
+    pub(super) fn used_ir(&self) -> Option<Ir<'c>> {
+        self.state.lock().used.pop()
+    }
+
+    /// Sends the helpers home when the result is dropped, also by a panic.
+    pub(super) fn close_on_drop(&self) -> impl Drop + use<'_, 'c> {
+        struct Closing<'q, 'c>(&'q Queue<'c>);
+        impl Drop for Closing<'_, '_> {
+            fn drop(&mut self) {
+                self.0.state.lock().is_closed = true;
+                self.0.changed.notify_all();
+            }
+        }
+        Closing(self)
+    }
+}
