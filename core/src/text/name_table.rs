@@ -8,6 +8,8 @@ use std::hash::BuildHasher;
 pub(super) struct Name<'a> {
     text: &'a [u8],
     start: u32,
+    /// Only a long name needs it.
+    len: u32,
     /// A short name's bytes. For a long one: `LONG`, a hash, and its last two bytes.
     key: u64,
 }
@@ -25,16 +27,13 @@ impl<'a> Name<'a> {
             1..=8 => scan::packed(text, start as usize, len as usize),
             _ => long_key(&text[start as usize..][..len as usize]),
         };
-        Self { text, start, key }
+        Self { text, start, len, key }
     }
 
     #[inline(never)]
     fn is_spelled_at(self, other: u32) -> bool {
-        let spelling = |start: u32| {
-            let token = lexer::token_at(self.text, start as usize);
-            &self.text[token.start..token.end]
-        };
-        spelling(self.start) == spelling(other)
+        let other = lexer::token_at(self.text, other as usize);
+        self.text[other.start..other.end] == self.text[self.start as usize..][..self.len as usize]
     }
 }
 
@@ -68,7 +67,9 @@ impl<T> Entry<T> {
     /// Its name, to look up in another table.
     #[inline(always)]
     pub(super) fn name<'a>(&self, text: &'a str) -> Name<'a> {
-        Name { text: text.as_bytes(), start: self.mark.0, key: self.key }
+        let (text, Mark(start), key) = (text.as_bytes(), self.mark, self.key);
+        let end = || lexer::token_at(text, start as usize).end as u32;
+        Name { text, start, len: if key & LONG == 0 { 0 } else { end() - start }, key }
     }
 }
 
