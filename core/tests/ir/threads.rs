@@ -188,7 +188,8 @@ fn only_pure_syntax_is_parsed_on_other_threads() {
     {
         let ctx = context();
         ctx.set_threading(threading);
-        (ctx.load::<Stateless>(), ctx.load::<Stateful>());
+        ctx.load::<Stateless>();
+        ctx.load::<Stateful>();
         Ir::new(&ctx)
             .parse(&format!("\"op\"() {{a = #{attr}}} : () -> ()\n").repeat(8000))
             .unwrap();

@@ -227,7 +227,9 @@ fn describe(ir: &Ir<'_>, module: Op) -> String {
 fn read(text: &str, chunks: &[(Chunk, &'static str)]) -> (Result<String>, usize) {
     let ctx = Context::new();
     ctx.allow_unregistered_dialects(true);
-    (ctx.load::<crate::builtin::Builtin>(), ctx.load::<Stateless>(), ctx.load::<Stateful>());
+    ctx.load::<crate::builtin::Builtin>();
+    ctx.load::<Stateless>();
+    ctx.load::<Stateful>();
     let (queue, mut scratch, mut ir) = (Arc::new(Queue::default()), Ir::new(&ctx), Ir::new(&ctx));
     queue.fill(chunks.iter().map(|&(chunk, _)| chunk).collect());
     let mut helper = OpParser::new(&mut scratch, text.into()).unwrap();

@@ -1,0 +1,5 @@
+use dialekt::prelude::*;
+
+dialect!(Demo("demo") { syntax: parallel });
+
+fn main() {}
