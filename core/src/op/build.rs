@@ -67,16 +67,16 @@ pub(crate) fn apply_rule<'c>(
         TypeSource::Same(slot) | TypeSource::AllSame(slot) | TypeSource::Mapped(slot, ..) => slot,
     };
     let source_name = def.field(slot).0;
-    let derive = |ty: Option<&Type<'c>>| match (ty, rule.source) {
-        (Some(&ty), TypeSource::Mapped(_, map, relation)) => map(ty).ok_or_else(|| {
-            Error::new(format_args!(
-                "the type of `{name}` is {relation} `{source_name}`, and `{ty}` gives none"
-            ))
-        }),
-        (Some(&ty), _) => Ok(ty),
-        (None, _) => Err(Error::new(format_args!(
+    let explain = |ty: Option<&Type<'c>>| match (ty, rule.source) {
+        (Some(ty), TypeSource::Mapped(_, _, relation)) => Error::new(format_args!(
+            "the type of `{name}` is {relation} `{source_name}`, and `{ty}` gives none"
+        )),
+        _ => Error::new(format_args!(
             "the type of `{name}` follows from `{source_name}`, which has none"
-        ))),
+        )),
+    };
+    let derive = |ty: Option<&Type<'c>>| {
+        ty.and_then(|&ty| rule.source.derive(ty)).ok_or_else(|| explain(ty))
     };
     match count.unwrap_or(if arity == Arity::One { 1 } else { source.len() }) {
         _ if def.is_pairwise(rule) => source.iter().map(|ty| derive(Some(ty))).collect(),
