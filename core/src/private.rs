@@ -10,7 +10,7 @@ pub use crate::context::glue::*;
 pub use crate::context::*;
 pub use crate::diagnostic::{Error, Result};
 pub use crate::interfaces::EffectKind;
-pub use crate::ir::{Block, Builder, Ir, Op, OpCast, Region, Value, Values};
+pub use crate::ir::{Block, Builder, Ir, Op, OpCast, OpState, Region, Value, Values};
 pub use crate::op::format::*;
 pub use crate::op::glue::*;
 pub use crate::op::{

@@ -27,7 +27,7 @@ impl<'c> Inliner<'c> for Func {
 
 /// A function. Without a body it declares one that is defined elsewhere.
 #[op(
-    syntax,
+    syntax = function,
     default_dialect = "func",
     traits(IsolatedFromAbove, Symbol),
     interfaces(FunctionLike, Callable)
@@ -74,16 +74,6 @@ impl<'c> FuncOp<'c> {
 impl<'c> FunctionLike<'c> for FuncOp<'c> {}
 
 impl<'c> Callable<'c> for FuncOp<'c> {}
-
-impl<'c> OpSyntax<'c> for FuncOp<'c> {
-    fn parse(parser: &mut OpParser<'_, 'c>, op: &mut OpState<'c>) -> Result {
-        parser.function(op)
-    }
-
-    fn print(self, printer: &mut OpPrinter<'_, 'c>) {
-        printer.function(self);
-    }
-}
 
 /// Returns from a function.
 #[op(

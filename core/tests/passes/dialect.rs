@@ -43,7 +43,7 @@ impl<'c> Inliner<'c> for T {
     }
 }
 
-#[op(syntax, traits(IsolatedFromAbove, Symbol), interfaces(FunctionLike, Callable))]
+#[op(syntax = function, traits(IsolatedFromAbove, Symbol), interfaces(FunctionLike, Callable))]
 pub struct FuncOp<'c> {
     sym_name: StringAttr<'c>,
     function_type: Type<'c>,
@@ -55,16 +55,6 @@ pub struct FuncOp<'c> {
 impl<'c> FunctionLike<'c> for FuncOp<'c> {}
 
 impl<'c> Callable<'c> for FuncOp<'c> {}
-
-impl<'c> OpSyntax<'c> for FuncOp<'c> {
-    fn parse(parser: &mut OpParser<'_, 'c>, op: &mut OpState<'c>) -> Result {
-        parser.function(op)
-    }
-
-    fn print(self, printer: &mut OpPrinter<'_, 'c>) {
-        printer.function(self);
-    }
-}
 
 #[op(
     format = "attr-dict ($values^ `:` type($values))?",

@@ -234,7 +234,7 @@ pub struct PrintOp<'c> {
 }
 
 /// A function.
-#[op(syntax, traits(IsolatedFromAbove, Symbol, SingleBlock), interfaces(FunctionLike, Callable))]
+#[op(syntax = function, traits(IsolatedFromAbove, Symbol, SingleBlock), interfaces(FunctionLike, Callable))]
 pub struct FuncOp<'c> {
     sym_name: StringAttr<'c>,
     #[field(constraint = TypeAttrOf<FunctionType<'c>>)]
@@ -246,16 +246,6 @@ pub struct FuncOp<'c> {
 impl<'c> FunctionLike<'c> for FuncOp<'c> {}
 
 impl<'c> Callable<'c> for FuncOp<'c> {}
-
-impl<'c> OpSyntax<'c> for FuncOp<'c> {
-    fn parse(parser: &mut OpParser<'_, 'c>, op: &mut OpState<'c>) -> Result {
-        parser.function(op)
-    }
-
-    fn print(self, printer: &mut OpPrinter<'_, 'c>) {
-        printer.function(self);
-    }
-}
 
 /// Calls a function. Its tensors may know more or less about their shapes than the function does.
 #[op(

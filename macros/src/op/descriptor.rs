@@ -7,7 +7,7 @@ use super::inference::Rule;
 use super::model::{OPERAND_SEGMENTS, Op, RESULT_SEGMENTS};
 use crate::names::{self, plain};
 use crate::types;
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote_spanned;
 use syn::spanned::Spanned;
 
@@ -67,7 +67,11 @@ pub fn expand(op: &Op, format: Option<&Format>, build_rules: &[Rule]) -> TokenSt
         (op.has_own_syntax, code!(SyntaxOption)),
     ];
     let declared = declared.into_iter().filter_map(|(option, marker)| option.and(Some(marker)));
+    let function_syntax =
+        op.has_own_syntax.and(op.has_function_syntax).map(|span| function_syntax(op, span));
     code! {
+        #function_syntax
+
         #(impl __d::Declares<__d::#declared> for #name<'_> {})*
 
         static __DEF: __d::OpDef = __d::OpDef {
@@ -116,6 +120,24 @@ pub fn expand(op: &Op, format: Option<&Format>, build_rules: &[Rule]) -> TokenSt
         impl __d::Debug for #name<'_> {
             #[inline]
             fn fmt(&self, f: &mut __d::fmt::Formatter<'_>) -> __d::fmt::Result { __d::Debug::fmt(&self.0, f) }
+        }
+    }
+}
+
+fn function_syntax(op: &Op, span: Span) -> TokenStream {
+    let Op { name, lifetime, .. } = op;
+    // An op that is not `FunctionLike` is reported at the option.
+    let print = quote_spanned!(span=> __d::OpPrinter::function(printer, self));
+    let (printer, this) = (Ident::new("printer", span), quote_spanned!(span=> self));
+    code! {
+        impl<#lifetime> __d::OpSyntax<#lifetime> for #name<#lifetime> {
+            fn parse(parser: &mut __d::OpParser<'_, #lifetime>, op: &mut __d::OpState<#lifetime>) -> __d::Result {
+                parser.function(op)
+            }
+
+            fn print(#this, #printer: &mut __d::OpPrinter<'_, #lifetime>) {
+                #print;
+            }
         }
     }
 }

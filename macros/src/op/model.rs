@@ -17,6 +17,8 @@ pub struct Op {
     pub mnemonic: String,
     pub format: Option<LitStr>,
     pub has_own_syntax: Option<Span>,
+    /// `syntax = function`, for which the macro writes the `OpSyntax`.
+    pub has_function_syntax: Option<Span>,
     pub default_dialect: Option<LitStr>,
     pub traits: Vec<Type>,
     pub interfaces: Vec<Path>,
@@ -43,16 +45,28 @@ pub struct Relation {
 pub const OPERAND_SEGMENTS: &str = "operandSegmentSizes";
 pub const RESULT_SEGMENTS: &str = "resultSegmentSizes";
 
+fn check_stock_syntax(errors: &Errors, name: &Ident) -> Span {
+    if name != "function" {
+        let hint = suggestion(&name.to_string(), ["function"]);
+        errors.at(name.span(), format!("unknown syntax `{name}`{hint}"));
+    }
+    name.span()
+}
+
 impl Op {
     pub fn parse(errors: &Errors, mut options: Options<'_>, mut item: DeriveInput) -> Self {
         crate::entity::reject_derives(errors, &mut item.attrs);
         let lifetime = types::context_lifetime(errors, &item.ident, &item.generics);
         let is_tuple =
             matches!(&item.data, Data::Struct(data) if matches!(data.fields, Fields::Unnamed(_)));
+        let (has_own_syntax, stock_syntax) = options.flag_or_value::<Ident>("syntax").unzip();
         let mut op = Self {
             mnemonic: names::mnemonic(errors, options.value("mnemonic"), &item.ident, "Op"),
             format: options.value("format").filter(|_| !is_tuple),
-            has_own_syntax: options.flag("syntax"),
+            has_own_syntax,
+            has_function_syntax: stock_syntax
+                .flatten()
+                .map(|name| check_stock_syntax(errors, &name)),
             default_dialect: options.value("default_dialect"),
             traits: options.list("traits"),
             interfaces: options.list("interfaces"),
