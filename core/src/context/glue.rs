@@ -1,7 +1,7 @@
 //! The logic behind the code that `#[type_def]`, `#[attr_def]`, `#[interface]` and `dialect!` emit.
 
 use super::descriptor::EntityInfo;
-use super::{Attribute, Context, DialectLink, EntityDef, EnumValue, InterfaceList, Type};
+use super::{Attribute, Context, DialectLink, Entity, EntityDef, EnumValue, InterfaceList, Type};
 use crate::storage::{Erased, Interned, KindInfo, Storage, StorageUniquer};
 use crate::text::{Parameter, Parser, Printer};
 use crate::{Error, Result, ensure};
@@ -48,9 +48,15 @@ fn create<'c, S: EntityStorage>(
     key: S::KeyTy<'_>,
 ) -> Result<Interned<'c, S::At<'c>>> {
     let mut all_own = true;
-    S::visit_key(key, &mut |handle| all_own &= ctx.uniquer().owns(handle));
+    S::visit_key(key, &mut ownership_check(ctx, &mut all_own));
     ensure!(all_own, "a parameter belongs to another context");
     ctx.uniquer().try_insert::<S, Error>(key, verify_entity)
+}
+
+/// Made here, the closure is compiled once for all kinds.
+#[inline]
+fn ownership_check(ctx: &Context, all_own: &mut bool) -> impl FnMut(Erased<'_>) {
+    |handle| *all_own &= ctx.uniquer().owns(handle)
 }
 
 fn verify_entity(instance: Erased<'_>) -> Result {
@@ -78,7 +84,10 @@ pub fn valid<T>(checked: Result<T>, name: &str) -> T {
 /// Gives a hook's argument its type back.
 #[inline]
 pub fn own_kind<S: Storage>(instance: Erased<'_>) -> Interned<'_, S::At<'_>> {
-    instance.downcast::<S>().expect("a hook is called with its own kind")
+    let Some(typed) = instance.downcast::<S>() else {
+        panic!("a hook is called with its own kind")
+    };
+    typed
 }
 
 /// The untyped handle of a type's storage.
@@ -91,6 +100,12 @@ pub fn assume_type(instance: Erased<'_>) -> Type<'_> {
 #[inline]
 pub fn assume_attr(instance: Erased<'_>) -> Attribute<'_> {
     Attribute(instance)
+}
+
+/// The storage of any typed handle.
+#[inline]
+pub fn erase_handle<'c>(handle: impl Into<Entity<'c>>) -> Erased<'c> {
+    handle.into().erase()
 }
 
 /// The context of any handle.

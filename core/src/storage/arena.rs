@@ -113,14 +113,16 @@ impl<'u> Arena<'u> {
     /// `self` comes from [`Arena::new`], and dropping `value` reads nothing borrowed and
     /// may happen on another thread.
     #[inline]
-    pub(super) unsafe fn keep<T>(&self, value: T) -> NonNull<T> {
+    pub(super) unsafe fn keep<T>(&self, value: T) -> NonNull<u8> {
         unsafe fn drop_erased<T>(value: NonNull<u8>) {
             // SAFETY: the caller passes the `T` that was registered with this function, once.
             unsafe { value.cast::<T>().drop_in_place() }
         }
-        let kept = NonNull::from(self.chunks.bump.alloc(value));
-        if std::mem::needs_drop::<T>() {
-            let destructor = Destructor { value: kept.cast(), drop: drop_erased::<T> };
+        let kept = self.chunks.bump.alloc_layout(const { Layout::new::<T>() });
+        // SAFETY: the allocation is fresh, and has the layout of a `T`.
+        unsafe { kept.cast::<T>().write(value) };
+        if const { std::mem::needs_drop::<T>() } {
+            let destructor = Destructor { value: kept, drop: drop_erased::<T> };
             self.uniquer.memory().destructors.lock().push(destructor);
         }
         kept

@@ -97,8 +97,11 @@ impl<'u> Erased<'u> {
     /// The typed handle, if the instance is of kind `S`.
     #[inline]
     pub fn downcast<S: Storage>(self) -> Option<Interned<'u, S::At<'u>>> {
+        if self.kind_id() != TypeId::of::<S>() {
+            return None;
+        }
         // SAFETY: the kind has just been compared.
-        (self.kind_id() == TypeId::of::<S>()).then(|| unsafe { self.assume::<S>() })
+        Some(unsafe { self.assume::<S>() })
     }
 
     /// # Safety

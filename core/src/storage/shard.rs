@@ -170,17 +170,6 @@ impl Shard {
         group.entry(first_match(group.tags.load(Ordering::Acquire), hash)?)
     }
 
-    /// [`find`](Self::find), compiled once for all kinds.
-    #[cold]
-    #[inline(never)]
-    pub(super) fn search<'u>(
-        &'u self,
-        hash: u32,
-        accept: &dyn Fn(Erased<'u>) -> bool,
-    ) -> Option<Erased<'u>> {
-        self.find(hash, accept)
-    }
-
     /// The first entry that may have this hash and that `accept`s.
     #[inline]
     pub(super) fn find<'u>(

@@ -1,6 +1,7 @@
 use super::arena::Memory;
 use super::handle::{Header, Instance};
 use super::kind::{Kind, Kinds};
+use super::shard::Shard;
 use super::sync::{AtomicBool, Ordering};
 use super::{Arena, DropCheck, Erased, Interned, KeyHasher, KindInfo, Storage};
 use std::any::{Any, TypeId};
@@ -71,15 +72,18 @@ impl StorageUniquer {
     pub fn find<'u, S: Storage>(&'u self, key: S::KeyTy<'_>) -> Option<Interned<'u, S::At<'u>>> {
         let hash = hash_key::<S>(key);
         let shard = self.shared().kinds.find(TypeId::of::<S>())?.shard(hash);
-        // SAFETY: the table of kind `S` holds only instances of `S`.
-        let typed = |entry: Erased<'u>| unsafe { entry.assume::<S>() };
         // The guess is nearly always right. Keeping the search out of line keeps this free of loops.
-        match shard.guess(hash as u32).map(typed) {
-            Some(guess) if S::matches(guess.get(), key) => Some(guess),
-            _ => shard
-                .search(hash as u32, &move |entry| S::matches(typed(entry).get(), key))
-                .map(typed),
+        if let Some(guess) = shard.guess(hash as u32) {
+            // SAFETY: the table of kind `S` holds only instances of `S`.
+            let guess = unsafe { guess.assume::<S>() };
+            if S::matches(guess.get(), key) {
+                return Some(guess);
+            }
         }
+        // SAFETY: the shard is of kind `S`.
+        let found = unsafe { search(shard, hash, &KeyOf::<S>(key)) }?;
+        // SAFETY: as for the guess.
+        Some(unsafe { found.assume::<S>() })
     }
 
     /// The instance with this key. A new one is published only if `verify` accepts it.
@@ -93,34 +97,26 @@ impl StorageUniquer {
         verify: impl Fn(Erased<'u>) -> Result<(), E>,
     ) -> Result<Interned<'u, S::At<'u>>, E> {
         let kind = self.kind(TypeId::of::<S>(), admit::<S>);
-        let hash = hash_key::<S>(key);
-        // SAFETY: `kind` is that of `S`, so are its entries, and so is what `construct` makes.
-        let typed = |entry: Erased<'u>| unsafe { entry.assume::<S>() };
-        let construct = |arena: &Arena<'u>| {
-            let header = Header { kind: NonNull::from(kind), hash: hash as u32 };
-            let instance = Instance { header, value: S::construct(key, arena) };
-            // SAFETY: `admit` has checked the drop of `S::At`, which is `Send`.
-            unsafe { arena.keep(instance) }.cast()
-        };
-        let mut failure = None;
-        let mut accept = |new| verify(new).map_err(|error| failure = Some(error)).is_ok();
-        let matches = |entry| S::matches(typed(entry).get(), key);
-        match self.publish(kind, hash, &matches, &construct, &mut accept) {
-            Some(entry) => Ok(typed(entry)),
-            None => Err(failure.expect("only `verify` refuses")),
+        // SAFETY: `kind` is that of `S`, and has been admitted.
+        match unsafe { self.publish(kind, hash_key::<S>(key), &KeyOf::<S>(key), &verify) } {
+            // SAFETY: the entries of `kind` are of kind `S`.
+            Ok(entry) => Ok(unsafe { entry.assume::<S>() }),
+            Err(error) => Err(error),
         }
     }
 
     /// The part of insertion that is the same for every kind. An instance that is refused or loses
-    /// a race stays in the arena, unpublished, because `accept` may have kept its handle.
-    fn publish<'u>(
+    /// a race stays in the arena, unpublished, because `verify` may have kept its handle.
+    ///
+    /// # Safety
+    /// `kind` is that of `key`, and [`admit`] has accepted it.
+    unsafe fn publish<'u, E>(
         &'u self,
         kind: &'u Kind,
         hash: u64,
-        matches: &dyn Fn(Erased<'u>) -> bool,
-        construct: &dyn Fn(&Arena<'u>) -> NonNull<Header>,
-        accept: &mut dyn FnMut(Erased<'u>) -> bool,
-    ) -> Option<Erased<'u>> {
+        key: &dyn AnyKey,
+        verify: &dyn Fn(Erased<'u>) -> Result<(), E>,
+    ) -> Result<Erased<'u>, E> {
         let shard = kind.shard(hash);
         let mut built = None;
         loop {
@@ -128,23 +124,27 @@ impl StorageUniquer {
             let existing = shard.find(hash as u32, |entry| {
                 let same_hash = entry.header().hash == hash as u32;
                 rivals += usize::from(same_hash);
-                same_hash && matches(entry)
+                // SAFETY: the entry is of the key's kind.
+                same_hash && unsafe { key.matches(entry) }
             });
-            if existing.is_some() {
-                return existing;
+            if let Some(existing) = existing {
+                return Ok(existing);
             }
             let new = match built {
                 Some(new) => new,
                 None => {
-                    let instance = construct(&Arena::new(kind.uniquer()));
+                    let header = Header { kind: NonNull::from(kind), hash: hash as u32 };
+                    // SAFETY: the kind has been admitted, and the arena is from `Arena::new`.
+                    let instance = unsafe { key.construct(header, &Arena::new(kind.uniquer())) };
                     // SAFETY: it is finished, and in this uniquer's memory. `Storage::construct` is
                     // generic over `'u`, so it borrows only from the uniquer.
                     let new = unsafe { Erased::new(instance) };
-                    *built.insert(accept(new).then_some(new)?)
+                    verify(new)?;
+                    *built.insert(new)
                 }
             };
             if shard.insert(new, rivals) {
-                return Some(new);
+                return Ok(new);
             }
         }
     }
@@ -198,6 +198,42 @@ impl StorageUniquer {
     pub(super) fn alias(&self) -> ManuallyDrop<Self> {
         ManuallyDrop::new(Self { shared: self.shared })
     }
+}
+
+/// A key of any kind, for the code that all kinds share. One trait is much less to compile for each
+/// kind than a closure for each method.
+trait AnyKey {
+    /// # Safety
+    /// `entry` is of the key's kind.
+    unsafe fn matches(&self, entry: Erased<'_>) -> bool;
+
+    /// # Safety
+    /// `arena` comes from [`Arena::new`], and [`admit`] has accepted the key's kind.
+    unsafe fn construct(&self, header: Header, arena: &Arena<'_>) -> NonNull<Header>;
+}
+
+struct KeyOf<'k, S: Storage>(S::KeyTy<'k>);
+
+impl<S: Storage> AnyKey for KeyOf<'_, S> {
+    unsafe fn matches(&self, entry: Erased<'_>) -> bool {
+        // SAFETY: the caller vouches for the kind.
+        S::matches(unsafe { entry.assume::<S>() }.get(), self.0)
+    }
+
+    unsafe fn construct(&self, header: Header, arena: &Arena<'_>) -> NonNull<Header> {
+        let instance = Instance { header, value: S::construct(self.0, arena) };
+        // SAFETY: `admit` has checked the drop of `S::At`, which is `Send`.
+        unsafe { arena.keep(instance) }.cast()
+    }
+}
+
+/// # Safety
+/// `shard` is of the kind of `key`.
+#[cold]
+#[inline(never)]
+unsafe fn search<'u>(shard: &'u Shard, hash: u64, key: &dyn AnyKey) -> Option<Erased<'u>> {
+    // SAFETY: the shard's entries are of its kind.
+    shard.find(hash as u32, |entry| unsafe { key.matches(entry) })
 }
 
 /// Runs before a kind gets its table.

@@ -26,7 +26,12 @@ pub fn expand(errors: &Errors, runtime: &Runtime, entity: &Entity) -> TokenStrea
             code!(__d::assume_type(handle.0.erase())),
             code!(__d::assume_attr(handle.0.erase())),
         ),
-        downcast: code!(untyped.erase().downcast::<#storage<'static>>().map(Self)),
+        downcast: code! {
+            match untyped.erase().downcast::<#storage<'static>>() {
+                __d::Some(instance) => __d::Some(Self(instance)),
+                __d::None => __d::None,
+            }
+        },
         kind: code!(__d::Some(&__DEF)),
         description: Handle::describe(name),
     };
@@ -66,7 +71,13 @@ impl Entity {
     /// The checked lookup of the instance with these keys, given `ctx`.
     pub fn lookup(&self, keys: impl IntoIterator<Item = TokenStream>) -> TokenStream {
         let (name, storage, key) = (&self.name, self.storage_name(), StorageField::key_of(keys));
-        code!(__d::get_checked::<#storage<'static>>(ctx, #key).map(#name))
+        // `map` would be three more functions to compile for each kind.
+        code! {
+            match __d::get_checked::<#storage<'static>>(ctx, #key) {
+                __d::Ok(instance) => __d::Ok(#name(instance)),
+                __d::Err(error) => __d::Err(error),
+            }
+        }
     }
 
     pub fn as_field(&self, param: Param<'_>) -> TokenStream {

@@ -152,7 +152,7 @@ impl Handle<'_> {
 
             __d::handle_field!(
                 [] #name<'_> => <'c> #this,
-                |handle| #erased.erase(),
+                __d::erase_handle,
                 |instance| #untyped::from_erased(instance)?.dyn_cast()
             );
 

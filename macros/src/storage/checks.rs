@@ -99,6 +99,7 @@ pub fn proofs(shape: &Shape, fields: &[StorageField]) -> TokenStream {
             #shortened
         }
 
+        #[inline]
         fn check_drop(uniquer: __d::DropCheck<Self>) {
             let _implement_drop_only_for_a_field_that_borrows_nothing = uniquer.instance();
             ::core::mem::drop(uniquer);

@@ -19,7 +19,7 @@ use super::{Mark, Parser, Source};
 use crate::builtin::{DistinctAttr, ExternalGroup, Resource, StringAttr};
 use crate::context::{Cast, Entity, EntityDef};
 use crate::storage::Erased;
-use crate::{Attribute, Context, Result, Type};
+use crate::{Attribute, Context, Error, Result, Type};
 use hashbrown::HashMap;
 use std::borrow::Cow;
 
@@ -88,9 +88,15 @@ impl<'c> Parser<'_, 'c> {
         untyped: U,
         what: fn() -> String,
     ) -> Result<T> {
-        let mismatch =
-            || self.error_at(mark, format_args!("expected {}, found `{untyped:.200}`", what()));
-        T::cast_from(untyped).ok_or_else(mismatch)
+        match T::cast_from(untyped) {
+            Some(narrowed) => Ok(narrowed),
+            None => Err(self.mismatch(mark, &untyped, what)),
+        }
+    }
+
+    #[cold]
+    fn mismatch(&self, mark: Mark, found: &dyn std::fmt::Display, what: fn() -> String) -> Error {
+        self.error_at(mark, format_args!("expected {}, found `{found:.200}`", what()))
     }
 
     /// Goes back to a token that has been passed.
