@@ -7,6 +7,8 @@ use parking_lot::{Condvar, Mutex};
 
 /// With this many excerpts waiting, helpers pause, which bounds their memory.
 const MAX_EXCERPTS: usize = 8;
+/// How many chunks a helper chooses among. Failed ones stay in the queue, and could be most of it.
+const WINDOW: usize = 32;
 
 #[derive(Default)]
 pub(super) struct Queue<'c> {
@@ -55,7 +57,7 @@ impl State<'_> {
     /// that this has to read first is twice as long.
     fn take(&mut self) -> Option<Chunk> {
         let (mut helped_bytes, mut excerpts) = (0, 0);
-        for Slot { chunk, progress } in self.slots.iter_mut().rev() {
+        for Slot { chunk, progress } in self.slots.iter_mut().rev().take(WINDOW) {
             let head_start = chunk.start.saturating_sub(self.position + helped_bytes);
             match progress {
                 _ if excerpts == MAX_EXCERPTS => break,
