@@ -87,19 +87,17 @@ impl<'a, 'c> Verifier<'a, 'c> {
     }
 
     /// Checks the isolated ops directly inside a large root on several threads, for the walk to
-    /// skip, if there are several. A fault is left for the walk to find again, so that the first
-    /// one is reported.
+    /// skip. Returns false if that would not share the work. A fault is left for the walk to find
+    /// again, so that the first one is reported.
     fn check_isolated_children(&mut self, root: Op, threads: usize) -> bool {
         let ir = self.ir;
-        let has_isolated_body = |op: &Op| {
-            op.has_trait::<IsolatedFromAbove>(ir)
-                && op.regions(ir).iter().any(|body| !body.is_empty(ir))
-        };
-        let children: Vec<Op> = root.children(ir).filter(has_isolated_body).collect();
+        let children: Vec<Op> =
+            root.children(ir).filter(|op| op.has_trait::<IsolatedFromAbove>(ir)).collect();
+        let has_body = |op: &&Op| op.regions(ir).iter().any(|body| !body.is_empty(ir));
         let (is_table, share) =
             (root.has_trait::<HasSymbolTable>(ir), children.len().div_ceil(threads).max(1));
         let shares: Vec<&[Op]> = children.chunks(share).collect();
-        if shares.len() < 2 {
+        if shares.len() < 2 || children.iter().filter(has_body).count() == 1 {
             return false;
         }
         let found = threads::run(shares.len(), |index| {

@@ -129,6 +129,7 @@ impl<'a, 'c> OpParser<'a, 'c> {
 
     /// The IR that is being read into.
     pub fn ir(&mut self) -> &mut Ir<'c> {
+        // A failure is remembered, and discards what is being read ahead.
         let _ = self.require_order_if_values_are_unknown();
         self.ir
     }
