@@ -52,7 +52,7 @@ struct Level {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Checks {
     All,
-    /// The structure and each op's own rules.
+    /// The structure and each op's own rules, but for those that need the uses inside to be sound.
     Ops,
     /// Dominance and isolation, which run no user code and so need no op to be valid.
     Uses,
@@ -67,6 +67,8 @@ struct Verifier<'a, 'c> {
     symbol_users: Vec<AnySymbolUser<'c>>,
     starts_in_symbol_table: bool,
     checks: Checks,
+    /// The ops whose `verify_regions` a walk of [`Checks::Ops`] has left for later, in order.
+    postponed: Vec<Op>,
     /// Ops that have passed already, in the order of the walk, with the symbol users in them.
     checked: VecDeque<(Op, Vec<AnySymbolUser<'c>>)>,
 }
@@ -82,6 +84,7 @@ impl<'a, 'c> Verifier<'a, 'c> {
             symbol_users,
             starts_in_symbol_table,
             checks: Checks::All,
+            postponed: Vec::new(),
             checked,
         }
     }
@@ -122,7 +125,7 @@ impl<'a, 'c> Verifier<'a, 'c> {
         };
         self.checks = Checks::Ops;
         match threads::both(2, || self.finish_walk(), || walk(Checks::Uses)) {
-            (Ok(()), Ok(())) => Ok(()),
+            (Ok(()), Ok(())) => self.postponed.iter().try_for_each(|&op| leave(ir, op)),
             _ => walk(Checks::All),
         }
     }
@@ -200,7 +203,12 @@ impl<'a, 'c> Verifier<'a, 'c> {
             self.depths.insert(*region, self.levels.len());
             return self.enter_block(op, index, entry);
         }
-        if self.checks == Checks::Uses { Ok(()) } else { leave(ir, op) }
+        match self.checks {
+            Checks::Uses => {}
+            Checks::Ops if !op.regions(ir).is_empty() => self.postponed.push(op),
+            _ => leave(ir, op)?,
+        }
+        Ok(())
     }
 
     fn enter_block(&mut self, parent: Op, region_index: usize, block: Block) -> Result {

@@ -135,6 +135,38 @@ fn threads_report_the_first_fault_of_one_large_region() {
     }
 }
 
+dialect!(Trusting("trusting") { ops: [BodyOp] });
+
+/// Relies on the uses inside it having been checked.
+#[op(verify, traits(NoTerminator))]
+struct BodyOp<'c> {
+    body: Region,
+}
+
+impl<'c> VerifyOp<'c> for BodyOp<'c> {
+    fn verify_regions(self, ir: &Ir<'c>) -> Result {
+        let ops = self.body(ir).ops(ir);
+        for (op, value) in ops.flat_map(|op| op.operands(ir).map(move |value| (op, value))) {
+            assert!(value.defining_op(ir).is_some_and(|definer| definer.is_before(ir, op)));
+        }
+        bail!("has been checked")
+    }
+}
+
+#[test]
+fn threads_check_the_uses_in_a_region_before_its_op_does() {
+    let filler = "\"op\"() : () -> ()\n".repeat(10_000);
+    for (last, message) in
+        [("%a = \"op\"(%a) : (i1) -> i1", "does not dominate"), ("", "has been checked")]
+    {
+        let ctx = context();
+        ctx.load::<Trusting>();
+        let text = format!("\"trusting.body\"() ({{ {filler} {last} }}) : () -> ()");
+        let error = Ir::new(&ctx).parse(&text).unwrap_err();
+        assert!(error.message().contains(message), "{error}");
+    }
+}
+
 dialect!(Stateless("stateless") { attrs: [SpyAttr], syntax: pure });
 dialect!(Stateful("stateful") { attrs: [PlainSpyAttr] });
 
