@@ -62,7 +62,8 @@ impl Pass for Canonicalize {
             let has_body = |function: &Op| function.children(ir).next().is_some();
             let functions: Vec<Op> = op.children(ir).filter(has_body).collect();
             // A function that is most of the module would be in memory twice for no gain.
-            let is_large = |function: &Op| function.descendants(ir).count() * 2 > ir.op_limit();
+            let is_large =
+                |function: &Op| function.descendants(ir).nth(ir.op_limit() / 2).is_some();
             if !functions.iter().any(is_large) {
                 let rewrite = |ir: &mut Ir<'_>, op, _: &mut String| self.rewrite(ir, op);
                 let surroundings = &mut Surroundings::default();

@@ -22,8 +22,10 @@ impl<'c> Ir<'c> {
     /// Runs an op's fold, then those of its traits, then its dialect's, until one finds something.
     /// The op may be changed in place; replacing it is left to the caller.
     pub fn fold(&mut self, op: Op) -> Option<Folded<'c>> {
-        let constants: SmallVec<[Option<Attribute<'c>>; 4]> =
-            op.operands(self).map(|value| value.constant(self)).collect();
+        let mut constants = SmallVec::<[Option<Attribute<'c>>; 4]>::new();
+        for operand in op.operands(self) {
+            constants.push(operand.constant(self));
+        }
         self.fold_with(op, &constants)
     }
 

@@ -121,17 +121,16 @@ impl Driver<'_, '_, '_> {
     fn fill_worklist(&mut self) -> bool {
         self.constants.clear();
         self.worklist.extend(self.root.descendants(self.ir).skip(1));
-        let mut changed = false;
-        self.worklist.retain(|&op| {
-            let is_gone = self.config.fold && self.constants.merge(self.ir, op, self.root);
-            self.ir.drain_changes(&mut self.changes);
-            changed |= self.changes.drain(..).next().is_some();
-            !is_gone
-        });
+        // Every op is queued anyway, so these edits need no journal.
+        let revision = self.ir.revision();
+        self.ir.record_changes(false);
+        self.worklist
+            .retain(|&op| !(self.config.fold && self.constants.merge(self.ir, op, self.root)));
+        self.ir.record_changes(true);
         self.worklist.reverse();
         self.is_queued.resize(self.ir.op_limit(), None);
         self.worklist.iter().for_each(|&op| self.is_queued[op.index()] = Some(op));
-        changed
+        self.ir.revision() != revision
     }
 
     fn drain_worklist(&mut self) -> Result<bool> {
