@@ -13,6 +13,9 @@ use crate::{Error, Result, threads};
 use hashbrown::HashMap;
 use std::collections::VecDeque;
 
+/// With fewer blocks, checking dominance is too little work for a thread of its own.
+const BLOCKS_FOR_TWO_WALKS: usize = 2048;
+
 impl Ir<'_> {
     /// Checks an op and all that it holds, and returns the first fault.
     pub fn verify(&self, op: impl Into<Op>) -> Result {
@@ -20,10 +23,11 @@ impl Ir<'_> {
         let mut verifier = Verifier::new(self, false);
         verifier.enter(root)?;
         let threads = if verifier.levels.is_empty() { 1 } else { threads::count_for(self, root) };
-        if threads == 1 || verifier.check_isolated_children(root, threads) {
-            verifier.finish_walk()?;
-        } else {
+        let is_shared = threads > 1 && verifier.check_isolated_children(root, threads);
+        if threads > 1 && !is_shared && self.block_limit() > BLOCKS_FOR_TWO_WALKS {
             verifier.finish_walk_in_two(root)?;
+        } else {
+            verifier.finish_walk()?;
         }
         // Looking a symbol up reads other ops, so all of them are checked first.
         let mut tables = SymbolTables::new();

@@ -155,7 +155,7 @@ impl<'c> VerifyOp<'c> for BodyOp<'c> {
 
 #[test]
 fn threads_check_the_uses_in_a_region_before_its_op_does() {
-    let filler = "\"op\"() : () -> ()\n".repeat(10_000);
+    let filler = "\"op\"() ({ \"op\"() : () -> () }) : () -> ()\n".repeat(5000);
     for (last, message) in
         [("%a = \"op\"(%a) : (i1) -> i1", "does not dominate"), ("", "has been checked")]
     {
