@@ -2,7 +2,9 @@
 
 use crate::Context;
 use crate::ir::{Ir, Op};
+use crate::storage::Core;
 use parking_lot::Mutex;
+use std::sync::LazyLock;
 use std::thread;
 
 /// Fewer ops than this are done before a thread has paid for itself.
@@ -12,10 +14,10 @@ const MAX_THREADS: usize = 4;
 
 /// How many threads a large job should use.
 pub(crate) fn available(ctx: &Context) -> usize {
-    match ctx.is_threaded() {
-        true => thread::available_parallelism().map_or(1, |cores| cores.get().min(MAX_THREADS)),
-        false => 1,
-    }
+    // Asking reads several files.
+    static CORES: LazyLock<usize> =
+        LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from));
+    if ctx.is_threaded() { CORES.min(MAX_THREADS) } else { 1 }
 }
 
 /// How many threads a job on `op` and all that it holds should use.
@@ -27,8 +29,18 @@ pub(crate) fn count_for(ir: &Ir<'_>, op: Op) -> usize {
 
 /// Runs `own` here and `other(1)` to `other(threads - 1)` beside it. Their panics go on here.
 pub(crate) fn beside(threads: usize, other: &(dyn Fn(usize) + Sync), own: &mut dyn FnMut()) {
+    if threads == 1 {
+        return own();
+    }
+    let own_core = Core::current();
+    let start = |index| {
+        own_core.leave();
+        other(index)
+    };
     thread::scope(|scope| {
-        let others: Vec<_> = (1..threads).map(|index| scope.spawn(move || other(index))).collect();
+        let others: Vec<_> = (1..threads).map(|index| scope.spawn(move || start(index))).collect();
+        // A thread that is waiting for this core has to run before it can leave.
+        thread::yield_now();
         own();
         for thread in others {
             thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));

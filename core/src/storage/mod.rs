@@ -34,6 +34,7 @@ mod any_ref;
 mod arena;
 #[doc(hidden)]
 pub mod checks;
+mod cores;
 mod drop_check;
 mod field;
 mod handle;
@@ -50,6 +51,7 @@ mod uniquer;
 pub(crate) use any_ref::AnyRef;
 pub use arena::Arena;
 pub(crate) use arena::Substitutions;
+pub(crate) use cores::Core;
 pub use dialekt_macros::{Field, Storage};
 pub use drop_check::{DropCheck, StandIn};
 pub use field::{Field, Owned};
