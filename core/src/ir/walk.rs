@@ -65,7 +65,10 @@ impl Ir<'_> {
     fn first_ops_backwards(&self, extra: u32) -> impl Iterator<Item = u32> {
         let blocks = self.extras[extra].regions.iter().rev().flat_map(|region| {
             let last = link(self.regions[region.index].blocks.last);
-            std::iter::successors(last, |&block| link(self.blocks[block].links.previous))
+            std::iter::successors(last, |&block| {
+                self.blocks.prefetch(block, Direction::Backwards);
+                link(self.blocks[block].links.previous)
+            })
         });
         blocks.filter_map(|block| link(self.blocks[block].ops.first))
     }

@@ -124,8 +124,10 @@ impl Driver<'_, '_, '_> {
         // Every op is queued anyway, so these edits need no journal.
         let revision = self.ir.revision();
         self.ir.record_changes(false);
-        self.worklist
-            .retain(|&op| !(self.config.fold && self.constants.merge(self.ir, op, self.root)));
+        self.worklist.retain(|&op| {
+            self.ir.prefetch_all(op, Direction::Forwards);
+            !(self.config.fold && self.constants.merge(self.ir, op, self.root))
+        });
         self.ir.record_changes(true);
         self.worklist.reverse();
         self.is_queued.resize(self.ir.op_limit(), None);

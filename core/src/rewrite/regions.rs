@@ -3,7 +3,6 @@
 use super::liveness::Liveness;
 use crate::interfaces::{AnyBranch, Branch};
 use crate::ir::{Block, Direction, Ir, Op, Region, Value};
-use hashbrown::HashSet;
 
 impl Ir<'_> {
     /// Erases unreachable blocks, dead block arguments and dead ops, cycles of them included,
@@ -60,13 +59,16 @@ impl Ir<'_> {
                     .flat_map(|region| region.blocks(self))
                     .filter(|&block| has_dead_argument(block)),
             );
+            self.prefetch_all(op, Direction::Forwards);
             if op != root && op.successors(self).len() > 0 {
                 branches.push(op);
             }
         }
-        let trimmed: HashSet<Block> = blocks.iter().copied().collect();
-        branches.retain(|branch| {
-            !trimmed.is_empty() && branch.successors(self).any(|block| trimmed.contains(&block))
+        let mut is_trimmed = vec![false; self.block_limit()];
+        blocks.iter().for_each(|block| is_trimmed[block.index()] = true);
+        branches.retain(|&branch| {
+            self.prefetch_all(branch, Direction::Forwards);
+            branch.successors(self).any(|block| is_trimmed[block.index()])
         });
         for branch in branches {
             let branch = branch.cast::<AnyBranch<'_>>(self);
