@@ -436,6 +436,14 @@ impl Ir<'_> {
         }
     }
 
+    /// For a walk that follows branches, and is at this block.
+    #[inline(always)]
+    pub(crate) fn prefetch_terminator(&self, block: Block, direction: Direction) {
+        if let Some(last) = block.last_op(self) {
+            self.prefetch_all(last, direction);
+        }
+    }
+
     /// One more than the highest [`Op::index`].
     pub fn op_limit(&self) -> usize {
         self.ops.limit()

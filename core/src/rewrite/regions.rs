@@ -64,6 +64,9 @@ impl Ir<'_> {
                 branches.push(op);
             }
         }
+        if blocks.is_empty() {
+            branches.clear();
+        }
         let mut is_trimmed = vec![false; self.block_limit()];
         blocks.iter().for_each(|block| is_trimmed[block.index()] = true);
         branches.retain(|&branch| {
@@ -115,7 +118,7 @@ impl Ranks {
         loop {
             if let Some(block) = next {
                 self.0[block.index()] = Some((block, 0));
-                block.last_op(ir).inspect(|&last| ir.prefetch_all(last, Direction::Forwards));
+                ir.prefetch_terminator(block, Direction::Forwards);
                 path.push((block, block.successors(ir)));
             }
             let Some((block, successors)) = path.last_mut() else { return };
