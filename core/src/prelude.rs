@@ -25,5 +25,5 @@ pub use crate::text::{
 };
 pub use crate::{
     Attribute, Context, Error, Model, Result, Type, attr_constraint, attr_def, bail, dialect,
-    ensure, interface, op, type_constraint, type_def,
+    ensure, interface, op, pass, rules, type_constraint, type_def,
 };

@@ -1,68 +1,158 @@
-//! Sharing a large job among threads.
+//! The one executor, rayon, that parsing, verifying, printing and passes share.
+//!
+//! Without the feature `parallel`, or where no thread can start, every job runs on its caller.
 
 use crate::Context;
-use crate::ir::{Ir, Op};
-use crate::storage::Core;
 use parking_lot::Mutex;
-use std::sync::LazyLock;
-use std::thread;
 
-/// Fewer ops than this are done before a thread has paid for itself.
-const OPS_FOR_THREADS: usize = 8192;
-/// These jobs are bound by memory, and gain little from more.
-const MAX_THREADS: usize = 4;
-
-/// How many threads a large job should use.
-pub(crate) fn available(ctx: &Context) -> usize {
-    // Asking reads several files.
-    static CORES: LazyLock<usize> =
-        LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from));
-    if ctx.is_threaded() { CORES.min(MAX_THREADS) } else { 1 }
-}
-
-/// How many threads a job on `op` and all that it holds should use.
-pub(crate) fn count_for(ir: &Ir<'_>, op: Op) -> usize {
-    let is_large =
-        ir.op_limit() > OPS_FOR_THREADS && op.descendants(ir).nth(OPS_FOR_THREADS).is_some();
-    if is_large { available(ir.context()) } else { 1 }
-}
-
-/// Runs `own` here and `other(1)` to `other(threads - 1)` beside it. Their panics go on here.
-pub(crate) fn beside(threads: usize, other: &(dyn Fn(usize) + Sync), own: &mut dyn FnMut()) {
-    if threads == 1 {
-        return own();
+impl Context {
+    /// Sets how many threads work on a large job, the caller's included.
+    ///
+    /// The default is the size of the rayon pool that the caller is in, or else the number of cores
+    /// or `RAYON_NUM_THREADS`. Results do not depend on the number. Without the cargo feature
+    /// `parallel`, it is always one.
+    pub fn set_thread_count(&self, count: usize) {
+        self.set_threading(count > 1);
+        executor::set_count(self, count);
     }
-    let own_core = Core::current();
-    let start = |index| {
-        own_core.leave();
-        other(index)
-    };
-    thread::scope(|scope| {
-        let others: Vec<_> = (1..threads).map(|index| scope.spawn(move || start(index))).collect();
-        // A thread that is waiting for this core has to run before it can leave.
-        thread::yield_now();
-        own();
-        for thread in others {
-            thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-        }
-    })
+
+    /// How many threads work on a large job.
+    pub fn thread_count(&self) -> usize {
+        if self.is_threaded() { executor::count(self) } else { 1 }
+    }
 }
 
-/// Runs `job(0)` here and `job(1)` to `job(threads - 1)` beside it.
-pub(crate) fn run<T: Send>(threads: usize, job: impl Fn(usize) -> T + Sync) -> Vec<T> {
+/// How many threads should read, verify or print much IR.
+pub(crate) fn available(ctx: &Context) -> usize {
+    /// These jobs are bound by memory, and gain little from more.
+    const MAX_THREADS: usize = 4;
+    ctx.thread_count().min(MAX_THREADS)
+}
+
+/// Runs `own` here, and `worker(1)` to `worker(threads - 1)` in the pool. Their panics go on here.
+/// A worker may start only after `own` has ended, so neither may wait for the other to start.
+pub(crate) fn with_workers(
+    ctx: &Context,
+    threads: usize,
+    worker: &(dyn Fn(usize) + Sync),
+    own: &mut dyn FnMut(),
+) {
+    if threads > 1 { executor::with_workers(ctx, threads, worker, own) } else { own() }
+}
+
+/// Runs `job(0)` here, and `job(1)` to `job(threads - 1)` in the pool.
+pub(crate) fn run<T: Send>(
+    ctx: &Context,
+    threads: usize,
+    job: impl Fn(usize) -> T + Sync,
+) -> Vec<T> {
     let results: Vec<_> = (0..threads).map(|_| Mutex::new(None)).collect();
     let keep = |index: usize| *results[index].lock() = Some(job(index));
-    beside(threads, &keep, &mut || keep(0));
+    with_workers(ctx, threads, &keep, &mut || keep(0));
     results.into_iter().filter_map(Mutex::into_inner).collect()
 }
 
-/// Runs both jobs, side by side if there is more than one thread.
-pub(crate) fn both<A, B: Send>(
+/// Runs both jobs, at once if there is more than one thread.
+pub(crate) fn join<A, B: Send>(
+    ctx: &Context,
     threads: usize,
     mut own: impl FnMut() -> A,
     other: impl Fn() -> B + Sync,
 ) -> (A, B) {
     let (mut first, second) = (None, Mutex::new(None));
-    beside(threads.min(2), &|_| *second.lock() = Some(other()), &mut || first = Some(own()));
+    let worker = |_| *second.lock() = Some(other());
+    with_workers(ctx, threads.min(2), &worker, &mut || first = Some(own()));
     (first.expect("it has run"), second.into_inner().unwrap_or_else(other))
+}
+
+#[cfg(feature = "parallel")]
+mod executor {
+    use crate::Context;
+    use parking_lot::Mutex;
+    use rayon::{ThreadPool, ThreadPoolBuilder};
+    use std::sync::{Arc, LazyLock};
+
+    /// Where a job's workers run.
+    #[derive(Clone)]
+    enum Pool {
+        Own(Arc<ThreadPool>),
+        /// The pool that the caller is in.
+        Current,
+        /// No thread could start.
+        Missing,
+    }
+
+    /// The pool that `set_thread_count` has made.
+    #[derive(Default)]
+    struct Chosen(Mutex<Option<Pool>>);
+
+    impl Pool {
+        /// Zero stands for rayon's default.
+        fn new(count: usize) -> Self {
+            let pool = ThreadPoolBuilder::new().num_threads(count).build();
+            pool.map_or(Self::Missing, |pool| Self::Own(Arc::new(pool)))
+        }
+
+        fn of(ctx: &Context) -> Self {
+            // Rayon's global pool panics if its threads cannot start.
+            static DEFAULT: LazyLock<Pool> = LazyLock::new(|| Pool::new(0));
+            let chosen = ctx.state::<Chosen>().0.lock().clone();
+            let current = || rayon::current_thread_index().map(|_| Self::Current);
+            chosen.or_else(current).unwrap_or_else(|| DEFAULT.clone())
+        }
+    }
+
+    pub(super) fn set_count(ctx: &Context, count: usize) {
+        *ctx.state::<Chosen>().0.lock() = (count > 1).then(|| Pool::new(count));
+    }
+
+    pub(super) fn count(ctx: &Context) -> usize {
+        match Pool::of(ctx) {
+            Pool::Own(pool) => pool.current_num_threads(),
+            Pool::Current => rayon::current_num_threads(),
+            Pool::Missing => 1,
+        }
+    }
+
+    pub(super) fn with_workers<'a>(
+        ctx: &Context,
+        threads: usize,
+        worker: &'a (dyn Fn(usize) + Sync),
+        own: &mut dyn FnMut(),
+    ) {
+        let mut start = |scope: &rayon::Scope<'a>| {
+            (1..threads).for_each(|index| scope.spawn(move |_| worker(index)));
+            own();
+        };
+        match Pool::of(ctx) {
+            Pool::Own(pool) => pool.in_place_scope(&mut start),
+            Pool::Current => rayon::in_place_scope(&mut start),
+            Pool::Missing => super::run_in_turn(threads, worker, own),
+        }
+    }
+}
+
+#[cfg(not(feature = "parallel"))]
+mod executor {
+    use crate::Context;
+
+    pub(super) fn set_count(_: &Context, _: usize) {}
+
+    pub(super) fn count(_: &Context) -> usize {
+        1
+    }
+
+    pub(super) fn with_workers(
+        _: &Context,
+        threads: usize,
+        worker: &(dyn Fn(usize) + Sync),
+        own: &mut dyn FnMut(),
+    ) {
+        super::run_in_turn(threads, worker, own);
+    }
+}
+
+fn run_in_turn(threads: usize, worker: &dyn Fn(usize), own: &mut dyn FnMut()) {
+    own();
+    (1..threads).for_each(worker);
 }

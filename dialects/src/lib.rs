@@ -11,12 +11,20 @@ pub mod arm_sve;
 mod bindings;
 #[cfg(feature = "cf")]
 pub mod cf;
+#[cfg(feature = "dlti")]
+pub mod dlti;
 #[cfg(feature = "func")]
 pub mod func;
+#[cfg(feature = "index")]
+pub mod index;
 #[cfg(feature = "irdl")]
 pub mod irdl;
 #[cfg(feature = "llvm")]
 pub mod llvm;
+#[cfg(feature = "math")]
+pub mod math;
+#[cfg(feature = "memref")]
+pub mod memref;
 #[cfg(feature = "pdl")]
 pub mod pdl;
 #[cfg(feature = "scf")]
@@ -51,6 +59,14 @@ pub fn load_all(ctx: &dialekt::Context) {
     ctx.load::<cf::Cf>();
     #[cfg(feature = "scf")]
     ctx.load::<scf::Scf>();
+    #[cfg(feature = "dlti")]
+    ctx.load::<dlti::Dlti>();
+    #[cfg(feature = "index")]
+    ctx.load::<index::Index>();
+    #[cfg(feature = "math")]
+    ctx.load::<math::Math>();
+    #[cfg(feature = "memref")]
+    ctx.load::<memref::MemRef>();
     #[cfg(feature = "vector")]
     ctx.load::<vector::Vector>();
 }

@@ -21,6 +21,8 @@ mod model;
 mod names;
 mod op;
 mod options;
+mod pass;
+mod rules;
 mod storage;
 #[cfg(test)]
 mod tests;
@@ -237,4 +239,16 @@ pub fn derive_model(input: TokenStream) -> TokenStream {
 #[proc_macro]
 pub fn dialect(input: TokenStream) -> TokenStream {
     dialect::expand(input.into()).into()
+}
+
+#[doc = include_str!("rules/README.md")]
+#[proc_macro]
+pub fn rules(input: TokenStream) -> TokenStream {
+    rules::expand(input.into()).into()
+}
+
+#[doc = include_str!("pass/README.md")]
+#[proc_macro_attribute]
+pub fn pass(options: TokenStream, item: TokenStream) -> TokenStream {
+    pass::expand(options.into(), item.into()).into()
 }

@@ -9,6 +9,18 @@ macro_rules! pages {
 
 pages! {
     readme: "README.md",
+    analyses: "docs/analyses.md",
+    custom_syntax: "docs/custom-syntax.md",
+    data_layout: "docs/data-layout.md",
+    diagnostics: "docs/diagnostics.md",
+    index_and_math: "docs/index-and-math.md",
+    llvm: "docs/llvm.md",
+    memref: "docs/memref.md",
+    op_shapes: "docs/op-shapes.md",
+    pdl: "docs/pdl.md",
+    rewriting: "docs/rewriting.md",
+    rules: "docs/rules.md",
+    text: "docs/text.md",
     builtin: "docs/builtin.md",
     dialects: "docs/dialects.md",
     formats: "docs/formats.md",

@@ -25,20 +25,7 @@ impl<'c> NamedAttribute<'c> {
 
     /// Sorts entries by name.
     pub(crate) fn sort(entries: &mut [Self]) {
-        if entries.len() <= crate::sort::SHORT {
-            return crate::sort::by(entries, |a, b| compare(a.name.bytes(), b.name.bytes()));
-        }
-        // With the start of each name at hand, few comparisons have to fetch one.
-        let with_start = |&entry: &Self| {
-            let (name, mut start) = (entry.name.bytes(), [0; 16]);
-            start.iter_mut().zip(name).for_each(|(place, &byte)| *place = byte);
-            (u128::from_be_bytes(start), entry)
-        };
-        let mut keyed: Vec<_> = entries.iter().map(with_start).collect();
-        keyed.sort_unstable_by(|a, b| {
-            a.0.cmp(&b.0).then_with(|| a.1.name.bytes().cmp(b.1.name.bytes()))
-        });
-        entries.iter_mut().zip(keyed).for_each(|(place, (_, entry))| *place = entry);
+        entries.sort_by(|a, b| compare(a.name.bytes(), b.name.bytes()));
     }
 }
 

@@ -216,7 +216,7 @@ impl Context {
     /// The loaded dialects, by name.
     pub fn dialects(&self) -> Vec<DialectRef<'_>> {
         let mut names = self.state::<LoadedNames>().0.lock().clone();
-        crate::sort::by(&mut names, Ord::cmp);
+        names.sort();
         names.iter().filter_map(|name| self.dialect(name)).collect()
     }
 }

@@ -6,7 +6,6 @@ use super::Ir;
 use crate::Type;
 use crate::builtin::{DictionaryAttr, Location};
 use crate::op::OpName;
-use crate::storage::{prefetch, reserve_ready};
 use smallvec::SmallVec;
 use std::fmt;
 use std::num::NonZeroU32;
@@ -56,13 +55,6 @@ impl Stamps {
     }
 }
 
-/// Which way a walk goes through the text.
-#[derive(Clone, Copy)]
-pub(crate) enum Direction {
-    Forwards = 1,
-    Backwards = -1,
-}
-
 /// A run of records in a pool.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Span {
@@ -84,8 +76,6 @@ pub(super) struct Pool<T> {
     free: Vec<Vec<Span>>,
     /// A bit for each class that has a free run.
     free_classes: u64,
-    /// How many records fit before more memory has to be got ready.
-    ready: usize,
 }
 
 #[inline]
@@ -98,7 +88,7 @@ fn class_and_capacity(len: usize) -> (usize, usize) {
 
 impl<T> Pool<T> {
     pub(super) fn new() -> Self {
-        Self { records: Vec::new(), free: Vec::new(), free_classes: 0, ready: 0 }
+        Self { records: Vec::new(), free: Vec::new(), free_classes: 0 }
     }
 
     /// One more than the highest index in use.
@@ -156,7 +146,7 @@ impl<T> Pool<T> {
             self.records[index as usize] = record;
             return;
         }
-        if self.records.len() == self.ready {
+        if self.records.len() == self.records.capacity() {
             self.make_room(1);
         }
         self.records.push(record);
@@ -191,9 +181,7 @@ impl<T> Pool<T> {
     fn make_room(&mut self, count: usize) {
         let needed = self.records.len() + count;
         assert!(needed < NONE as usize, "one `Ir` holds at most 2^32 records of a kind");
-        if needed > self.ready {
-            self.ready = reserve_ready(&mut self.records, count).min(NONE as usize - 1);
-        }
+        self.records.reserve(count);
     }
 
     #[inline]
@@ -223,14 +211,6 @@ impl<T> Pool<T> {
     #[inline]
     pub(super) fn run(&self, span: Span) -> &[T] {
         &self.records[span.start as usize..][..span.len as usize]
-    }
-
-    /// For a walk that is at this record. Records are mostly in the order of the text, and the
-    /// processor does not look ahead past the end of a page.
-    #[inline(always)]
-    pub(super) fn prefetch(&self, index: u32, direction: Direction) {
-        let record = self.records.as_ptr().wrapping_add(index as usize);
-        prefetch(record.wrapping_byte_offset(2048 * direction as isize));
     }
 
     #[inline]
@@ -422,28 +402,6 @@ pub(super) fn linked<T>(id: Option<T>) -> T {
 }
 
 impl Ir<'_> {
-    /// For a walk that reads all about each op, and is at this one.
-    #[inline(always)]
-    pub(crate) fn prefetch_all(&self, op: Op, direction: Direction) {
-        let Some(data) = self.ops.get(op.index) else { return };
-        self.ops.prefetch(op.index, direction);
-        self.values.prefetch(data.results.start, direction);
-        self.operands.prefetch(data.operands.start, direction);
-        if let Some(extra) = self.extras.get(data.extra) {
-            self.extras.prefetch(data.extra, direction);
-            self.successors.prefetch(extra.successors.start, direction);
-            self.blocks.prefetch(data.links.parent, direction);
-        }
-    }
-
-    /// For a walk that follows branches, and is at this block.
-    #[inline(always)]
-    pub(crate) fn prefetch_terminator(&self, block: Block, direction: Direction) {
-        if let Some(last) = block.last_op(self) {
-            self.prefetch_all(last, direction);
-        }
-    }
-
     /// One more than the highest [`Op::index`].
     pub fn op_limit(&self) -> usize {
         self.ops.limit()

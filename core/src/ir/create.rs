@@ -293,7 +293,7 @@ impl<'c> Ir<'c> {
     #[track_caller]
     fn check_regions(&self, regions: &[Region], block: Option<Block>) {
         let mut indices: SmallVec<[u32; 4]> = regions.iter().map(|region| region.index).collect();
-        crate::sort::by(&mut indices, Ord::cmp);
+        indices.sort();
         assert!(
             indices.windows(2).all(|pair| pair[0] != pair[1]),
             "an op cannot hold a region twice"

@@ -1,6 +1,6 @@
 //! Dominance, from dominator trees that are built a region at a time, on demand.
 
-use super::{Block, Definition, Direction, Ir, Op, Region, Value};
+use super::{Block, Definition, Ir, Op, Region, Value};
 use crate::sparse_map::SparseMap;
 use hashbrown::HashMap;
 
@@ -128,7 +128,6 @@ fn depth_first(ir: &Ir<'_>, region: Region, nodes: &mut Nodes) -> (Vec<Block>, V
         if is_new && block.region(ir) == Some(region) {
             nodes.by_block_index.insert(block.index(), nodes.all.len() as u32);
             nodes.all.push(Node { block, parent: None, position: 0, size: 1 });
-            ir.prefetch_terminator(block, Direction::Forwards);
             blocks.push(block);
             parents.push(parent);
             pending.extend(block.successors(ir).rev().map(|successor| (successor, number)));
@@ -153,7 +152,6 @@ fn build_tree(ir: &Ir<'_>, region: Region, nodes: &mut Nodes) -> Vec<Block> {
     // For each block, a linked list of those whose semidominator it is. Block 0 is in none.
     let (mut bucket, mut next_in_bucket) = (vec![0u32; count], vec![0u32; count]);
     for block in (1..count).rev() {
-        ir.prefetch_terminator(blocks[block], Direction::Backwards);
         let from_terminators = blocks[block].uses(ir).filter(|edge| edge.op.next(ir).is_none());
         for predecessor in from_terminators.filter_map(|edge| number_of(edge.op.block(ir)?)) {
             let best = forest.lowest_on_path(predecessor);

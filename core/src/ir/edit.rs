@@ -1,7 +1,7 @@
 //! Changing attributes, types and arguments, and erasing.
 
 use super::arenas::{ARGUMENT, Extra, NONE, Span, link, linked};
-use super::{Block, Change, Definition, Direction, Ir, Op, Region, Value};
+use super::{Block, Change, Definition, Ir, Op, Region, Value};
 use crate::builtin::{DictionaryAttr, Location, NamedAttribute, StringAttr};
 use crate::context::Property;
 use crate::{Attribute, Result, Type};
@@ -285,7 +285,6 @@ impl<'c> Ir<'c> {
             self.unlink_block(block.index);
         }
         for op in all_ops {
-            self.ops.prefetch(op, Direction::Forwards);
             self.free_op(self.op_at(op).expect("an op is erased only once"));
         }
         regions.into_iter().for_each(|region| self.free_region(region));
@@ -308,7 +307,6 @@ impl<'c> Ir<'c> {
         // Users mostly follow what they use, so going backwards clears most ops in the same pass.
         let mut suspects = Vec::new();
         for &op in ops.iter().rev() {
-            self.ops.prefetch(op, Direction::Backwards);
             self.hide_uses(op);
             let op = linked(self.op_at(op));
             if op.has_uses(self) {

@@ -13,6 +13,7 @@ mod create;
 mod dominance;
 mod edit;
 mod equivalence;
+mod errors;
 mod layout;
 mod operation;
 mod symbols;
@@ -22,7 +23,6 @@ mod verify;
 mod walk;
 
 pub(crate) use absorb::Moved;
-pub(crate) use arenas::Direction;
 pub use arenas::{Block, Op, Region, Value};
 pub use builder::{Builder, InsertPoint};
 pub use clone::IrMap;

@@ -1,12 +1,11 @@
 //! Reading an operation.
 
 use super::arenas::{Extra, Span, link, linked};
-use super::{Block, Direction, Ir, Op, Region, Value, Values};
+use super::{Block, Ir, Op, Region, Value, Values};
+use crate::Attribute;
 use crate::builtin::{DictionaryAttr, Location, NamedAttribute};
 use crate::context::Cast;
 use crate::op::{OpName, OpTrait};
-use crate::{Attribute, Error};
-use std::fmt::Display;
 
 /// A checked cast from an [`Op`]: to a kind of op or an interface handle.
 #[diagnostic::on_unimplemented(message = "`{Self}` is not an op or the handle of an op interface")]
@@ -46,22 +45,6 @@ impl Op {
     pub fn location<'c>(self, ir: &Ir<'c>) -> Location<'c> {
         ir.op_data(self);
         ir.locations[self.index]
-    }
-
-    /// An error at its location, which names it.
-    #[cold]
-    pub fn error(self, ir: &Ir<'_>, message: impl Display) -> Error {
-        self.blame(ir, Error::new(message))
-    }
-
-    /// Gives an error that has no position this op's, and its name.
-    #[cold]
-    pub fn blame(self, ir: &Ir<'_>, error: Error) -> Error {
-        if error.position().is_some() {
-            return error;
-        }
-        let position = self.ancestors(ir).find_map(|op| op.location(ir).position());
-        error.prefixed(format_args!("'{}' op ", self.name(ir))).at(position)
     }
 
     /// Whether it is a `T`: a kind of op, or an interface handle.
@@ -278,7 +261,6 @@ impl Op {
     #[inline]
     #[track_caller]
     pub fn next(self, ir: &Ir<'_>) -> Option<Op> {
-        ir.ops.prefetch(self.index, Direction::Forwards);
         ir.op_at(ir.op_data(self).links.next)
     }
 

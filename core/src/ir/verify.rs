@@ -4,7 +4,7 @@
 //! after those inside it, and symbol uses are checked when the whole symbol table is sound.
 
 use super::arenas::{ARGUMENT, linked};
-use super::{Block, Direction, Dominance, Ir, Op, Region, SymbolTables, Value};
+use super::{Block, Dominance, Ir, Op, Region, SymbolTables, Value};
 use crate::interfaces::{AnySymbolUser, SymbolUser};
 use crate::op::traits::{
     GraphRegions, HasSymbolTable, IsolatedFromAbove, NoTerminator, Terminator,
@@ -22,7 +22,7 @@ impl Ir<'_> {
         let root = op.into();
         let mut verifier = Verifier::new(self, false);
         verifier.enter(root)?;
-        let threads = if verifier.levels.is_empty() { 1 } else { threads::count_for(self, root) };
+        let threads = if verifier.levels.is_empty() { 1 } else { root.thread_count(self) };
         let is_shared = threads > 1 && verifier.check_isolated_children(root, threads);
         if threads > 1 && !is_shared && self.block_limit() > BLOCKS_FOR_TWO_WALKS {
             verifier.finish_walk_in_two(root)?;
@@ -107,7 +107,7 @@ impl<'a, 'c> Verifier<'a, 'c> {
         if shares.len() < 2 || children.iter().filter(has_body).count() == 1 {
             return false;
         }
-        let found = threads::run(shares.len(), |index| {
+        let found = threads::run(ir.context(), shares.len(), |index| {
             let mut verifier = Self::new(ir, is_table);
             let mut check = |&child: &Op| {
                 let before = verifier.symbol_users.len();
@@ -128,7 +128,7 @@ impl<'a, 'c> Verifier<'a, 'c> {
             verifier.enter(root).and_then(|()| verifier.finish_walk())
         };
         self.checks = Checks::Ops;
-        match threads::both(2, || self.finish_walk(), || walk(Checks::Uses)) {
+        match threads::join(ir.context(), 2, || self.finish_walk(), || walk(Checks::Uses)) {
             (Ok(()), Ok(())) => self.postponed.iter().try_for_each(|&op| leave(ir, op)),
             _ => walk(Checks::All),
         }
@@ -139,7 +139,6 @@ impl<'a, 'c> Verifier<'a, 'c> {
         while let Some(level) = self.levels.last_mut() {
             level.current = level.current.map_or(level.block.first_op(ir), |op| op.next(ir));
             if let Some(op) = level.current {
-                ir.prefetch_all(op, Direction::Forwards);
                 if self.checks != Checks::Ops {
                     self.check_operands(op)?;
                 }
@@ -257,7 +256,7 @@ impl<'a, 'c> Verifier<'a, 'c> {
     fn check_operands(&mut self, op: Op) -> Result {
         let ir = self.ir;
         let user = &ir.ops[op.index];
-        for (index, operand) in ir.operands.run(user.operands).iter().enumerate() {
+        for (index, operand) in user.operands.range().map(|slot| &ir.operands[slot]).enumerate() {
             let value = &ir.values[operand.target];
             let is_just_above = match value.position & ARGUMENT {
                 0 => ir.ops.get(value.owner).is_some_and(|definer| {

@@ -1,7 +1,7 @@
 //! Visiting nested ops. Nothing here recurses, so any depth is fine.
 
 use super::arenas::{NONE, OpData, link};
-use super::{Direction, Ir, Op, OpCast, Region};
+use super::{Ir, Op, OpCast, Region};
 
 /// Whether an op is visited before or after those that it holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,10 +65,7 @@ impl Ir<'_> {
     fn first_ops_backwards(&self, extra: u32) -> impl Iterator<Item = u32> {
         let blocks = self.extras[extra].regions.iter().rev().flat_map(|region| {
             let last = link(self.regions[region.index].blocks.last);
-            std::iter::successors(last, |&block| {
-                self.blocks.prefetch(block, Direction::Backwards);
-                link(self.blocks[block].links.previous)
-            })
+            std::iter::successors(last, |&block| link(self.blocks[block].links.previous))
         });
         blocks.filter_map(|block| link(self.blocks[block].ops.first))
     }
@@ -85,7 +82,6 @@ impl Iterator for Descendants<'_, '_> {
         }
         let index = link(self.next).or_else(|| self.resume.pop())?;
         let data = &self.ir.ops[index];
-        self.ir.ops.prefetch(index, Direction::Forwards);
         self.next = if std::mem::take(&mut self.is_root) { NONE } else { data.links.next };
         if self.ir.has_regions(data.extra) {
             self.unentered = data.extra;
@@ -137,7 +133,6 @@ impl Iterator for PostOrder<'_, '_> {
         } else {
             self.descend()?
         };
-        self.ir.ops.prefetch(index, Direction::Forwards);
         self.next = if index == self.root { NONE } else { self.ir.ops[index].links.next };
         self.ir.op_at(index)
     }
@@ -225,5 +220,16 @@ impl<'c> Ir<'c> {
             }
         }
         true
+    }
+}
+
+impl Op {
+    /// How many threads should verify or print it.
+    pub(crate) fn thread_count(self, ir: &Ir<'_>) -> usize {
+        /// Fewer ops than this are done before a thread has paid for itself.
+        const OPS_FOR_THREADS: usize = 8192;
+        let is_large =
+            ir.op_limit() > OPS_FOR_THREADS && self.descendants(ir).nth(OPS_FOR_THREADS).is_some();
+        if is_large { crate::threads::available(ir.context()) } else { 1 }
     }
 }

@@ -159,7 +159,7 @@ traits! {
                 return None;
             }
             let mut operands: SmallVec<[(Value, bool); 4]> = op.operands(ir).zip(constants.iter().map(Option::is_some)).collect();
-            crate::sort::by_key(&mut operands, |&(_, is_constant)| is_constant);
+            operands.sort_by_key(|&(_, is_constant)| is_constant);
             operands.into_iter().enumerate().for_each(|(index, (value, _))| ir.set_operand(op, index, value));
             Some(Folded::InPlace)
         }

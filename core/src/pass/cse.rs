@@ -132,7 +132,7 @@ fn are_equal(ir: &Ir<'_>, first: Op, second: Op) -> bool {
     let have_same_operands = |first: Op, second: Op, map: &IrMap| {
         let mapped = first.operands(ir).map(|value| map.value(value));
         let sorted = |mut values: SmallVec<[Value; 4]>| {
-            crate::sort::by_key(&mut values, |value| value.index());
+            values.sort_by_key(|value| value.index());
             values
         };
         mapped.clone().eq(second.operands(ir))

@@ -65,7 +65,7 @@ impl Pass for Inline {
         let states = states.collect();
         let mut run = Run { config: self, simplify, surroundings, symbols, graph, states };
         let mut order: Vec<usize> = (0..run.states.len()).collect();
-        crate::sort::by_key(&mut order, |&node| run.graph.nodes[node].level);
+        order.sort_by_key(|&node| run.graph.nodes[node].level);
         let levels = order.chunk_by(|&a, &b| run.graph.nodes[a].level == run.graph.nodes[b].level);
         for level in levels.map(<[usize]>::to_vec).collect::<Vec<_>>() {
             run.settle(ir, level)?;

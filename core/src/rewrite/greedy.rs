@@ -4,7 +4,7 @@ use super::Patterns;
 use super::constants::Constants;
 use super::regions::Ranks;
 use crate::Result;
-use crate::ir::{Change, Direction, Ir, Op};
+use crate::ir::{Change, Ir, Op};
 
 /// The greedy driver: folds, applies patterns, erases dead ops, merges constants and simplifies
 /// regions, from the top down, in rounds.
@@ -124,10 +124,8 @@ impl Driver<'_, '_, '_> {
         // Every op is queued anyway, so these edits need no journal.
         let revision = self.ir.revision();
         self.ir.record_changes(false);
-        self.worklist.retain(|&op| {
-            self.ir.prefetch_all(op, Direction::Forwards);
-            !(self.config.fold && self.constants.merge(self.ir, op, self.root))
-        });
+        self.worklist
+            .retain(|&op| !(self.config.fold && self.constants.merge(self.ir, op, self.root)));
         self.ir.record_changes(true);
         self.worklist.reverse();
         self.is_queued.resize(self.ir.op_limit(), None);
@@ -142,7 +140,6 @@ impl Driver<'_, '_, '_> {
             if !op.is_live(self.ir) {
                 continue;
             }
-            self.ir.prefetch_all(op, Direction::Forwards);
             self.is_queued[op.index()] = None;
             let (name, location) = (op.name(self.ir), op.location(self.ir));
             let Some(rewrite) = self.rewrite(op) else { continue };

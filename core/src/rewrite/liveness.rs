@@ -1,7 +1,7 @@
 //! Finds the ops and values that effects depend on.
 
 use crate::interfaces::{AnyBranch, Branch};
-use crate::ir::{Definition, Direction, Ir, Op, Value};
+use crate::ir::{Definition, Ir, Op, Value};
 use crate::op::traits::{NoMemoryEffect, RecursiveMemoryEffects};
 use crate::sparse_map::SparseMap;
 use smallvec::SmallVec;
@@ -36,7 +36,6 @@ impl Liveness {
         has_effect[root.index()] = true;
         let mut inside = Vec::new();
         for op in root.descendants(ir).skip(1) {
-            ir.prefetch_all(op, Direction::Forwards);
             inside.push(op);
             defined_at(ir, op, |value| live.values[value.index()].is_ahead = true);
             if op.is_structural(ir) {
@@ -55,7 +54,6 @@ impl Liveness {
         }
         // Uses mostly follow definitions, so going backwards finds nearly all in the order of memory.
         for &op in inside.iter().rev() {
-            ir.prefetch_all(op, Direction::Backwards);
             defined_at(ir, op, |value| {
                 live.values[value.index()].is_ahead = false;
                 if live.has_value(value) {
@@ -127,7 +125,7 @@ impl Liveness {
         }
         let mut operands: SmallVec<[Value; 4]> = branch.operands(ir).collect();
         for values in [&mut operands, &mut passed_on] {
-            crate::sort::by_key(values, |value| value.index());
+            values.sort_by_key(|value| value.index());
         }
         let mut passed_on = passed_on.iter().map(|value| value.index()).peekable();
         for operand in operands {

@@ -7,6 +7,7 @@ mod liveness;
 mod patterns;
 mod region_inputs;
 mod regions;
+pub mod rule;
 
 pub use fold::{AnyFallbackFold, FallbackFold};
 pub use greedy::{Greedy, Outcome};

@@ -57,7 +57,7 @@ impl<'c> Patterns<'c> {
     fn insert(&mut self, kind: Option<&OpDef>, pattern: Pattern<'c>) -> &mut Self {
         let add = |list: &mut Vec<Pattern<'c>>| {
             list.push(pattern.clone());
-            crate::sort::by_key(list, |pattern| Reverse(pattern.benefit));
+            list.sort_by_key(|pattern| Reverse(pattern.benefit));
         };
         match kind {
             Some(def) => {

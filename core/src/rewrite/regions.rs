@@ -2,7 +2,7 @@
 
 use super::liveness::Liveness;
 use crate::interfaces::{AnyBranch, Branch};
-use crate::ir::{Block, Direction, Ir, Op, Region, Value};
+use crate::ir::{Block, Ir, Op, Region, Value};
 
 impl Ir<'_> {
     /// Erases unreachable blocks, dead block arguments and dead ops, cycles of them included,
@@ -59,7 +59,6 @@ impl Ir<'_> {
                     .flat_map(|region| region.blocks(self))
                     .filter(|&block| has_dead_argument(block)),
             );
-            self.prefetch_all(op, Direction::Forwards);
             if op != root && op.successors(self).len() > 0 {
                 branches.push(op);
             }
@@ -69,10 +68,7 @@ impl Ir<'_> {
         }
         let mut is_trimmed = vec![false; self.block_limit()];
         blocks.iter().for_each(|block| is_trimmed[block.index()] = true);
-        branches.retain(|&branch| {
-            self.prefetch_all(branch, Direction::Forwards);
-            branch.successors(self).any(|block| is_trimmed[block.index()])
-        });
+        branches.retain(|&branch| branch.successors(self).any(|block| is_trimmed[block.index()]));
         for branch in branches {
             let branch = branch.cast::<AnyBranch<'_>>(self);
             let live_operands =
@@ -118,7 +114,6 @@ impl Ranks {
         loop {
             if let Some(block) = next {
                 self.0[block.index()] = Some((block, 0));
-                ir.prefetch_terminator(block, Direction::Forwards);
                 path.push((block, block.successors(ir)));
             }
             let Some((block, successors)) = path.last_mut() else { return };

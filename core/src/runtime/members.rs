@@ -104,7 +104,7 @@ impl<'c> DialectRef<'c> {
     /// The mnemonics of the ops that were defined at run time, sorted.
     pub fn runtime_ops(self) -> Vec<&'c str> {
         let mut mnemonics: Vec<&str> = self.runtime_members().ops.keys().map(Box::as_ref).collect();
-        crate::sort::by(&mut mnemonics, Ord::cmp);
+        mnemonics.sort();
         mnemonics
     }
 }

@@ -1,7 +1,7 @@
 //! The memory of a uniquer, and the destructors of what lives in it.
 
 use super::sync::Mutex;
-use super::{Erased, StorageUniquer, pages};
+use super::{Erased, StorageUniquer};
 use bumpalo::Bump;
 use std::alloc::Layout;
 use std::cell::Cell;
@@ -15,7 +15,7 @@ pub(crate) type Substitutions<'u> = hashbrown::HashMap<usize, Erased<'u>>;
 /// What a constructor builds with: the only source of data that lives as long as the uniquer.
 pub struct Arena<'u> {
     uniquer: &'u StorageUniquer,
-    chunks: &'u Chunks,
+    chunks: &'u Bump,
     substitutions: Option<&'u Substitutions<'u>>,
     refused_substitute: Cell<Option<Erased<'u>>>,
 }
@@ -26,7 +26,6 @@ impl<'u> Arena<'u> {
     #[inline]
     pub(super) fn new(uniquer: &'u StorageUniquer) -> Self {
         let chunks = uniquer.memory().chunks.get_or_default();
-        chunks.keep_ready();
         Self { uniquer, chunks, substitutions: None, refused_substitute: Cell::new(None) }
     }
 
@@ -39,20 +38,20 @@ impl<'u> Arena<'u> {
     /// Copies a string.
     #[inline]
     pub fn copy_str(&self, text: &str) -> &'u str {
-        self.chunks.bump.alloc_str(text)
+        self.chunks.alloc_str(text)
     }
 
     /// Copies a slice as it is. Anything that its items borrow must already last for `'u`.
     #[inline]
     pub fn copy_slice<T: Copy>(&self, items: &[T]) -> &'u [T] {
-        self.chunks.bump.alloc_slice_copy(items)
+        self.chunks.alloc_slice_copy(items)
     }
 
     /// Copies bytes to an address aligned to 8, so that they can be viewed as wider numbers.
     #[inline]
     pub fn copy_bytes(&self, bytes: &[u8]) -> &'u [u8] {
         let layout = Layout::for_value(bytes).align_to(8).expect("the bytes fit in memory");
-        let start = self.chunks.alloc_ready(layout).as_ptr();
+        let start = self.chunks.alloc_layout(layout).as_ptr();
         // SAFETY: the allocation is fresh and as long as `bytes`.
         unsafe { start.copy_from_nonoverlapping(bytes.as_ptr(), bytes.len()) };
         // SAFETY: it has just been filled, and lives as long as the bump.
@@ -62,18 +61,18 @@ impl<'u> Arena<'u> {
     /// Stores a value. Being `Copy`, it has no destructor to run.
     #[inline]
     pub fn alloc<T: Copy>(&self, value: T) -> &'u T {
-        self.chunks.bump.alloc(value)
+        self.chunks.alloc(value)
     }
 
     /// Stores a slice. Being `Copy`, its items have no destructors to run.
     #[inline]
     pub fn alloc_slice<T: Copy>(&self, items: impl ExactSizeIterator<Item = T>) -> &'u [T] {
-        self.chunks.bump.alloc_slice_fill_iter(items)
+        self.chunks.alloc_slice_fill_iter(items)
     }
 
     /// Memory that the caller fills at once.
     pub(super) fn alloc_uninit(&self, layout: Layout) -> NonNull<u8> {
-        self.chunks.alloc_ready(layout)
+        self.chunks.alloc_layout(layout)
     }
 
     /// Gives a handle the uniquer's lifetime. `cast` restores its type.
@@ -100,7 +99,7 @@ impl<'u> Arena<'u> {
         substitutions: &Substitutions<'u>,
         build: impl FnOnce(&Arena<'_>) -> R,
     ) -> (R, Option<Erased<'u>>) {
-        let chunks = Chunks::default();
+        let chunks = Bump::default();
         let substitutions = Some(substitutions);
         let arena =
             Arena { uniquer, chunks: &chunks, substitutions, refused_substitute: Cell::new(None) };
@@ -118,7 +117,7 @@ impl<'u> Arena<'u> {
             // SAFETY: the caller passes the `T` that was registered with this function, once.
             unsafe { value.cast::<T>().drop_in_place() }
         }
-        let kept = self.chunks.bump.alloc_layout(const { Layout::new::<T>() });
+        let kept = self.chunks.alloc_layout(const { Layout::new::<T>() });
         // SAFETY: the allocation is fresh, and has the layout of a `T`.
         unsafe { kept.cast::<T>().write(value) };
         if const { std::mem::needs_drop::<T>() } {
@@ -126,47 +125,6 @@ impl<'u> Arena<'u> {
             self.uniquer.memory().destructors.lock().push(destructor);
         }
         kept
-    }
-}
-
-/// The memory that one thread allocates from.
-#[derive(Default)]
-struct Chunks {
-    bump: Bump,
-    /// How many bytes the newest chunk had free when the next batch of them was got ready.
-    free_at_batch: Cell<usize>,
-}
-
-impl Chunks {
-    /// Keeps the pages ready that small allocations come to next.
-    #[inline]
-    fn keep_ready(&self) {
-        // A new chunk makes the difference wrap.
-        if self.free_at_batch.get().wrapping_sub(self.bump.chunk_capacity()) >= pages::BATCH {
-            self.start_batch();
-        }
-    }
-
-    #[cold]
-    fn start_batch(&self) {
-        let free = self.bump.chunk_capacity();
-        self.free_at_batch.set(free);
-        // SAFETY: nothing is allocated while the iterator lives, and no chunk is read.
-        let newest = unsafe { self.bump.iter_allocated_chunks_raw() }.next();
-        if let Some((top, _)) = newest.filter(|(_, used)| free + used >= pages::LARGE) {
-            // A chunk fills downwards.
-            let batch = free.min(pages::BATCH);
-            pages::populate(top.wrapping_sub(batch), batch);
-        }
-    }
-
-    #[inline]
-    fn alloc_ready(&self, layout: Layout) -> NonNull<u8> {
-        let start = self.bump.alloc_layout(layout);
-        if layout.size() >= pages::BATCH {
-            pages::populate(start.as_ptr(), layout.size());
-        }
-        start
     }
 }
 
@@ -181,7 +139,7 @@ unsafe impl Send for Destructor {}
 #[derive(Default)]
 pub(super) struct Memory {
     /// One for each thread, so that constructors take no lock and can nest.
-    chunks: ThreadLocal<Chunks>,
+    chunks: ThreadLocal<Bump>,
     /// In order of creation.
     destructors: Mutex<Vec<Destructor>>,
 }

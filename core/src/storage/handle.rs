@@ -63,13 +63,6 @@ impl<'u> Erased<'u> {
         self.instance.addr().get()
     }
 
-    /// Starts to fetch the instance, and the end of what was allocated for it just before.
-    #[inline]
-    pub(crate) fn prefetch(self) {
-        super::prefetch(self.instance.as_ptr());
-        super::prefetch(self.instance.as_ptr().wrapping_byte_add(48));
-    }
-
     /// A number that no other live instance has. Instances made in turn have numbers close together.
     #[inline]
     pub(crate) fn number(self) -> usize {

@@ -34,7 +34,6 @@ mod any_ref;
 mod arena;
 #[doc(hidden)]
 pub mod checks;
-mod cores;
 mod drop_check;
 mod field;
 mod handle;
@@ -43,7 +42,6 @@ mod kind;
 #[cfg(all(test, dialekt_loom))]
 mod model_check;
 mod mutable;
-mod pages;
 mod shard;
 mod sync;
 mod uniquer;
@@ -51,7 +49,6 @@ mod uniquer;
 pub(crate) use any_ref::AnyRef;
 pub use arena::Arena;
 pub(crate) use arena::Substitutions;
-pub(crate) use cores::Core;
 pub use dialekt_macros::{Field, Storage};
 pub use drop_check::{DropCheck, StandIn};
 pub use field::{Field, Owned};
@@ -59,7 +56,6 @@ pub use handle::{Erased, Interned};
 pub use hasher::KeyHasher;
 pub(crate) use hasher::hash_type;
 pub use mutable::{Body, Mutable, SetBodyError};
-pub(crate) use pages::{prefetch, reserve_ready};
 pub use uniquer::StorageUniquer;
 pub(crate) use uniquer::uniquer_wrapper;
 

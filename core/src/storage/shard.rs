@@ -3,9 +3,9 @@
 //! Entries are never removed and outgrown tables are kept, so a reader can at worst miss a recent
 //! entry. It then takes the write path, which notices.
 
+use super::Arena;
 use super::handle::{Erased, Header};
 use super::sync::{AtomicPtr, AtomicU64, Mutex, OnceLock, Ordering, OwnCacheLine};
-use super::{Arena, prefetch};
 use std::alloc::Layout;
 use std::marker::PhantomData;
 use std::ptr::NonNull;
@@ -165,8 +165,6 @@ impl Shard {
     #[inline(always)]
     pub(super) fn guess(&self, hash: u32) -> Option<Erased<'_>> {
         let group = self.table()?.home(hash);
-        // An old key is read from these slots, and a new one is written to them.
-        prefetch(group.slots);
         group.entry(first_match(group.tags.load(Ordering::Acquire), hash)?)
     }
 
@@ -222,12 +220,7 @@ impl Shard {
     #[cold]
     fn grow<'u>(&self, old: Option<Table<'_>>, arena: &Arena<'u>) -> Table<'u> {
         let table = Table::new(old.map_or(1, |old| old.len() * 2), arena);
-        // Reading a hash misses the cache, so it is fetched some groups ahead.
-        let mut ahead = old.into_iter().flat_map(Table::groups).skip(8);
         for group in old.into_iter().flat_map(Table::groups) {
-            for slot in ahead.next().iter().flat_map(|later| &later.slots.0) {
-                prefetch(slot.load(Ordering::Relaxed));
-            }
             for entry in (0..SLOTS).map_while(|slot| group.entry(slot)) {
                 table.place(entry, entry.header().hash);
             }

@@ -11,13 +11,13 @@ impl<'c> DialectRef<'c> {
             writeln!(out, "# The `{}` dialect", self.name())?;
             write_doc(out, self.doc())?;
             let mut ops = self.ops().to_vec();
-            crate::sort::by_key(&mut ops, |def| def.mnemonic);
+            ops.sort_by_key(|def| def.mnemonic);
             write_section(out, "Operations", &ops, |out, def| write_op(out, self, def))?;
             for (title, sigil, defs) in
                 [("Types", '!', self.types()), ("Attributes", '#', self.attrs())]
             {
                 let mut defs = defs.to_vec();
-                crate::sort::by_key(&mut defs, |def| def.mnemonic);
+                defs.sort_by_key(|def| def.mnemonic);
                 write_section(out, title, &defs, |out, def| write_entity(out, sigil, def))?;
             }
             Ok(())

@@ -146,7 +146,7 @@ impl<'c> Collector<'c> {
     /// Each alias comes after those inside it. Then types go first, and equal names go together.
     fn finish(self) -> Aliases<'c> {
         let mut stems: Vec<_> = self.stems.into_iter().collect();
-        crate::sort::by(&mut stems, Ord::cmp);
+        stems.sort();
         let mut ranks = vec![0; stems.len()];
         (0..).zip(&stems).for_each(|(rank, (_, stem))| ranks[*stem as usize] = rank);
         let place = |(index, it): (u32, &Visited)| {
@@ -155,7 +155,7 @@ impl<'c> Collector<'c> {
             Some(((it.depth, is_attr, rank), index))
         };
         let mut order: Vec<((_, _, u32), _)> = (0..).zip(&self.visited).filter_map(place).collect();
-        crate::sort::by_key(&mut order, |&(place, _)| place);
+        order.sort_by_key(|&(place, _)| place);
 
         let mut aliases = Aliases { indices: self.indices, ..Aliases::default() };
         aliases.of_visited = vec![None; self.visited.len()];

@@ -17,7 +17,7 @@ impl<'c> Printer<'_, 'c> {
     /// a line break before and after.
     pub(in crate::text) fn resources(&mut self) {
         let mut mentioned: Vec<_> = self.entities.resources.drain().collect();
-        crate::sort::by_key(&mut mentioned, |&(_, turn)| turn);
+        mentioned.sort_by_key(|&(_, turn)| turn);
         let blobs: Vec<_> =
             mentioned.iter().filter_map(|(it, _)| Some((it.name(), it.blob()?))).collect();
         let mut external = self.context().external_resources();

@@ -50,15 +50,15 @@ impl<'c> Printed<'_, 'c> {
         let scope = op.ancestors(ir).find(is_scope).unwrap_or(op);
         options.generic = options.generic || !is_verified && ir.verify(scope).is_err();
         options.local_scope |= op.block(ir).is_some();
-        let threads = threads::count_for(ir, op);
+        let threads = op.thread_count(ir);
 
         let this = Self { options, ..self };
 
         let name_values = || Names::new(ir, scope, options.generic);
         let ((aliases, head), names) =
-            threads::both(threads, || this.write_leading_aliases(sink), name_values);
+            threads::join(ir.context(), threads, || this.write_leading_aliases(sink), name_values);
         head.and(if threads > 1 && !ir.context().has_entities_numbered_in_print() {
-            Relay::run(threads, sink, |runner| {
+            Relay::run(ir.context(), threads, sink, |runner| {
                 this.write_rest(&mut { runner }, &names, &aliases, runner.legs())
             })
         } else {

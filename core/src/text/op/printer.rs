@@ -4,7 +4,7 @@ use super::names::Names;
 use super::relay::Legs;
 use crate::builtin::NamedAttribute;
 use crate::context::Entity;
-use crate::ir::{Block, Definition, Direction, Ir, Op, Region, Value};
+use crate::ir::{Block, Definition, Ir, Op, Region, Value};
 use crate::op::SyntaxDef;
 use crate::op::traits::Terminator;
 use crate::text::{Parameter, Printer};
@@ -15,8 +15,6 @@ use std::ops::{Deref, DerefMut};
 
 const INDENT: usize = 2;
 const BUFFER: usize = 256 << 10;
-/// How many entries of a dictionary are fetched before they are written.
-const FETCHED_AHEAD: usize = 8;
 
 /// A [`Printer`] that also writes values, regions and successors.
 pub struct OpPrinter<'a, 'c> {
@@ -241,14 +239,7 @@ impl<'a, 'c> OpPrinter<'a, 'c> {
 
     /// Writes ` {name = value, ...}`, unless there are no entries.
     pub fn attr_dict(&mut self, entries: &[NamedAttribute<'c>]) -> &mut Self {
-        // Sorting has scattered the entries of a large dictionary.
-        let fetching_ahead = entries.iter().enumerate().map(|(index, entry)| {
-            if let Some(NamedAttribute { name, value }) = entries.get(index + FETCHED_AHEAD) {
-                [Attribute::from(*name), *value].iter().for_each(|attr| attr.erase().prefetch());
-            }
-            entry
-        });
-        self.dictionary(" {", fetching_ahead, "}")
+        self.dictionary(" {", entries.iter(), "}")
     }
 
     /// Writes an op's attributes as `attr-dict` does, but for those named in `shown`, those at
@@ -315,10 +306,6 @@ impl<'a, 'c> OpPrinter<'a, 'c> {
             if !self.legs.is_own && op.regions(ir).is_empty() {
                 continue;
             }
-            ir.prefetch_all(op, Direction::Forwards);
-            if !op.is_plain(ir) {
-                op.next(ir).into_iter().for_each(|next| prefetch_entities(ir, next));
-            }
             self.flush(BUFFER);
             if !self.is_collecting() {
                 self.newline();
@@ -346,7 +333,7 @@ impl<'a, 'c> OpPrinter<'a, 'c> {
             return;
         }
         let mut predecessors: SmallVec<[Block; 4]> = block.predecessors(ir).collect();
-        crate::sort::by_key(&mut predecessors, |&predecessor| self.names.block(predecessor));
+        predecessors.sort_by_key(|&predecessor| self.names.block(predecessor));
         match predecessors.len() {
             0 if block.is_entry(ir) => self,
             0 => self.text("  // no predecessors"),
@@ -355,14 +342,6 @@ impl<'a, 'c> OpPrinter<'a, 'c> {
         }
         .comma_separated(predecessors, |printer, predecessor| _ = printer.successor(predecessor));
     }
-}
-
-/// Types and attributes lie where they were first met, which is anywhere in memory.
-#[inline(never)]
-fn prefetch_entities(ir: &Ir<'_>, op: Op) {
-    let attrs = op.discardable_attrs(ir).iter().take(FETCHED_AHEAD);
-    attrs.for_each(|entry| entry.value.erase().prefetch());
-    op.results(ir).types().take(FETCHED_AHEAD).for_each(|ty| ty.erase().prefetch());
 }
 
 impl<'a, 'c> Deref for OpPrinter<'a, 'c> {

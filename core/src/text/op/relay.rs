@@ -42,6 +42,7 @@ pub(super) struct Runner<'r, 's> {
 impl<'s> Relay<'s> {
     /// Runs `print` on `runners` threads, and returns the first error.
     pub(super) fn run(
+        ctx: &crate::Context,
         runners: usize,
         sink: &'s mut (dyn Write + Send),
         print: impl Fn(&Runner<'_, 's>) -> io::Result<()> + Sync,
@@ -51,7 +52,7 @@ impl<'s> Relay<'s> {
             Baton { leg: Some(0), waiting, waiting_bytes, sink: Some(sink), outcome: Ok(()) };
         let relay =
             Self { untaken_leg: 0.into(), baton: Mutex::new(baton), handed_on: Condvar::new() };
-        let printed = crate::threads::run(runners, |_| {
+        let printed = crate::threads::run(ctx, runners, |_| {
             let runner =
                 Runner { relay: &relay, current_leg: 0.into(), own_leg: relay.take_leg().into() };
             let printed = print(&runner);

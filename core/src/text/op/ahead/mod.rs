@@ -57,7 +57,7 @@ impl<'c> OpParser<'_, 'c> {
             help(ctx, source, &aliases, &queue);
         };
         let mut outcome = Ok(());
-        threads::beside(threads, &helper, &mut || {
+        threads::with_workers(ctx, threads, &helper, &mut || {
             let _closing = queue.close_on_drop();
             outcome = read(self);
         });

@@ -1,0 +1,1 @@
+//! The size and alignment of types.

@@ -1,0 +1,1 @@
+//! What [`rules!`](crate::rules) builds on.

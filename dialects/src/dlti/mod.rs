@@ -1,0 +1,8 @@
+//! The `dlti` dialect.
+
+use dialekt::prelude::*;
+
+dialect! {
+    /// The `dlti` dialect.
+    pub Dlti("dlti") { unknown_ops: unregistered }
+}
