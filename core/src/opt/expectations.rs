@@ -1,7 +1,7 @@
 //! `--verify-diagnostics`: comments such as `// expected-error @+1 {{part of the message}}`.
 
 use crate::Error;
-use crate::diagnostic::{Message, Position};
+use crate::diagnostic::Position;
 use crate::text::Source;
 
 struct Expectation<'s> {
@@ -22,10 +22,11 @@ enum Text<'s> {
 /// What is wrong, given the error that a run on `source` had, if any.
 pub(super) fn check(source: Source<'_>, outcome: Option<&Error>) -> Vec<Error> {
     let (mut expectations, mut problems) = parse(source);
-    let main = outcome
-        .map(|error| Message { text: error.message().into(), position: error.position().cloned() });
-    let notes = outcome.iter().flat_map(|error| error.notes()).map(|note| ("note", note));
-    for (severity, message) in main.iter().map(|main| ("error", main)).chain(notes) {
+    let messages = outcome.iter().flat_map(|error| error.diagnostics()).flat_map(|error| {
+        let notes = error.notes.iter().map(|note| ("note", &note.message, &note.origin));
+        std::iter::once(("error", &error.message, &error.origin)).chain(notes)
+    });
+    for (severity, text, message) in messages {
         let line = message
             .position
             .as_ref()
@@ -34,13 +35,13 @@ pub(super) fn check(source: Source<'_>, outcome: Option<&Error>) -> Vec<Error> {
         let mut is_expected = false;
         for expectation in expectations
             .iter_mut()
-            .filter(|e| e.severity == severity && e.line == line && e.text.matches(&message.text))
+            .filter(|e| e.severity == severity && e.line == line && e.text.matches(text))
         {
             (expectation.is_met, is_expected) = (true, true);
         }
         if !is_expected {
             problems.push(
-                Error::new(format_args!("unexpected {severity}: {}", message.text))
+                Error::new(format_args!("unexpected {severity}: {text}"))
                     .at(message.position.clone()),
             );
         }

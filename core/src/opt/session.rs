@@ -178,9 +178,7 @@ impl Session<'_> {
             };
             for problem in problems {
                 self.has_failed = true;
-                let _ = self.errors.write_all(
-                    problem.render_part(part.name, part.text, part.first_line).as_bytes(),
-                );
+                let _ = self.errors.write_all(problem.render(&self.name, &self.text).as_bytes());
             }
         }
         if self.has_failed && settings.output.is_some() {

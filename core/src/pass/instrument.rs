@@ -10,6 +10,11 @@ use std::time::Duration;
 
 /// Sees each run of a pass, from any thread.
 pub trait Instrument: Send + Sync {
+    /// Called before a pass. Of `run`, only the pass, its position and the op mean anything yet.
+    fn before_pass(&self, ir: &Ir<'_>, run: &PassRun<'_>, log: &mut String) {
+        let _ = (ir, run, log);
+    }
+
     /// Called after a pass and the verifier. What it adds to `log` comes out in the order of the IR.
     fn after_pass(&self, ir: &Ir<'_>, run: &PassRun<'_>, log: &mut String);
 }
