@@ -146,7 +146,8 @@ impl<'c> Conversion<'c> {
     }
 
     /// Whether an op is legal, or nothing if no rule says.
-    pub fn is_legal(&self, ir: &Ir<'c>, op: Op) -> Option<bool> {
+    pub fn is_legal(&self, ir: &Ir<'c>, op: impl Into<Op>) -> Option<bool> {
+        let op: Op = op.into();
         self.rules.iter().find_map(|(_, rule)| rule(ir, op, &self.types))
     }
 

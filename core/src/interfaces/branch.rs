@@ -1,5 +1,6 @@
-use crate::ir::{Block, Ir, Op, Value, Values};
-use crate::{Attribute, Result, ensure, interface};
+use crate::builtin::Location;
+use crate::ir::{Block, Ir, Op, Use, Value, Values};
+use crate::{Attribute, Result, Type, ensure, interface};
 
 /// A terminator that passes operands to the arguments of its successors.
 ///
@@ -19,6 +20,50 @@ pub trait Branch<'c> {
     /// The successor that is taken, given the constant value of each operand that has one.
     fn taken_successor(self, _ir: &Ir<'c>, _constants: &[Option<Attribute<'c>>]) -> Option<Block> {
         None
+    }
+}
+
+impl<'c> Ir<'c> {
+    /// Makes a branch pass one more value, after the others, to its successor with this index.
+    ///
+    /// # Panics
+    /// If the op does not implement [`Branch`], or has no such successor.
+    #[track_caller]
+    pub fn add_successor_operand(&mut self, branch: impl Into<Op>, successor: usize, value: Value) {
+        self.add_successor_operands(branch.into(), &[(successor, value)]);
+    }
+
+    #[track_caller]
+    fn add_successor_operands(&mut self, branch: Op, added: &[(usize, Value)]) {
+        let branch = branch.cast::<AnyBranch<'c>>(self);
+        let mut lists: Vec<_> =
+            branch.successor_operands(self).iter().map(Values::to_vec).collect();
+        added.iter().for_each(|&(successor, value)| lists[successor].push(value));
+        branch.set_successor_operands(self, &lists.iter().map(Vec::as_slice).collect::<Vec<_>>());
+    }
+
+    /// Adds an argument to a block, and makes each edge to it pass the value that `incoming` gives.
+    ///
+    /// # Panics
+    /// If one of the branches does not implement [`Branch`].
+    #[track_caller]
+    pub fn add_argument_with(
+        &mut self,
+        block: Block,
+        ty: impl Into<Type<'c>>,
+        location: Location<'c>,
+        mut incoming: impl FnMut(&mut Self, Use) -> Value,
+    ) -> Value {
+        let mut edges: Vec<Use> = block.uses(self).collect();
+        edges.iter().for_each(|edge| _ = edge.op.cast::<AnyBranch<'c>>(self));
+        edges.sort_by_key(|edge| (edge.op, edge.index));
+        let argument = self.add_argument(block, ty, location);
+        for edges in edges.chunk_by(|a, b| a.op == b.op) {
+            let added: Vec<_> =
+                edges.iter().map(|&edge| (edge.index, incoming(self, edge))).collect();
+            self.add_successor_operands(edges[0].op, &added);
+        }
+        argument
     }
 }
 

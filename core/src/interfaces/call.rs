@@ -1,4 +1,5 @@
-use crate::builtin::SymbolRefAttr;
+use super::{AnyFunctionLike, FunctionLike};
+use crate::builtin::{FunctionType, SymbolRefAttr};
 use crate::ir::{Ir, Op, Region, SymbolTables, Value, Values};
 use crate::{Type, interface};
 
@@ -45,11 +46,18 @@ pub trait Callable<'c> {
 
     /// The types of its arguments.
     fn argument_types(self, ir: &Ir<'c>) -> &'c [Type<'c>] {
-        super::function::declared_type(ir, self.into()).inputs()
+        signature_of(ir, self.into()).inputs()
     }
 
     /// The types of its results.
     fn result_types(self, ir: &Ir<'c>) -> &'c [Type<'c>] {
-        super::function::declared_type(ir, self.into()).results()
+        signature_of(ir, self.into()).results()
+    }
+}
+
+fn signature_of<'c>(ir: &Ir<'c>, op: Op) -> FunctionType<'c> {
+    match op.dyn_cast::<AnyFunctionLike<'c>>(ir) {
+        Some(function) => function.signature(ir),
+        None => super::function::declared_type(ir, op),
     }
 }

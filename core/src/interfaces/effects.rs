@@ -126,7 +126,7 @@ impl Op {
                 Some(conditional) => conditional.is_safe_to_speculate(ir),
                 None => is_recursive || op.has_trait::<AlwaysSpeculatable>(ir),
             };
-            if !is_safe {
+            if !is_safe || is_recursive && op.may_not_end(ir) {
                 return false;
             }
             if !is_recursive {
@@ -137,11 +137,11 @@ impl Op {
     }
 
     /// Whether it could be erased if its results were unused: it only reads, or works on memory
-    /// that it allocates, and is neither a terminator nor a symbol.
+    /// that it allocates, is sure to end, and is neither a terminator nor a symbol.
     #[inline]
     pub fn is_removable(self, ir: &Ir<'_>) -> bool {
         !self.is_structural(ir)
-            && (self.has_trait::<NoMemoryEffect>(ir)
+            && (self.has_trait::<NoMemoryEffect>(ir) && !self.may_not_end(ir)
                 || self.all_effects(ir, |op, effects| op.leaves_no_trace(ir, effects)))
     }
 
@@ -152,7 +152,7 @@ impl Op {
         name.might_have_trait::<Terminator>() || name.has_trait::<Symbol>()
     }
 
-    /// Whether these effects of it only read, or work on memory that it allocates.
+    /// Whether these effects of it only read, or work on memory that it allocates, and it ends.
     pub(crate) fn leaves_no_trace(self, ir: &Ir<'_>, effects: &[Effect]) -> bool {
         let is_own = |value: Value| {
             value.defining_op(ir) == Some(self)
@@ -161,6 +161,7 @@ impl Op {
         effects
             .iter()
             .all(|effect| effect.kind == EffectKind::Read || effect.on.is_some_and(is_own))
+            && !self.may_not_end(ir)
     }
 
     /// Whether its results are unused and it [is removable](Self::is_removable).

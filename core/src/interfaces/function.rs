@@ -33,6 +33,11 @@ pub trait FunctionLike<'c> {
         self.function_body(ir).is_empty(ir)
     }
 
+    /// Whether it may be public although it has no body, as when a linker provides that.
+    fn may_be_public_without_body(self, _ir: &Ir<'c>) -> bool {
+        false
+    }
+
     /// The attributes of one argument.
     fn argument_attrs(self, ir: &Ir<'c>, index: usize) -> &'c [NamedAttribute<'c>] {
         attrs_at(ir, self.into(), ARG_ATTRS, index)
@@ -116,7 +121,8 @@ fn verify_function<'c>(function: AnyFunctionLike<'c>, ir: &Ir<'c>) -> Result {
     verify_attrs(ir, *function, RES_ATTRS, signature.results().len(), AttributeSite::Result)?;
     if function.is_external(ir) {
         ensure!(
-            function.visibility(ir) != Visibility::Public,
+            function.visibility(ir) != Visibility::Public
+                || function.may_be_public_without_body(ir),
             "has no body, so it cannot be public: mark it `private`"
         );
         return Ok(());

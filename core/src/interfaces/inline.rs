@@ -34,6 +34,11 @@ pub trait Inliner<'c> {
         false
     }
 
+    /// Adapts a copy of a callee of this dialect just before it replaces `call`. The entry block of
+    /// `body` still has the callee's arguments, and the returns are still there. It may add and
+    /// change ops in `body` and move ops to the caller, but not add blocks.
+    fn adapt_body(self, _ir: &mut Ir<'c>, _call: Op, _callee: Op, _body: Region) {}
+
     /// Builds the branch that stands for a return of this dialect. Without one, only callees with
     /// one block are inlined.
     fn build_jump(

@@ -102,6 +102,12 @@ pub trait LoopLike<'c> {
         None
     }
 
+    /// Whether the loop is known to end if each of its iterations does. One that may not end is
+    /// never erased. The default is whether the [`trip_count`](Self::trip_count) is known.
+    fn always_ends(self, ir: &Ir<'c>) -> bool {
+        self.trip_count(ir).is_some()
+    }
+
     /// Whether a value comes from outside the loop, and so is the same in every iteration.
     fn is_invariant(self, ir: &Ir<'c>, value: Value) -> bool {
         let is_inside = |home| self.loop_regions(ir).iter().any(|body| body.contains(ir, home));

@@ -8,6 +8,7 @@ mod function;
 mod inline;
 mod loop_like;
 mod region_branch;
+mod termination;
 mod verify;
 
 pub use asm::{AnyAsmNames, AsmNames};

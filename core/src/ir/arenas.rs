@@ -324,7 +324,7 @@ fn stale(noun: &str) -> ! {
 macro_rules! ids {
     ($($(#[$doc:meta])* $id:ident, $noun:literal, $pool:ident: $data:ty, $read:ident, $write:ident, $at:ident;)*) => {$(
         $(#[$doc])*
-        #[derive(Clone, Copy, PartialEq, Eq)]
+        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
         pub struct $id {
             pub(super) index: u32,
             pub(super) stamp: NonZeroU32,

@@ -20,6 +20,18 @@ pub enum InsertPoint {
     End(Block),
 }
 
+impl InsertPoint {
+    /// [`Before`](Self::Before) an op of any kind.
+    pub fn before(op: impl Into<Op>) -> Self {
+        Self::Before(op.into())
+    }
+
+    /// [`After`](Self::After) an op of any kind.
+    pub fn after(op: impl Into<Op>) -> Self {
+        Self::After(op.into())
+    }
+}
+
 /// An [`Ir`] with an insertion point and a current location, which new ops take. Ops built one
 /// after another come out in that order.
 ///
@@ -42,7 +54,8 @@ impl<'c> Ir<'c> {
     /// A builder just before `op`, with its location.
     #[inline]
     #[track_caller]
-    pub fn builder_before(&mut self, op: Op) -> Builder<'_, 'c> {
+    pub fn builder_before(&mut self, op: impl Into<Op>) -> Builder<'_, 'c> {
+        let op: Op = op.into();
         let point =
             if op.block(self).is_some() { InsertPoint::Before(op) } else { InsertPoint::Detached };
         Builder { point, location: op.location(self), ir: self }
@@ -99,7 +112,7 @@ impl<'c> Builder<'_, 'c> {
     /// Copies an op to here: see [`Ir::clone_op`].
     #[track_caller]
     pub fn insert_clone(&mut self, op: impl Into<Op>, map: &mut IrMap) -> Op {
-        self.ir.clone_op(op.into(), self.point, map)
+        self.ir.clone_op(op, self.point, map)
     }
 
     /// Adds a block with arguments of these types to the end of `region`. The builder stays where it is.

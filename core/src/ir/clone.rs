@@ -174,7 +174,8 @@ impl<'c> Ir<'c> {
     /// Copies an op and all that it holds to `point`. Operands and successors go through `map`,
     /// which learns every copied value and block.
     #[track_caller]
-    pub fn clone_op(&mut self, op: Op, point: InsertPoint, map: &mut IrMap) -> Op {
+    pub fn clone_op(&mut self, op: impl Into<Op>, point: InsertPoint, map: &mut IrMap) -> Op {
+        let op: Op = op.into();
         self.copy_op(None, op, point, map)
     }
 
@@ -184,10 +185,11 @@ impl<'c> Ir<'c> {
     pub fn import_op(
         &mut self,
         source: &Ir<'c>,
-        op: Op,
+        op: impl Into<Op>,
         point: InsertPoint,
         map: &mut IrMap,
     ) -> Op {
+        let op: Op = op.into();
         self.copy_op(Some(source), op, point, map)
     }
 

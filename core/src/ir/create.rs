@@ -46,7 +46,8 @@ impl<'c> OpState<'c> {
     }
 
     /// The name, operands, result types, successors and attributes of `op`, but not its regions.
-    pub fn like(ir: &Ir<'c>, op: Op) -> Self {
+    pub fn like(ir: &Ir<'c>, op: impl Into<Op>) -> Self {
+        let op: Op = op.into();
         Self {
             name: op.name(ir),
             operands: op.operands(ir).collect(),

@@ -94,7 +94,9 @@ impl Dominance {
 
     /// Whether `first` always runs before `op`, which may be nested deeper but not in `first`.
     /// In a graph region, all ops count as doing so.
-    pub fn op_dominates(&mut self, ir: &Ir<'_>, first: Op, op: Op) -> bool {
+    pub fn op_dominates(&mut self, ir: &Ir<'_>, first: impl Into<Op>, op: impl Into<Op>) -> bool {
+        let first: Op = first.into();
+        let op: Op = op.into();
         let Some(block) = first.block(ir) else { return false };
         match op.ancestors(ir).find(|op| op.block(ir) == Some(block)) {
             Some(op) => {
@@ -106,7 +108,8 @@ impl Dominance {
     }
 
     /// Whether `op` can use `value`, isolation aside.
-    pub fn value_dominates(&mut self, ir: &Ir<'_>, value: Value, op: Op) -> bool {
+    pub fn value_dominates(&mut self, ir: &Ir<'_>, value: Value, op: impl Into<Op>) -> bool {
+        let op: Op = op.into();
         match value.definition(ir) {
             Definition::Result(first, _) => self.op_dominates(ir, first, op),
             Definition::Argument(block, _) => {

@@ -17,7 +17,8 @@ impl<'c> Ir<'c> {
 
     /// Sets the inherent attribute in a slot. Emptying a slot that has a default restores that.
     #[track_caller]
-    pub fn set_property(&mut self, op: Op, slot: usize, value: Option<Attribute<'c>>) {
+    pub fn set_property(&mut self, op: impl Into<Op>, slot: usize, value: Option<Attribute<'c>>) {
+        let op: Op = op.into();
         value.iter().for_each(|value| self.check_own(value.context(), "attribute"));
         let value = value.or(op.name(self).default_properties()[slot]);
         if op.properties(self)[slot] != value {
@@ -60,7 +61,8 @@ impl<'c> Ir<'c> {
     /// # Panics
     /// If a name is given twice, or is that of an inherent attribute.
     #[track_caller]
-    pub fn set_discardable_attrs(&mut self, op: Op, entries: &[NamedAttribute<'c>]) {
+    pub fn set_discardable_attrs(&mut self, op: impl Into<Op>, entries: &[NamedAttribute<'c>]) {
+        let op: Op = op.into();
         let name = op.name(self);
         if let Some(inherent) =
             entries.iter().find(|entry| name.property_slot(entry.name.bytes()).is_some())
@@ -186,14 +188,15 @@ impl<'c> Ir<'c> {
     #[inline]
     #[track_caller]
     pub fn erase(&mut self, op: impl Into<Op>) {
-        if let Err(error) = self.try_erase(op.into()) {
+        if let Err(error) = self.try_erase(op) {
             panic!("{error}");
         }
     }
 
     /// Erases an op and all that it holds, unless a result is still used.
     #[track_caller]
-    pub fn try_erase(&mut self, op: Op) -> Result {
+    pub fn try_erase(&mut self, op: impl Into<Op>) -> Result {
+        let op: Op = op.into();
         if op.has_uses(self)
             && let Some(user) = op
                 .results(self)
@@ -201,10 +204,9 @@ impl<'c> Ir<'c> {
                 .find(|&user| !op.contains(self, user))
         {
             let error = op.error(self, "cannot be erased: a result is still used");
-            return Err(error.note(
-                user.location(self).position(),
-                format_args!("used by '{}'", user.name(self)),
-            ));
+            return Err(
+                error.note(user.location(self), format_args!("used by '{}'", user.name(self)))
+            );
         }
         if op.regions(self).is_empty() {
             self.hide_uses(op.index);

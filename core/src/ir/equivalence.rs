@@ -6,7 +6,8 @@ impl Op {
     /// Whether it has the same name, attributes and result types as `other`, and as many
     /// operands, regions and successors.
     #[inline]
-    pub fn has_same_shape<'c>(self, ir: &Ir<'c>, other: Op, other_ir: &Ir<'c>) -> bool {
+    pub fn has_same_shape<'c>(self, ir: &Ir<'c>, other: impl Into<Op>, other_ir: &Ir<'c>) -> bool {
+        let other: Op = other.into();
         self.name(ir) == other.name(other_ir)
             && self.operands(ir).len() == other.operands(other_ir).len()
             && self.properties(ir) == other.properties(other_ir)
@@ -18,7 +19,8 @@ impl Op {
 
     /// Whether it is the same as `other` but for locations: what they hold corresponds, and what
     /// they use from outside is the same. The two may be in different `Ir`s.
-    pub fn is_equivalent<'c>(self, ir: &Ir<'c>, other: Op, other_ir: &Ir<'c>) -> bool {
+    pub fn is_equivalent<'c>(self, ir: &Ir<'c>, other: impl Into<Op>, other_ir: &Ir<'c>) -> bool {
+        let other: Op = other.into();
         self.is_equivalent_under(ir, other, other_ir, &mut IrMap::new())
     }
 
@@ -27,10 +29,11 @@ impl Op {
     pub fn is_equivalent_under<'c>(
         self,
         ir: &Ir<'c>,
-        other: Op,
+        other: impl Into<Op>,
         other_ir: &Ir<'c>,
         map: &mut IrMap,
     ) -> bool {
+        let other: Op = other.into();
         self.has_same_structure(ir, other, other_ir, map)
             && self.descendants(ir).zip(other.descendants(other_ir)).all(|(op, twin)| {
                 op.operands(ir).map(|value| map.value(value)).eq(twin.operands(other_ir))

@@ -253,7 +253,8 @@ impl Op {
     }
 
     /// Whether `other` is this op or is nested in it.
-    pub fn contains(self, ir: &Ir<'_>, other: Op) -> bool {
+    pub fn contains(self, ir: &Ir<'_>, other: impl Into<Op>) -> bool {
+        let other: Op = other.into();
         self == other || !self.regions(ir).is_empty() && other.ancestors(ir).any(|op| op == self)
     }
 
@@ -277,7 +278,8 @@ impl Op {
     /// If they are not in the same block.
     #[inline]
     #[track_caller]
-    pub fn is_before(self, ir: &Ir<'_>, other: Op) -> bool {
+    pub fn is_before(self, ir: &Ir<'_>, other: impl Into<Op>) -> bool {
+        let other: Op = other.into();
         let (this, other) = (ir.op_data(self), ir.op_data(other));
         let same_block =
             this.links.parent == other.links.parent && this.links.parent != super::arenas::NONE;

@@ -219,7 +219,8 @@ impl<'c> SymbolTables<'c> {
     }
 
     /// The table of `op`.
-    pub fn table(&mut self, ir: &Ir<'c>, op: Op) -> &mut SymbolTable<'c> {
+    pub fn table(&mut self, ir: &Ir<'c>, op: impl Into<Op>) -> &mut SymbolTable<'c> {
+        let op: Op = op.into();
         self.tables.entry(op).or_insert_with(|| SymbolTable::new(ir, op))
     }
 
@@ -254,9 +255,10 @@ impl<'c> SymbolTables<'c> {
     pub fn lookup_in(
         &mut self,
         ir: &Ir<'c>,
-        table: Op,
+        table: impl Into<Op>,
         reference: SymbolRefAttr<'c>,
     ) -> Option<Op> {
+        let table: Op = table.into();
         [reference.root()].iter().chain(reference.nested()).copied().try_fold(
             table,
             |scope, name| {

@@ -144,7 +144,8 @@ impl Ir<'_> {
     /// Sets one operand.
     #[inline]
     #[track_caller]
-    pub fn set_operand(&mut self, op: Op, index: usize, value: Value) {
+    pub fn set_operand(&mut self, op: impl Into<Op>, index: usize, value: Value) {
+        let op: Op = op.into();
         self.check_live(&[value], &[]);
         if op.operand(self, index) != value {
             let slot = self.ops[op.index].operands.start + index as u32;
@@ -156,7 +157,8 @@ impl Ir<'_> {
 
     /// Sets all operands. The generated setters also keep an op's segment sizes right.
     #[track_caller]
-    pub fn set_operands(&mut self, op: Op, values: &[Value]) {
+    pub fn set_operands(&mut self, op: impl Into<Op>, values: &[Value]) {
+        let op: Op = op.into();
         self.check_live(values, &[]);
         if !op.operands(self).eq(values.iter().copied()) {
             let old = self.ops[op.index].operands;
@@ -169,7 +171,8 @@ impl Ir<'_> {
 
     /// Sets one successor.
     #[track_caller]
-    pub fn set_successor(&mut self, op: Op, index: usize, block: Block) {
+    pub fn set_successor(&mut self, op: impl Into<Op>, index: usize, block: Block) {
+        let op: Op = op.into();
         self.check_live(&[], &[block]);
         if op.successor(self, index) != block {
             let slot = op.successor_span(self).start + index as u32;
@@ -181,7 +184,8 @@ impl Ir<'_> {
 
     /// Sets all successors.
     #[track_caller]
-    pub fn set_successors(&mut self, op: Op, blocks: &[Block]) {
+    pub fn set_successors(&mut self, op: impl Into<Op>, blocks: &[Block]) {
+        let op: Op = op.into();
         self.check_live(&[], blocks);
         if !op.successors(self).eq(blocks.iter().copied()) {
             let old = self.successors_of(op.index);

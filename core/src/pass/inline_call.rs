@@ -3,7 +3,7 @@
 use crate::Type;
 use crate::builtin::Location;
 use crate::interfaces::{AnyCall, AnyCallable, AnyInliner, Call, Callable, Inliner};
-use crate::ir::{Block, InsertPoint, Ir, IrMap, Op, Region, Value};
+use crate::ir::{Block, Definition, InsertPoint, Ir, IrMap, Op, Region, Value};
 use crate::op::traits::{GraphRegions, SingleBlock};
 
 fn inliner_of<'c>(ir: &Ir<'c>, op: Op) -> Option<AnyInliner<'c>> {
@@ -92,11 +92,13 @@ impl<'c> Inlinable<'c> {
         };
 
         let (copy, mut map) = (ir.new_region(), IrMap::new());
-        self.body.arguments(ir).zip(arguments).for_each(|(from, to)| map.map_value(from, to));
         ir.clone_blocks(self.body, copy, None, &mut map);
         let ops: Vec<Op> = copy.descendants(ir).collect();
         mark_call_site(ir, copy, &ops, location);
-        calls.extend(ops.iter().filter_map(|op| op.dyn_cast::<AnyCall<'c>>(ir)));
+        if let Some(inliner) = inliner_of(ir, *self.callee) {
+            inliner.adapt_body(ir, *call, *self.callee, copy);
+        }
+        calls.extend(copy.descendants(ir).filter_map(|op| op.dyn_cast::<AnyCall<'c>>(ir)));
 
         let (entry, here) = (map.block(self.body.entry(ir)?), InsertPoint::Before(*call));
         ir.inline_block(before, here, &[]);
@@ -113,7 +115,13 @@ impl<'c> Inlinable<'c> {
             ir.erase(op);
             returned = values;
         }
-        ir.inline_block(entry, here, &[]);
+        // A straight body may return its own arguments, which are about to go.
+        let passed_in = |value: Value| match value.definition(ir) {
+            Definition::Argument(block, index) if block == entry => arguments[index],
+            _ => value,
+        };
+        let returned: Vec<Value> = returned.into_iter().map(passed_in).collect();
+        ir.inline_block(entry, here, &arguments);
         for (index, &result) in results.iter().enumerate() {
             ir.replace_uses(call.result(ir, index), result);
         }

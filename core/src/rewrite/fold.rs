@@ -21,7 +21,8 @@ pub trait FallbackFold<'c> {
 impl<'c> Ir<'c> {
     /// Runs an op's fold, then those of its traits, then its dialect's, until one finds something.
     /// The op may be changed in place; replacing it is left to the caller.
-    pub fn fold(&mut self, op: Op) -> Option<Folded<'c>> {
+    pub fn fold(&mut self, op: impl Into<Op>) -> Option<Folded<'c>> {
+        let op: Op = op.into();
         let mut constants = SmallVec::<[Option<Attribute<'c>>; 4]>::new();
         for operand in op.operands(self) {
             constants.push(operand.constant(self));
@@ -30,7 +31,12 @@ impl<'c> Ir<'c> {
     }
 
     /// Like [`fold`](Self::fold), with the operands taken to have these values.
-    pub fn fold_with(&mut self, op: Op, constants: &[Option<Attribute<'c>>]) -> Option<Folded<'c>> {
+    pub fn fold_with(
+        &mut self,
+        op: impl Into<Op>,
+        constants: &[Option<Attribute<'c>>],
+    ) -> Option<Folded<'c>> {
+        let op: Op = op.into();
         assert_eq!(constants.len(), op.operands(self).len(), "each operand has a constant or none");
         let name = op.name(self);
         let hooks = name
@@ -54,7 +60,8 @@ impl<'c> Ir<'c> {
     }
 
     /// Folds an op and replaces it by what that gives. Returns whether anything changed.
-    pub fn fold_and_replace(&mut self, op: Op) -> bool {
+    pub fn fold_and_replace(&mut self, op: impl Into<Op>) -> bool {
+        let op: Op = op.into();
         if op.has_trait::<ConstantLike>(self) {
             return false;
         }
@@ -71,7 +78,13 @@ impl<'c> Ir<'c> {
 
 impl<'c> Builder<'_, 'c> {
     /// Makes a constant of `op`'s dialect here, if the dialect has one for this value and type.
-    pub fn materialize(&mut self, op: Op, value: Attribute<'c>, ty: Type<'c>) -> Option<Value> {
+    pub fn materialize(
+        &mut self,
+        op: impl Into<Op>,
+        value: Attribute<'c>,
+        ty: Type<'c>,
+    ) -> Option<Value> {
+        let op: Op = op.into();
         let materializers = op.name(self).dialect()?.materializers();
         let constant = materializers.iter().find_map(|materialize| materialize(self, value, ty))?;
         Some(constant.result(self, 0))

@@ -42,7 +42,7 @@ impl Liveness {
                 live.keep_op(ir, op);
             }
             effects.clear();
-            let is_harmless = op.has_trait::<NoMemoryEffect>(ir)
+            let is_harmless = op.has_trait::<NoMemoryEffect>(ir) && !op.may_not_end(ir)
                 || op.own_effects(ir, &mut effects) && op.leaves_no_trace(ir, &effects);
             let mut holder = Some(op).filter(|_| !is_harmless);
             while let Some(op) = holder.filter(|op| !has_effect[op.index()]) {

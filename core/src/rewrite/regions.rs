@@ -7,12 +7,14 @@ use crate::ir::{Block, Ir, Op, Region, Value};
 impl Ir<'_> {
     /// Erases unreachable blocks, dead block arguments and dead ops, cycles of them included,
     /// inside `root`. Returns whether it found any.
-    pub fn simplify_regions(&mut self, root: Op) -> bool {
+    pub fn simplify_regions(&mut self, root: impl Into<Op>) -> bool {
+        let root: Op = root.into();
         self.erase_unreachable_blocks(root) | self.erase_dead_code(root)
     }
 
     /// Erases the blocks inside `root` that no path leads to. Returns whether it found any.
-    pub fn erase_unreachable_blocks(&mut self, root: Op) -> bool {
+    pub fn erase_unreachable_blocks(&mut self, root: impl Into<Op>) -> bool {
+        let root: Op = root.into();
         self.keep_ranked_blocks(root, &mut Ranks::default())
     }
 
