@@ -35,6 +35,11 @@ impl Ir<'_> {
             user.verify_symbol_uses(self, &mut tables).map_err(|error| user.blame(self, error))
         })
     }
+
+    /// Whether [`verify`](Self::verify) would pass. It reports nothing.
+    pub fn is_valid(&self, op: impl Into<Op>) -> bool {
+        crate::diagnostic::capture(self.context(), || self.verify(op)).0.is_ok()
+    }
 }
 
 /// Where the walk is in one of the ops that it is inside.

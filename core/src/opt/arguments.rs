@@ -164,6 +164,7 @@ pub(super) fn parse(
             generic: is_on("mlir-print-op-generic"),
             debug_info: is_on("mlir-print-debuginfo"),
             local_scope: is_on("mlir-print-local-scope"),
+            ..PrintOptions::default()
         },
         allow_unregistered: is_on("allow-unregistered-dialect"),
         split_marker: matches
