@@ -13,10 +13,13 @@ dialect! {
         attrs: [CombiningKindAttr],
         ops: [ReductionOp],
         depends_on: [Arith],
+        interfaces: [Inliner],
         unknown_ops: unregistered,
         syntax: pure,
     }
 }
+
+impl Inliner<'_> for Vector {}
 
 /// How two elements are made one.
 #[attr_def(mnemonic = "kind", format = "`<` $value `>`")]

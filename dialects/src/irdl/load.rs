@@ -149,7 +149,7 @@ impl<'c> Reader<'_, 'c> {
                     Some(_) => "uses a C++ predicate, which cannot be run",
                     None => "uses a value that is not a constraint of this definition",
                 };
-                Error::new(problem).note(operand.location(self.ir).position(), "defined here")
+                Error::new(problem).note(operand.location(self.ir), "defined here")
             })
         };
         op.operands(self.ir).map(variable).collect()

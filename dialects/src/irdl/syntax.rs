@@ -44,10 +44,7 @@ fn parse_named<'c>(
 ) -> Result<(Vec<ValueName>, ArrayAttr<'c>)> {
     let (ctx, mut names) = (parser.context(), Vec::new());
     let constraints = parser.list("(", ")", |parser| {
-        // A name that starts with a digit is no keyword, and so is written in quotes.
-        let is_quoted = matches!(parser.token_text().as_bytes(), [b'"', b'0'..=b'9', ..]);
-        let name = if is_quoted { parser.string()? } else { parser.keyword()?.into() };
-        names.push(StringAttr::get(ctx, &name).into());
+        names.push(StringAttr::get(ctx, parser.keyword()?).into());
         parser.expect(":")?;
         modifier(parser)?;
         parser.operand()

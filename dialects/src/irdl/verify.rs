@@ -17,11 +17,18 @@ fn verify_name(name: StringAttr<'_>, sigil: &[u8]) -> Result {
     Ok(())
 }
 
+/// The name of a dialect or a field is written bare, so it cannot start with a digit.
+fn verify_identifier(name: StringAttr<'_>) -> Result {
+    verify_name(name, b"")?;
+    ensure!(!name.bytes()[0].is_ascii_digit(), "has the name {name}, which starts with a digit");
+    Ok(())
+}
+
 fn verify_field_names<'c>(names: impl IntoIterator<Item = Attribute<'c>>) -> Result {
     let mut seen = HashSet::new();
     names.into_iter().map(Attribute::cast::<StringAttr>).try_for_each(|name| {
         ensure!(seen.insert(name.bytes()), "has two fields named {name}");
-        verify_name(name, b"")
+        verify_identifier(name)
     })
 }
 
@@ -44,19 +51,13 @@ fn verify_lists_are_unique(definition: Op, ir: &Ir<'_>) -> Result {
     let repeated = definition.children(ir).filter(is_list).find(|op| !seen.insert(op.name(ir)));
     repeated.map_or(Ok(()), |second| {
         let error = Error::new(format_args!("must hold at most one '{}'", second.name(ir)));
-        Err(error.note(second.location(ir).position(), "this is the second"))
+        Err(error.note(second.location(ir), "this is the second"))
     })
 }
 
 impl<'c> VerifyOp<'c> for DialectOp<'c> {
     fn verify(self, ir: &Ir<'c>) -> Result {
-        let name = self.sym_name(ir);
-        verify_name(name, b"")?;
-        ensure!(
-            !name.bytes()[0].is_ascii_digit(),
-            "has the name {name}, which starts with a digit"
-        );
-        Ok(())
+        verify_identifier(self.sym_name(ir))
     }
 }
 

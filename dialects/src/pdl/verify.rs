@@ -2,7 +2,7 @@
 
 use super::ops::*;
 use super::types::{OperationType, RangeType, element_or_self};
-use dialekt::op::{Arity, OpDef};
+use dialekt::op::{Arity, OpDef, ValueField};
 use dialekt::prelude::*;
 use std::collections::HashSet;
 
@@ -38,7 +38,7 @@ impl<'c> VerifyOp<'c> for PatternOp<'c> {
             |op: &Op| !op.name(ir).is_registered() || op.name(ir).dialect_name() != "pdl";
         if let Some(foreign) = body.descendants(ir).find(is_foreign) {
             let error = Error::new("must hold only ops of the `pdl` dialect");
-            return Err(error.note(foreign.location(ir).position(), "this one is not"));
+            return Err(error.note(foreign.location(ir), "this one is not"));
         }
         ensure!(
             body.ops(ir).any(|op| op.isa::<OperationOp>(ir)),
@@ -73,7 +73,7 @@ fn verify_connected<'c>(pattern: PatternOp<'c>, ir: &Ir<'c>) -> Result {
     }
     used.find(|op| !reached.contains(op)).map_or(Ok(()), |apart| {
         let error = Error::new("must match ops and values that are all connected");
-        Err(error.note(apart.location(ir).position(), "this one is apart from the first"))
+        Err(error.note(apart.location(ir), "this one is apart from the first"))
     })
 }
 
@@ -159,8 +159,13 @@ impl<'c> VerifyOp<'c> for OperationOp<'c> {
     }
 }
 
-fn infers_types(def: &OpDef) -> bool {
-    def.infer.is_some() || !def.results.is_empty() && def.build_rules.len() == def.results.len()
+/// Whether an op gets its result types without being told any, or even their number.
+pub(super) fn infers_types(def: &OpDef) -> bool {
+    let is_single = |field: &ValueField| field.arity == Arity::One;
+    def.infer.is_some()
+        || !def.results.is_empty()
+            && def.build_rules.len() == def.results.len()
+            && def.results.iter().all(is_single)
 }
 
 /// The result types of a new op come from an op that it replaces, or from handles that have a value.

@@ -1,7 +1,7 @@
 //! The ops that run one of their regions once.
 
 use super::canonicalize::*;
-use super::{YieldOp, block_of, types_of};
+use super::{YieldOp, block_of, is_number, types_of};
 use dialekt::prelude::*;
 use std::collections::HashSet;
 
@@ -15,7 +15,7 @@ use std::collections::HashSet;
         RecursiveMemoryEffects,
         RecursivelySpeculatable
     ),
-    interfaces(RegionBranch),
+    interfaces(RegionBranch, ConditionallySpeculatable),
     patterns(
         combine_neighbours,
         combine_nested,
@@ -73,6 +73,13 @@ impl<'c> VerifyOp<'c> for IfOp<'c> {
 }
 
 impl<'c> RegionBranch<'c> for IfOp<'c> {}
+
+impl<'c> ConditionallySpeculatable<'c> for IfOp<'c> {
+    /// Any condition but a constant may be poison.
+    fn is_safe_to_speculate(self, ir: &Ir<'c>) -> bool {
+        is_number(ir, self.condition(ir))
+    }
+}
 
 /// `-> type` or `-> (types)`
 fn parse_result_list<'c>(parser: &mut OpParser<'_, 'c>) -> Result<Option<Vec<Type<'c>>>> {

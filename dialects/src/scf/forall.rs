@@ -42,13 +42,13 @@ pub struct ForallOp<'c> {
     /// The end of each, which is left out.
     #[field(name = "staticUpperBound")]
     static_upper_bounds: &'c [i64],
-    /// The step of each.
+    /// The step of each. Unless all are positive, the grid has no points.
     #[field(name = "staticStep")]
     static_steps: &'c [i64],
     /// The shared tensors before the loop.
     shared_outs: Vec<Operand<RankedTensorType<'c>>>,
-    /// The unit of hardware for each dimension.
-    #[field(constraint = ArrayOf<AnyDeviceMapping<'c>>)]
+    /// The unit of hardware for each dimension. An unregistered attribute may be one.
+    #[field(constraint = ArrayOf<AnyOf<(AnyDeviceMapping<'c>, OpaqueAttr<'c>)>>)]
     mapping: Option<ArrayAttr<'c>>,
     /// The shared tensors after the loop.
     #[field(same_as = shared_outs)]
@@ -122,8 +122,14 @@ impl<'c> VerifyOp<'c> for ForallOp<'c> {
             let (open, given) = (numbers.iter().filter(|&&n| n == DYNAMIC).count(), values.len());
             ensure!(open == given, "has {open} dynamic {noun}, but {given} operands for them");
         }
-        let mapped = self.mapping(ir).map_or(0, |mapping| mapping.values().len());
-        ensure!(mapped == 0 || mapped == rank, "has {rank} dimensions, but maps {mapped}");
+        let mapping = self.mapping(ir).map_or(&[][..], ArrayAttr::values);
+        let mapped = mapping.len();
+        // One unregistered attribute may be a mask, which picks units and maps no dimension.
+        let has_mask = mapped == rank + 1 && mapping.iter().any(|attr| attr.isa::<OpaqueAttr>());
+        ensure!(
+            mapped == 0 || mapped == rank || has_mask,
+            "has {rank} dimensions, but maps {mapped}"
+        );
         expect_arguments(ir, self.body(ir), &self.body_types(ir))
     }
 }
@@ -157,6 +163,10 @@ impl<'c> LoopLike<'c> for ForallOp<'c> {
 
     fn trip_count(self, ir: &Ir<'c>) -> Option<u64> {
         trips::grid_trip_count(ir, &self.ranges(ir))
+    }
+
+    fn always_ends(self, _: &Ir<'c>) -> bool {
+        true
     }
 }
 
@@ -240,20 +250,38 @@ impl<'c> OpSyntax<'c> for ForallOp<'c> {
 #[op(
     mnemonic = "forall.in_parallel",
     format = "custom<Updates>($updates) attr-dict",
-    traits(Pure, Terminator, HasParent<ForallOp<'c>>, NoTerminator, NoRegionArguments, GraphRegions),
+    traits(Terminator, HasParent<ForallOp<'c>>, NoTerminator, NoRegionArguments, GraphRegions),
+    interfaces(MemoryEffects),
     verify
 )]
 pub struct InParallelOp<'c> {
-    /// The [`ParallelCombining`] ops.
+    /// The [`ParallelCombining`] ops, and unregistered ones, which may be such.
     #[field(blocks = 1)]
     updates: Region,
+}
+
+impl<'c> InParallelOp<'c> {
+    /// Whether it holds any op.
+    pub fn has_updates(self, ir: &Ir<'c>) -> bool {
+        self.updates(ir).ops(ir).next().is_some()
+    }
+}
+
+/// A [`ParallelCombining`] op only fills a tensor, but an unregistered one may do anything.
+impl<'c> MemoryEffects<'c> for InParallelOp<'c> {
+    fn memory_effects(self, ir: &Ir<'c>, effects: &mut Vec<Effect>) {
+        if self.updates(ir).ops(ir).any(|op| !op.name(ir).is_registered()) {
+            let kinds = [EffectKind::Read, EffectKind::Write, EffectKind::Free];
+            effects.extend(kinds.map(|kind| Effect { kind, on: None }));
+        }
+    }
 }
 
 impl<'c> VerifyOp<'c> for InParallelOp<'c> {
     fn verify_regions(self, ir: &Ir<'c>) -> Result {
         let forall = self.enclosing::<ForallOp>(ir).expect("the parent has been checked");
         let (body, rank) = (forall.body(ir).entry(ir), forall.rank(ir));
-        for op in self.updates(ir).ops(ir) {
+        for op in self.updates(ir).ops(ir).filter(|op| op.name(ir).is_registered()) {
             let Some(update) = op.dyn_cast::<AnyParallelCombining>(ir) else {
                 bail!("holds '{}', which does not combine in parallel", op.name(ir));
             };

@@ -2,7 +2,7 @@
 
 use super::canonicalize::*;
 use super::syntax::{Assignments, parse_body, print_assignments, print_body};
-use super::{YieldOp, ends_in, expect_arguments, trips, yielded};
+use super::{YieldOp, ends_in, expect_arguments, is_number, trips, yielded};
 use dialekt::prelude::*;
 use std::ops::Range;
 
@@ -21,7 +21,7 @@ pub struct ForOp<'c> {
     /// Where it stops.
     #[field(same_as = lower_bound)]
     upper_bound: Operand<SignlessIntegerOrIndex>,
-    /// What is added after each iteration. It must be positive.
+    /// What is added after each iteration. Unless it is positive, the loop makes no trips.
     #[field(same_as = lower_bound)]
     step: Operand<SignlessIntegerOrIndex>,
     /// The carried values before the first iteration.
@@ -113,13 +113,16 @@ impl<'c> LoopLike<'c> for ForOp<'c> {
     fn trip_count(self, ir: &Ir<'c>) -> Option<u64> {
         trips::trip_count(ir, self.range(ir), !self.is_unsigned(ir))
     }
+
+    fn always_ends(self, _: &Ir<'c>) -> bool {
+        true
+    }
 }
 
 impl<'c> ConditionallySpeculatable<'c> for ForOp<'c> {
-    /// Only a step of one is sure to reach any upper bound.
+    /// Any bound but a constant may be poison.
     fn is_safe_to_speculate(self, ir: &Ir<'c>) -> bool {
-        let step = trips::known(ir, self.step(ir).into());
-        step.is_some_and(|step| step.is_one() && (self.is_unsigned(ir) || !step.is_negative()))
+        self.operands(ir).slice(..3).all(|bound| is_number(ir, bound))
     }
 }
 
@@ -235,6 +238,11 @@ impl<'c> LoopLike<'c> for WhileOp<'c> {
 
     fn yielded_values(self, ir: &Ir<'c>) -> Option<Vec<Value>> {
         Some(yielded(ir, self.after(ir)))
+    }
+
+    fn always_ends(self, ir: &Ir<'c>) -> bool {
+        let condition = self.condition_op(ir).condition(ir).constant(ir);
+        condition.map(BoolAttr::value) == Some(false) || trips::counts_to_a_limit(ir, self)
     }
 }
 

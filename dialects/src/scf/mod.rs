@@ -2,6 +2,17 @@
 //!
 //! Each op has a `build_*` method for each region, which takes a closure. [`ForOp::with_body`] and
 //! [`IfOp::with_branches`] also make the terminators.
+//!
+//! # What the ops mean
+//!
+//! Canonicalization and lowering keep to these rules.
+//!
+//! - A counted loop takes the values from its lower bound up to its upper bound as if its type
+//!   were unbounded, so the last step never wraps. With a step that is zero or negative it makes no
+//!   trips. So it always ends.
+//! - A condition, index, bound or step that is poison is undefined behaviour where the op uses it.
+//!   A grid uses the range of a dimension only if the ranges before it are not empty.
+//! - An [`scf.while`](WhileOp) may run forever. It is erased only if it is known to end.
 
 mod canonicalize;
 mod conditionals;
@@ -71,6 +82,11 @@ fn ends_in<'c, T: dialekt::ir::OpCast<'c>>(ir: &Ir<'c>, region: Region) -> bool 
 
 fn types_of<'c>(ir: &Ir<'c>, values: &[Value]) -> Vec<Type<'c>> {
     values.iter().map(|value| value.ty(ir)).collect()
+}
+
+/// Whether a value is an integer constant, and so is not poison.
+fn is_number(ir: &Ir<'_>, value: Value) -> bool {
+    value.constant::<IntegerAttr>(ir).is_some()
 }
 
 /// Checks the arguments of a region against the types that they must have.

@@ -20,7 +20,7 @@ pub struct ParallelOp<'c> {
     lower_bounds: Vec<Operand<Index>>,
     /// The end of each, which is left out.
     upper_bounds: Vec<Operand<Index>>,
-    /// The step of each. It must be positive.
+    /// The step of each. Unless all are positive, the grid has no points, and a constant must be.
     steps: Vec<Operand<Index>>,
     /// What each reduction starts from.
     inits: Vec<Operand>,
@@ -86,6 +86,10 @@ impl<'c> LoopLike<'c> for ParallelOp<'c> {
 
     fn trip_count(self, ir: &Ir<'c>) -> Option<u64> {
         trips::grid_trip_count(ir, &self.ranges(ir))
+    }
+
+    fn always_ends(self, _: &Ir<'c>) -> bool {
+        true
     }
 }
 

@@ -8,7 +8,7 @@ use super::{
     ExecuteRegionOp, ForOp, ForallOp, IfOp, IndexSwitchOp, ParallelOp, ReduceOp, WhileOp, YieldOp,
     block_of, trips, types_of,
 };
-use crate::arith::{AddIOp, CmpIOp, CmpIPredicate, IndexCastOp, SelectOp, SubIOp};
+use crate::arith::{AddIOp, CmpIOp, CmpIPredicate, ConstantOp, IndexCastOp, SelectOp, SubIOp};
 use crate::cf::{BranchOp, CondBranchOp, SwitchOp};
 use InsertPoint::{Before, End};
 use dialekt::prelude::*;
@@ -16,7 +16,7 @@ use dialekt::prelude::*;
 /// `--convert-scf-to-cf`: replaces every op of `scf` by blocks and the branches of `cf`.
 ///
 /// It fails, with nothing changed, on an op in a region that can have only one block, and on a
-/// [`ForallOp`] with shared tensors.
+/// [`ForallOp`] with shared tensors or updates.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ConvertToCf;
 
@@ -55,6 +55,9 @@ fn is_structured(ir: &Ir<'_>, op: Op) -> bool {
 fn check(ir: &Ir<'_>, root: Op, op: Op) -> Result {
     let has_shared = op.isa::<ForallOp>(ir) && !op.results(ir).is_empty();
     ensure!(!has_shared, "cannot be lowered to branches while it has shared tensors");
+    let has_updates =
+        op.dyn_cast(ir).is_some_and(|op: ForallOp| op.in_parallel_op(ir).has_updates(ir));
+    ensure!(!has_updates, "cannot be lowered to branches while its terminator holds ops");
     let (Some(block), Some(parent)) = (op.block(ir), op.parent(ir)) else { return Ok(()) };
     if parent != root && (is_structured(ir, parent) || parent.isa::<ReduceOp>(ir)) {
         return Ok(());
@@ -115,8 +118,20 @@ fn keep_llvm_attrs(ir: &mut Ir<'_>, from: Op, branch: Op) {
     ir.set_discardable_attrs(branch, &attrs);
 }
 
+/// The upper bound, or the lower one if the step is not positive and so there are no trips.
+fn effective_upper_bound<'c>(b: &mut Builder<'_, 'c>, op: ForOp<'c>) -> Value {
+    let (lower, upper, step) = (op.lower_bound(b), op.upper_bound(b), op.step(b));
+    if let Some(is_positive) = trips::is_positive(b, step.into(), !op.is_unsigned(b)) {
+        return if is_positive { upper } else { lower };
+    }
+    let above = if op.is_unsigned(b) { CmpIPredicate::Ugt } else { CmpIPredicate::Sgt };
+    let zero = ConstantOp::int(b, step.ty(b), 0).result(b);
+    let is_positive = CmpIOp::build(b, above, step, zero).result(b);
+    SelectOp::build(b, is_positive, upper, lower).result(b)
+}
+
 fn lower_for<'c>(builder: &mut Builder<'_, 'c>, op: ForOp<'c>) {
-    let (variable, upper) = (op.induction_variable(builder), op.upper_bound(builder));
+    let (variable, upper) = (op.induction_variable(builder), effective_upper_bound(builder, op));
     let (step, is_unsigned) = (op.step(builder), op.is_unsigned(builder));
     let (head, tail) = split(builder, *op);
     let header = hoist(builder, *op, 0, tail);
@@ -125,7 +140,7 @@ fn lower_for<'c>(builder: &mut Builder<'_, 'c>, op: ForOp<'c>) {
     let mut next = take_terminator(builder, body);
     let b = &mut builder.at(End(body));
     let mut stepped = AddIOp::build(b, variable, step).result(b);
-    if trips::last_step_wraps(b, op.range(b), !is_unsigned) {
+    if trips::last_step_may_wrap(b, op.range(b), !is_unsigned) {
         let left = SubIOp::build(b, upper, variable).result(b);
         let goes_on = CmpIOp::build(b, CmpIPredicate::Ugt, left, step).result(b);
         stepped = SelectOp::build(b, goes_on, stepped, upper).result(b);

@@ -18,7 +18,7 @@ fn table(fill: impl for<'c> FnOnce(&mut Builder<'_, 'c>, Value) -> Value) -> Vec
     });
     ir.verify(function).unwrap();
     let body = function.body(&ir);
-    (0..4).flat_map(|input| run(&mut ir, body, &[input])).collect()
+    (0..4).flat_map(|input| run(&mut ir, body, &[Some(input)]).trace).map(Option::unwrap).collect()
 }
 
 fn indices<const N: usize>(b: &mut Builder<'_, '_>, numbers: [i64; N]) -> [Value; N] {
@@ -34,7 +34,8 @@ fn loop_around_a_conditional() {
             let term = IfOp::with_branches(b, is_first, |_| vec![ten], |_| vec![i]).result(b, 0);
             vec![AddIOp::build(b, sum[0], term).result(b)]
         });
-        assert!(op.is_speculatable(b) && op.is_effect_free(b));
+        // `n` may be poison.
+        assert!(!op.is_speculatable(b) && op.is_removable(b) && op.is_effect_free(b));
         assert!(op.is_invariant(b, n) && !op.is_invariant(b, op.induction_variable(b)));
         assert_eq!((op.trip_count(b), op.cast::<AnyRegionBranch>(b).edges(b).len()), (None, 4));
         op.result(b, 0)
@@ -55,7 +56,7 @@ fn while_loop() {
             let double = AddIOp::build(b, power[0], power[0]).result(b);
             YieldOp::build(b, &[double]);
         });
-        assert!(!op.is_speculatable(b));
+        assert!(!op.is_speculatable(b) && !op.is_removable(b));
         op.result(b, 0)
     });
     assert_eq!(powers, [1, 1, 2, 4]);

@@ -1,4 +1,4 @@
-//! Random programs that end, and that are full of the shapes which the patterns look for.
+//! Random programs that are full of the shapes which the patterns look for.
 
 use std::fmt::Write;
 
@@ -15,11 +15,18 @@ struct Generator {
     text: String,
 }
 
-/// `@main(i8, i8, i1) -> (i8, i8)`, whose effects are calls of `@emit`.
+/// `@main(i8, i8, i1) -> (i8, i8)`, whose effects are calls of `@emit`. `@shift` returns poison
+/// if the amount is 8 or more.
 pub fn program(seed: u64) -> String {
     let mut generator = Generator { state: seed, names: 0, text: String::new() };
     let scope = Scope { numbers: vec!["%a".into(), "%b".into()], truths: vec!["%c".into()] };
     generator.line("func.func private @emit(i8)");
+    generator.line(
+        "func.func private @shift(%x: i8, %amount: i8) -> i8 {
+          %shifted = arith.shrui %x, %amount : i8
+          return %shifted : i8
+        }",
+    );
     generator.line("func.func @main(%a: i8, %b: i8, %c: i1) -> (i8, i8) {");
     generator.blocks(scope, 3, "return", 2);
     generator.line("}");
@@ -110,13 +117,15 @@ impl Generator {
     fn statements(&mut self, scope: &mut Scope, depth: usize) {
         for _ in 0..self.one_of(&[4, 3, 2, 1, 1, 0]) + depth / 3 {
             let count = self.below(4);
-            let made = match self.below(if depth == 0 { 6 } else { 15 }) {
+            let made = match self.below(if depth == 0 { 6 } else { 17 }) {
                 0..6 => self.simple(scope),
                 6..10 => self.conditional(scope, depth - 1, count),
                 10 => self.counted_loop(scope, depth - 1, count),
                 11 => self.while_loop(scope, depth - 1, count),
                 12 => self.grid(scope, depth - 1, count % 2),
                 13 => self.index_switch(scope, depth - 1, count),
+                14 => self.guarded_shift(scope, depth - 1),
+                15 if self.below(4) == 0 => self.spin(scope),
                 _ => {
                     let pinned = self.one_of(&["no_inline", "", ""]);
                     let head = format!("scf.execute_region -> ({}) {pinned} {{", types(count));
@@ -174,12 +183,58 @@ impl Generator {
         results
     }
 
+    /// Tests a value that may be poison, but only where it is not.
+    fn guarded_shift(&mut self, scope: &Scope, depth: usize) -> Vec<String> {
+        let (x, amount) = (self.one_of(&scope.numbers), self.one_of(&scope.numbers));
+        let width = self.constant(&[8], "i8");
+        let fits = self.define(format!("arith.cmpi ult, {amount}, {width} : i8"));
+        let shifted = self.define(format!("func.call @shift({x}, {amount}) : (i8, i8) -> i8"));
+        let is_small = self.define(format!("arith.cmpi slt, {shifted}, {width} : i8"));
+        self.line(format!("scf.if {fits} {{"));
+        self.conditional_on(&is_small, &scope.with(&[shifted]), depth, 0);
+        self.line("}");
+        Vec::new()
+    }
+
+    /// A loop without effects that ends at once or never.
+    fn spin(&mut self, scope: &Scope) -> Vec<String> {
+        let on = self.one_of(&scope.truths);
+        let structured =
+            format!("scf.while : () -> () {{ scf.condition({on}) }} do {{ scf.yield }}");
+        let branching = format!(
+            "scf.execute_region no_inline {{\ncf.br ^spin\n^spin: cf.cond_br {on}, ^spin, ^out\n^out: scf.yield\n}}"
+        );
+        let text = self.one_of(&[structured, branching]);
+        self.results(0, &text)
+    }
+
+    /// Bounds and a step of any sign, some known only at run time, that make for few trips.
+    fn range(&mut self, scope: &Scope) -> [String; 3] {
+        let (x, y) = (self.one_of(&scope.numbers), self.one_of(&scope.numbers));
+        let mut range = match self.below(3) {
+            0 => [&[-128, -3, 0, 100][..], &[-128, -1, 100, 127], &[-64, 0, 60, 100, 127]],
+            1 => [&[0, 1][..], &[0, 1, 2, 3], &[1, 2]],
+            _ => {
+                let (length, step) = (self.constant(&[1, 3], "i8"), self.constant(&[1, 2], "i8"));
+                let (near, mask) = (self.constant(&[1, 124], "i8"), self.constant(&[3], "i8"));
+                let lower = self.define(format!("arith.andi {x}, {mask} : i8"));
+                let lower = self.define(format!("arith.addi {lower}, {near} : i8"));
+                let upper = self.define(format!("arith.addi {lower}, {length} : i8"));
+                let any_step = self.define(format!("arith.andi {y}, {mask} : i8"));
+                return [lower, upper, self.one_of(&[step, any_step])];
+            }
+        }
+        .map(|choices| self.constant(choices, "i8"));
+        if self.below(2) == 0 {
+            let mask = self.constant(&[-64], "i8");
+            range[2] = self.define(format!("arith.andi {x}, {mask} : i8"));
+            range[self.below(2)] = y;
+        }
+        range
+    }
+
     fn counted_loop(&mut self, scope: &Scope, depth: usize, count: usize) -> Vec<String> {
-        let (lower, upper, step): (&[i64], &[i64], &[i64]) = match self.below(3) {
-            0 => (&[-128, -3, 0, 100], &[-128, -1, 100, 127], &[60, 100, 127]),
-            _ => (&[0, 1], &[0, 1, 2, 3], &[1, 2]),
-        };
-        let [lower, upper, step] = [lower, upper, step].map(|choices| self.constant(choices, "i8"));
+        let [lower, upper, step] = self.range(scope);
         let (names, inits) = (self.fresh(count + 1), self.numbers(scope, count));
         let head = format!(
             "scf.for {} {} = {lower} to {upper} step {step} iter_args({}) -> ({}) : i8 {{",
@@ -228,12 +283,27 @@ impl Generator {
 
     fn grid(&mut self, scope: &Scope, depth: usize, reductions: usize) -> Vec<String> {
         let rank = 1 + self.below(2);
+        // The small numbers count from zero, or from near an end of the type.
+        let base = self.constant(&[0, 0, i64::MAX - 3, i64::MIN], "index");
         let mut list = |make: &dyn Fn(&mut Self) -> String| {
             (0..rank).map(|_| make(self)).collect::<Vec<_>>().join(", ")
         };
-        let lower = list(&|this| this.constant(&[0, 0, 1], "index"));
-        let upper = list(&|this| this.small_index(scope));
-        let steps = list(&|this| this.constant(&[1, 2], "index"));
+        let shifted = |this: &mut Self, by| this.define(format!("arith.addi {base}, {by} : index"));
+        let lower = list(&|this| {
+            let offset = this.constant(&[0, 0, 1], "index");
+            shifted(this, offset)
+        });
+        let upper = list(&|this| {
+            let offset = this.small_index(scope);
+            shifted(this, offset)
+        });
+        let steps = list(&|this| match this.below(3) {
+            0 => {
+                let (step, one) = (this.small_index(scope), this.constant(&[1], "index"));
+                this.define(format!("arith.subi {step}, {one} : index"))
+            }
+            _ => this.constant(&[1, 2, i64::MAX], "index"),
+        });
         let (indices, init) = (self.fresh(rank), self.one_of(&scope.numbers));
         let grid = format!("({}) = ({lower}) to ({upper}) step ({steps})", indices.join(", "));
         let head = match reductions {

@@ -5,60 +5,91 @@ mod builders;
 mod generate;
 mod interpret;
 
-use dialekt::pass::Canonicalize;
+use dialekt::pass::{Canonicalize, Inline};
 use dialekt::prelude::*;
 use dialekt_dialects::func::FuncOp;
 use dialekt_dialects::scf::{ConvertToCf, IfOp};
+use interpret::Stop;
 
-/// Runs the last function of `text` before and after each pass.
-fn assert_keeps_meaning(text: &str, passes: &[&dyn Pass], inputs: &[&[i64]]) {
+/// Runs the last function of `text` before and after each pass. An input of `None` is poison.
+/// Returns how each run of the original has stopped.
+fn assert_keeps_meaning<const N: usize>(
+    text: &str,
+    passes: &[&dyn Pass],
+    inputs: &[[Option<i64>; N]],
+) -> Vec<Option<Stop>> {
     let ctx = Context::new();
     dialekt_dialects::load_all(&ctx);
     let mut ir = Ir::new(&ctx);
     let module = ir.parse(text).unwrap_or_else(|error| panic!("{error}\n{text}"));
-    let body = module.children(&ir).last().unwrap().cast::<FuncOp>(&ir).body(&ir);
     let observe = |ir: &mut Ir<'_>| -> Vec<_> {
+        let body = module.children(ir).last().unwrap().cast::<FuncOp>(ir).body(ir);
         inputs.iter().map(|inputs| interpret::run(ir, body, inputs)).collect()
     };
     let expected = observe(&mut ir);
     for pass in passes {
         let outcome = pass.run(&mut ir, *module).and_then(|()| ir.verify(module));
         outcome.unwrap_or_else(|error| panic!("{}: {error}\n{text}", pass.name()));
-        assert_eq!(observe(&mut ir), expected, "{}\n{text}\n{}", pass.name(), module.display(&ir));
+        for ((before, after), inputs) in expected.iter().zip(observe(&mut ir)).zip(inputs) {
+            let (name, result) = (pass.name(), module.display(&ir));
+            assert!(
+                before.allows(&after),
+                "{name} on {inputs:?}\n{before:?}\n{after:?}\n{text}\n{result}"
+            );
+        }
     }
+    expected.into_iter().map(|behaviour| behaviour.stop).collect()
 }
 
 /// `SEEDS=n` tries more programs.
 #[test]
 fn passes_keep_the_meaning_of_random_programs() {
     let seeds = std::env::var("SEEDS").map_or(150, |count| count.parse().unwrap());
-    let inputs: &[&[i64]] = &[&[0, 1, 0], &[1, 2, 1], &[2, -5, 1], &[3, 3, 0]];
+    let numbers = [[0, 1, 0], [1, 2, 1], [2, -5, 1], [127, -128, 0], [-1, 126, 0]];
+    let poisoned = [[None, Some(67), Some(0)], [Some(3), Some(3), None]];
+    let inputs = [&numbers.map(|inputs| inputs.map(Some))[..], &poisoned].concat();
+    let (canonicalize, inline) = (Canonicalize::default(), Inline::default());
+    let mut stops = Vec::new();
     for text in (0..seeds).map(generate::program) {
-        assert_keeps_meaning(&text, &[&Canonicalize::default(), &ConvertToCf], inputs);
-        assert_keeps_meaning(&text, &[&ConvertToCf, &Canonicalize::default()], inputs);
+        assert_keeps_meaning(&text, &[&canonicalize, &ConvertToCf, &inline], &inputs);
+        stops.extend(assert_keeps_meaning(&text, &[&ConvertToCf, &canonicalize], &inputs));
     }
+    let count = |stop| stops.iter().filter(|&&found| found == stop).count();
+    assert!(count(None) > stops.len() / 2, "most runs must be defined, or they show little");
+    assert!(count(Some(Stop::Endless)) > 0 && count(Some(Stop::Undefined)) > 0);
 }
 
+/// Each of the bounds and the step is an argument, or any constant.
 #[test]
 fn every_loop_over_three_bits_keeps_its_iterations() {
-    for (keyword, highest_step) in [("", 3), ("unsigned", 7)] {
-        for (lower, upper) in (0..8).flat_map(|lower| (0..8).map(move |upper| (lower, upper))) {
-            for step in 1..=highest_step {
-                let text = format!(
-                    "func.func private @emit(i3)
-                    func.func @main() {{
-                      %lower = arith.constant {lower} : i3
-                      %upper = arith.constant {upper} : i3
-                      %step = arith.constant {step} : i3
-                      scf.for {keyword} %i = %lower to %upper step %step : i3 {{
-                        func.call @emit(%i) : (i3) -> ()
-                      }}
-                      return
-                    }}"
-                );
-                assert_keeps_meaning(&text, &[&Canonicalize::default()], &[&[]]);
-                assert_keeps_meaning(&text, &[&ConvertToCf], &[&[]]);
-            }
+    fn triples<T: Copy>(choices: [&[T]; 3]) -> Vec<[T; 3]> {
+        let pairs = choices[0].iter().flat_map(|&a| choices[1].iter().map(move |&b| (a, b)));
+        pairs.flat_map(|(a, b)| choices[2].iter().map(move |&c| [a, b, c])).collect()
+    }
+    let choices: Vec<Option<i64>> = (-4..4).map(Some).chain([None]).collect();
+    for keyword in ["", "unsigned"] {
+        for range in triples([&choices[..]; 3]) {
+            let [lower, upper, step] = [0, 1, 2].map(|index| match range[index] {
+                Some(number) => format!("arith.constant {number} : i3"),
+                None => format!("arith.xori %arg{index}, %ones : i3"),
+            });
+            let text = format!(
+                "func.func private @emit(i3)
+                func.func @main(%arg0: i3, %arg1: i3, %arg2: i3) {{
+                  %ones = arith.constant -1 : i3
+                  %lower = {lower}
+                  %upper = {upper}
+                  %step = {step}
+                  scf.for {keyword} %i = %lower to %upper step %step : i3 {{
+                    func.call @emit(%i) : (i3) -> ()
+                  }}
+                  return
+                }}"
+            );
+            let inputs =
+                triples(range.map(|fixed| &choices[..if fixed.is_some() { 1 } else { 8 }]));
+            assert_keeps_meaning(&text, &[&Canonicalize::default()], &inputs);
+            assert_keeps_meaning(&text, &[&ConvertToCf], &inputs);
         }
     }
 }
@@ -86,7 +117,11 @@ fn a_long_run_of_conditionals_becomes_one_as_the_gaps_between_them_go() {
         (0..300).map(step).collect::<String>(),
         (0..=300).map(emit).collect::<String>(),
     );
-    assert_keeps_meaning(&text, &[&Canonicalize::default()], &[&[0, 1, 5], &[3, 2, 5]]);
+    assert_keeps_meaning(
+        &text,
+        &[&Canonicalize::default()],
+        &[[0, 1, 5].map(Some), [3, 2, 5].map(Some)],
+    );
     let ctx = Context::new();
     dialekt_dialects::load_all(&ctx);
     let ir = &mut Ir::new(&ctx);

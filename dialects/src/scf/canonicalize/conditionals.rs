@@ -1,7 +1,7 @@
 //! `scf.if`, `scf.index_switch` and `scf.execute_region`.
 
 use super::{is_from, is_idle, replace_by_block, replace_within, sole_op, uses_within};
-use crate::arith::{AndIOp, ConstantOp, SelectOp, XOrIOp, constant_i64, may_be_poison};
+use crate::arith::{ConstantOp, SelectOp, XOrIOp, constant_i64};
 use crate::cf::edit::{assume, split};
 use crate::scf::edit::{flatten_execute_region, splice, take_terminator};
 use crate::scf::{
@@ -122,12 +122,12 @@ fn concatenate(
 }
 
 /// An `if` that holds only another, and in which neither does anything otherwise, tests both
-/// conditions at once. Not if the inner one may be poison, which the outer one may be guarding.
+/// conditions at once. A select joins them, and not `andi`: the inner one may be poison where the
+/// outer one is false.
 pub fn combine_nested<'c>(op: IfOp<'c>, rewriter: &mut Rewriter<'_, 'c>) -> Option<()> {
     let ir = &**rewriter;
     let inner = sole_op::<IfOp>(ir, op.then_region(ir))?;
     (is_idle(ir, op.else_region(ir)) && is_idle(ir, inner.else_region(ir))).then_some(())?;
-    (!may_be_poison(ir, inner.condition(ir))).then_some(())?;
     let (mut choices, inner_choices) = (op.choices(ir), inner.choices(ir));
     // What comes from outside depends on the outer condition alone.
     let mut selected = Vec::new();
@@ -142,7 +142,8 @@ pub fn combine_nested<'c>(op: IfOp<'c>, rewriter: &mut Rewriter<'_, 'c>) -> Opti
     }
     let (outer_condition, inner_condition) = (op.condition(ir), inner.condition(ir));
     let (yes, no): (Vec<_>, Vec<_>) = choices.into_iter().unzip();
-    let both = AndIOp::build(rewriter, outer_condition, inner_condition).result(rewriter);
+    let never = ConstantOp::bool(rewriter, false).result(rewriter);
+    let both = SelectOp::build(rewriter, outer_condition, inner_condition, never).result(rewriter);
     let select = |&position: &usize| {
         SelectOp::build(rewriter, outer_condition, yes[position], no[position]).result(rewriter)
     };

@@ -3,9 +3,7 @@
 use super::sole_op;
 use crate::scf::edit::{bound_value, splice_grid_point};
 use crate::scf::trips::trip_count;
-use crate::scf::{
-    AnyParallelCombining, ForallOp, ParallelCombining, ParallelOp, block_of, terminator_of,
-};
+use crate::scf::{AnyParallelCombining, ForallOp, ParallelCombining, ParallelOp, block_of};
 use dialekt::prelude::*;
 use std::collections::HashSet;
 
@@ -147,8 +145,10 @@ pub fn absorb_constant_bounds<'c>(op: ForallOp<'c>, rewriter: &mut Rewriter<'_, 
 pub fn unshare_unwritten<'c>(op: ForallOp<'c>, rewriter: &mut Rewriter<'_, 'c>) -> Option<()> {
     let ir = &**rewriter;
     let updates = op.in_parallel_op(ir).updates(ir).ops(ir);
-    let updates = updates.filter_map(|update| update.dyn_cast::<AnyParallelCombining>(ir));
-    let written: HashSet<Value> = updates.map(|update| update.destination(ir)).collect();
+    // An unregistered op may write to any of them.
+    let destination =
+        |update: Op| Some(update.dyn_cast::<AnyParallelCombining>(ir)?.destination(ir));
+    let written: HashSet<Value> = updates.map(destination).collect::<Option<_>>()?;
     let (arguments, mut values) = (op.carried_arguments(ir), op.initial_values(ir));
     let unwritten: Vec<bool> = arguments.iter().map(|shared| !written.contains(shared)).collect();
     unwritten.contains(&true).then_some(())?;
@@ -177,7 +177,7 @@ pub fn shrink_forall<'c>(op: ForallOp<'c>, rewriter: &mut Rewriter<'_, 'c>) -> O
     }
     let fixed = single_valued(ir, &ranges);
     let rest = unmarked(&ranges, &fixed);
-    let has_updates = terminator_of(ir, op.body(ir)).children(ir).next().is_some();
+    let has_updates = op.in_parallel_op(ir).has_updates(ir);
     if is_mapped || if rest.is_empty() { has_updates } else { rest.len() == ranges.len() } {
         return pin_indices(rewriter, body, &ranges, &fixed).then_some(());
     }

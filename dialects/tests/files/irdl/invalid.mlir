@@ -107,3 +107,19 @@ irdl.dialect @d {
     %0 = irdl.region with size 0
   }
 }
+// -----
+irdl.dialect @shop {
+  irdl.type @box {
+    %any = irdl.any
+    // expected-error @+1 {{expected}}
+    irdl.parameters("2d": %any)
+  }
+}
+// -----
+irdl.dialect @shop {
+  irdl.type @box {
+    %any = irdl.any
+    // expected-error @+1 {{starts with a digit}}
+    "irdl.parameters"(%any) <{names = ["2d"]}> : (!irdl.attribute) -> ()
+  }
+}

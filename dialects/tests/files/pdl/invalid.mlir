@@ -147,3 +147,12 @@ pdl.pattern : benefit(1) {
   // expected-error @+1 {{needs a region}}
   rewrite %root {}
 }
+// -----
+pdl.pattern : benefit(1) {
+  %root = operation
+  rewrite %root {
+    %any = types
+    // expected-error @+1 {{neither given nor matched}}
+    %loop = operation "scf.for" -> (%any : !pdl.range<type>)
+  }
+}

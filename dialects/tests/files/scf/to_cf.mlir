@@ -82,6 +82,17 @@ func.func @wraps() {
   }
   return
 }
+
+// A step of one needs no guard, and a constant one needs no test of its sign.
+func.func @guards(%n: i8) {
+  %zero = arith.constant 0 : i8
+  %one = arith.constant 1 : i8
+  %two = arith.constant 2 : i8
+  scf.for %i = %zero to %n step %one : i8 {}
+  scf.for %i = %zero to %n step %two : i8 {}
+  scf.for %i = %zero to %n step %zero : i8 {}
+  return
+}
 // -----
 func.func @f(%t: tensor<4xf32>) {
   // expected-error @+1 {{while it has shared tensors}}
@@ -93,4 +104,12 @@ func.func @f(%t: tensor<4xf32>) {
 %c = arith.constant true
 // expected-error @+1 {{'builtin.module' has room for one block}}
 scf.if %c {
+}
+// -----
+func.func @f() {
+  // expected-error @+1 {{while its terminator holds ops}}
+  scf.forall (%i) in (4) {
+    scf.forall.in_parallel { "t.put"(%i) : (index) -> () }
+  }
+  return
 }

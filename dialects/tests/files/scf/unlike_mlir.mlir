@@ -37,8 +37,8 @@ func.func @sunk_yield(%x: i32) {
   return
 }
 
-// MLIR joins the conditions with `andi`. For an amount of 8 the shift is poison, and then so is the
-// joined condition, where the original never looks at it.
+// MLIR joins the conditions with `andi`, and not a select. For an amount of 8 the shift is poison,
+// and then so is the joined condition, where the original never looks at it.
 func.func @guarded_shift(%x: i8, %amount: i8) {
   %width = arith.constant 8 : i8
   %fits = arith.cmpi ult, %amount, %width : i8
