@@ -19,10 +19,13 @@ dialect! {
             MaskedAddIOp, MaskedSubIOp, MaskedMulIOp, MaskedDivSIOp, MaskedDivUIOp,
             MaskedAddFOp, MaskedSubFOp, MaskedMulFOp, MaskedDivFOp,
         ],
+        interfaces: [Inliner],
         unknown_ops: unregistered,
         syntax: pure,
     }
 }
+
+impl Inliner<'_> for ArmSve {}
 
 /// A scalable vector of `N` elements that are `C`.
 pub type Lanes<const N: u64, C> = AllOf<(ScalableVectorOf<C>, NumElements<N>)>;

@@ -26,10 +26,15 @@ pub fn implementation(model: TokenStream, path: &syn::Path) -> TokenStream {
         token.set_span(path.span());
         token
     });
-    let (model, mut path) = (placed.collect::<TokenStream>(), path.clone());
-    path.segments.iter_mut().for_each(|segment| segment.arguments = syn::PathArguments::None);
+    let (model, path) = (placed.collect::<TokenStream>(), without_arguments(path));
     // The compiler quotes the method's name when a plain trait is listed.
     quote_spanned!(path.span()=> <#model as #path<'static>>::__declared_with_interface_macro::<#model>)
+}
+
+pub fn without_arguments(path: &syn::Path) -> syn::Path {
+    let mut path = path.clone();
+    path.segments.iter_mut().for_each(|segment| segment.arguments = syn::PathArguments::None);
+    path
 }
 
 pub fn expand(options: TokenStream, tokens: TokenStream) -> TokenStream {
@@ -169,6 +174,20 @@ impl Interface<'_> {
         let handle_impls = self.handle_impls(&table);
         let stubs = self.item.items.iter().filter_map(|item| stub(item, &methods));
         let forwarding = code!(impl<#lifetime> #name<#lifetime> for #handle<#lifetime> { #(#through_table)* #(#stubs)* });
+        let is_marker = self.item.items.is_empty() && matches!(self.subject, Subject::Entity(_));
+        let from_marked = is_marker.then(|| code! {
+            impl<#lifetime, __T: #name<#lifetime> + __d::EntityKind> __d::From<__T> for #handle<#lifetime>
+            where
+                __T::Static: __d::Model<Class = #class>,
+                for<'__x> <__T::Static as __d::Model>::At<'__x>: #name<'__x>,
+            {
+                #[inline]
+                fn from(marked: __T) -> Self {
+                    let table = &__d::Through::<__T::Static>(__d::PhantomData);
+                    Self { subject: __d::Into::into(marked), table, context: __d::PhantomData }
+                }
+            }
+        });
         let impls = d.scope(code! {
             impl<#lifetime, __M> #twin<#lifetime> for __d::Through<__M> where #implements { #(#through_model)* }
 
@@ -180,6 +199,7 @@ impl Interface<'_> {
             }
 
             #forwarding
+            #from_marked
             #handle_impls
         });
 
@@ -247,6 +267,7 @@ impl Interface<'_> {
                 upcast: code!(handle.subject),
                 downcast: cast(code!(untyped), code!(untyped.descriptor().interfaces())),
                 kind: code!(__d::None),
+                is_interface: true,
                 description: format!(
                     "{} that implements `{}`",
                     class.pick("a type", "an attribute"),

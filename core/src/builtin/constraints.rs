@@ -1,7 +1,7 @@
 //! Sets of types and attributes, as Rust types that compose: `Like<AnyOf<(I32, F32)>>`.
 
 use super::*;
-use crate::context::{AttrConstraint, FixedType, TypeConstraint};
+use crate::context::{AttrConstraint, Cast, FixedType, TypeConstraint};
 use crate::number::FloatFormat;
 use crate::{Attribute, Context, Type};
 use std::marker::PhantomData;
@@ -129,9 +129,9 @@ impl<const N: u64> TypeConstraint for NumElements<N> {
     }
 }
 
-/// Constraints with a parameter `C`, which `$test` and the description can use.
+/// Constraints on the parts of a type or attribute. `$test` asks `$meets` whether a part is a `C`.
 macro_rules! generic {
-    ($($(#[$doc:meta])* $name:ident<C: $bound:ident>: $trait:ident, $what:literal, |$subject:ident: $ty:ident| $test:expr;)*) => {$(
+    ($($(#[$doc:meta])* $name:ident<C: $bound:ident>: $trait:ident, $what:literal, |$subject:ident: $ty:ident, $meets:ident| $test:expr;)*) => {$(
         $(#[$doc])*
         #[derive(Clone, Copy, Debug)]
         pub struct $name<C>(PhantomData<C>);
@@ -139,6 +139,13 @@ macro_rules! generic {
         impl<C: $bound> $trait for $name<C> {
             #[inline]
             fn matches($subject: $ty<'_>) -> bool {
+                let $meets = C::matches;
+                $test
+            }
+
+            #[inline]
+            fn might_match($subject: $ty<'_>) -> bool {
+                let $meets = C::might_match;
                 $test
             }
 
@@ -149,56 +156,201 @@ macro_rules! generic {
     )*};
 }
 
+/// The element type of `ty`, if it is an `S`.
+#[inline]
+fn element_of<'c, S: Cast<Type<'c>>>(ty: Type<'c>, element: fn(S) -> Type<'c>) -> Option<Type<'c>> {
+    ty.dyn_cast().map(element)
+}
+
+/// Whether all that is in a tuple and its nested tuples meets a test. Shared tuples are seen once.
+fn all_leaves<'c>(tuple: TupleType<'c>, meets: impl Fn(Type<'c>) -> bool) -> bool {
+    let (mut pending, mut seen) = (vec![tuple], hashbrown::HashSet::<TupleType>::new());
+    while let Some(tuple) = pending.pop() {
+        for &ty in tuple.types() {
+            match ty.dyn_cast() {
+                Some(inner) => pending.extend(seen.insert(inner).then_some(inner)),
+                None if meets(ty) => {}
+                None => return false,
+            }
+        }
+    }
+    true
+}
+
 generic! {
     /// A vector whose elements are `C`.
     VectorOf<C: TypeConstraint>: TypeConstraint, "a vector whose elements are {}",
-    |ty: Type| ty.dyn_cast().is_some_and(|vector: VectorType| C::matches(vector.element_type()));
+    |ty: Type, meets| element_of(ty, VectorType::element_type).is_some_and(meets);
 
     /// A vector with a scalable dimension whose elements are `C`.
     ScalableVectorOf<C: TypeConstraint>: TypeConstraint, "a scalable vector whose elements are {}",
-    |ty: Type| ty.dyn_cast().is_some_and(VectorType::is_scalable) && VectorOf::<C>::matches(ty);
+    |ty: Type, meets| ty.dyn_cast().is_some_and(|it: VectorType| it.is_scalable() && meets(it.element_type()));
+
+    /// A vector without a scalable dimension whose elements are `C`.
+    FixedVectorOf<C: TypeConstraint>: TypeConstraint, "a vector of fixed size whose elements are {}",
+    |ty: Type, meets| ty.dyn_cast().is_some_and(|it: VectorType| !it.is_scalable() && meets(it.element_type()));
 
     /// A ranked or unranked tensor whose elements are `C`.
     TensorOf<C: TypeConstraint>: TypeConstraint, "a tensor whose elements are {}",
-    |ty: Type| ty.dyn_cast().is_some_and(|tensor: TensorType| C::matches(tensor.element_type()));
+    |ty: Type, meets| ty.dyn_cast().is_some_and(|tensor: TensorType| meets(tensor.element_type()));
+
+    /// A ranked tensor whose elements are `C`.
+    RankedTensorOf<C: TypeConstraint>: TypeConstraint, "a ranked tensor whose elements are {}",
+    |ty: Type, meets| element_of(ty, RankedTensorType::element_type).is_some_and(meets);
+
+    /// An unranked tensor whose elements are `C`.
+    UnrankedTensorOf<C: TypeConstraint>: TypeConstraint, "an unranked tensor whose elements are {}",
+    |ty: Type, meets| element_of(ty, UnrankedTensorType::element_type).is_some_and(meets);
 
     /// A ranked memref whose elements are `C`.
     MemRefOf<C: TypeConstraint>: TypeConstraint, "a memref whose elements are {}",
-    |ty: Type| ty.dyn_cast().is_some_and(|memref: MemRefType| C::matches(memref.element_type()));
+    |ty: Type, meets| element_of(ty, MemRefType::element_type).is_some_and(meets);
+
+    /// An unranked memref whose elements are `C`.
+    UnrankedMemRefOf<C: TypeConstraint>: TypeConstraint, "an unranked memref whose elements are {}",
+    |ty: Type, meets| element_of(ty, UnrankedMemRefType::element_type).is_some_and(meets);
+
+    /// Any shaped type whose elements are `C`.
+    ShapedOf<C: TypeConstraint>: TypeConstraint, "a shaped type whose elements are {}",
+    |ty: Type, meets| element_of(ty, ShapedType::element_type).is_some_and(meets);
 
     /// A complex number whose parts are `C`.
     ComplexOf<C: TypeConstraint>: TypeConstraint, "a complex number whose parts are {}",
-    |ty: Type| ty.dyn_cast().is_some_and(|complex: ComplexType| C::matches(complex.element_type()));
+    |ty: Type, meets| element_of(ty, ComplexType::element_type).is_some_and(meets);
+
+    /// A tuple whose elements are all `C`.
+    TupleOf<C: TypeConstraint>: TypeConstraint, "a tuple whose elements are {}",
+    |ty: Type, meets| ty.dyn_cast().is_some_and(|tuple: TupleType| tuple.types().iter().copied().all(meets));
+
+    /// A tuple whose elements are all `C` or, in turn, such tuples.
+    NestedTupleOf<C: TypeConstraint>: TypeConstraint, "a tuple whose elements, at any depth, are {}",
+    |ty: Type, meets| ty.dyn_cast().is_some_and(|tuple| all_leaves(tuple, meets));
 
     /// `C`, or a vector or tensor of `C`.
     Like<C: TypeConstraint>: TypeConstraint, "{}, or a vector or tensor of that",
-    |ty: Type| C::matches(ty) || VectorOf::<C>::matches(ty) || TensorOf::<C>::matches(ty);
-
-    /// Any type or attribute that is not `C`.
-    Not<C: TypeConstraint>: TypeConstraint, "anything but {}", |ty: Type| !C::matches(ty);
+    |ty: Type, meets| meets(ty)
+        || element_of(ty, VectorType::element_type).is_some_and(meets)
+        || ty.dyn_cast().is_some_and(|tensor: TensorType| meets(tensor.element_type()));
 
     /// An attribute whose own type is `C`.
     Typed<C: TypeConstraint>: AttrConstraint, "an attribute whose type is {}",
-    |attr: Attribute| attr.own_type().is_some_and(C::matches);
+    |attr: Attribute, meets| attr.own_type().is_some_and(meets);
 
     /// A [`TypeAttr`] that holds a `C`.
     TypeAttrOf<C: TypeConstraint>: AttrConstraint, "a type that is {}",
-    |attr: Attribute| attr.dyn_cast().is_some_and(|ty: TypeAttr| C::matches(ty.value()));
+    |attr: Attribute, meets| attr.dyn_cast().map(TypeAttr::value).is_some_and(meets);
 
     /// An [`ArrayAttr`] whose elements are all `C`.
     ArrayOf<C: AttrConstraint>: AttrConstraint, "an array whose elements are {}",
-    |attr: Attribute| attr.dyn_cast().is_some_and(|array: ArrayAttr| array.into_iter().all(C::matches));
+    |attr: Attribute, meets| attr.dyn_cast().is_some_and(|array: ArrayAttr| array.into_iter().all(meets));
+
+    /// A [`DenseArrayAttr`] whose elements are all `C`: `DenseArrayOf<Positive>`.
+    DenseArrayOf<C: AttrConstraint>: AttrConstraint, "a dense array whose elements are {}",
+    |attr: Attribute, meets| attr.dyn_cast().is_some_and(|array: DenseArrayAttr| array.attrs().all(meets));
 }
 
-impl<C: AttrConstraint> AttrConstraint for Not<C> {
-    #[inline]
-    fn matches(attr: Attribute<'_>) -> bool {
-        !C::matches(attr)
-    }
+/// Any type or attribute that is not `C`.
+#[derive(Clone, Copy, Debug)]
+pub struct Not<C>(PhantomData<C>);
 
-    fn describe() -> String {
-        format!("anything but {}", C::describe())
-    }
+/// What is `C`, or could be if its dialect were loaded: an unregistered type or attribute may have
+/// any interface. Code that reads the field must expect a cast to `C` to fail.
+#[derive(Clone, Copy, Debug)]
+pub struct MightBe<C>(PhantomData<C>);
+
+macro_rules! for_both_classes {
+    ($($trait:ident, $subject:ident, $opaque:ident, $noun:literal;)*) => {$(
+        impl<C: $trait> $trait for Not<C> {
+            #[inline]
+            fn matches(subject: $subject<'_>) -> bool {
+                !C::matches(subject)
+            }
+
+            fn describe() -> String {
+                format!("anything but {}", C::describe())
+            }
+        }
+
+        impl<C: $trait> $trait for MightBe<C> {
+            #[inline]
+            fn matches(subject: $subject<'_>) -> bool {
+                C::might_match(subject)
+            }
+
+            fn describe() -> String {
+                C::describe()
+            }
+        }
+
+        impl $subject<'_> {
+            #[doc = concat!("Whether no loaded dialect defines the ", $noun, ", which is kept as text.")]
+            #[inline]
+            pub fn is_unregistered(self) -> bool {
+                self.isa::<$opaque>()
+            }
+
+            /// Whether it meets the constraint `C`, or could if its dialect were loaded. A verifier
+            /// asks this where it would refuse what lacks an interface. A pass asks
+            /// [`isa`](Self::isa), which never guesses.
+            #[inline]
+            pub fn might_be<C: $trait>(self) -> bool {
+                C::might_match(self)
+            }
+        }
+    )*};
+}
+
+for_both_classes! {
+    TypeConstraint, Type, OpaqueType, "type";
+    AttrConstraint, Attribute, OpaqueAttr, "attribute";
+}
+
+/// Constraints that compare a count with `N`, for each class that `$count` can count.
+macro_rules! counts {
+    ($($(#[$doc:meta])* $name:ident $compare:tt $what:literal, $($trait:ident $subject:ident $count:ident),+;)*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug)]
+        pub struct $name<const N: usize>;
+
+        $(impl<const N: usize> $trait for $name<N> {
+            #[inline]
+            fn matches(subject: $subject<'_>) -> bool {
+                $count(subject).is_some_and(|count| count $compare N)
+            }
+
+            fn describe() -> String {
+                format!($what, N)
+            }
+        })+
+    )*};
+}
+
+fn rank(ty: Type<'_>) -> Option<usize> {
+    ty.dyn_cast::<ShapedType>()?.rank()
+}
+
+fn tuple_len(ty: Type<'_>) -> Option<usize> {
+    ty.dyn_cast().map(|tuple: TupleType| tuple.types().len())
+}
+
+fn array_len(attr: Attribute<'_>) -> Option<usize> {
+    let len = attr.dyn_cast().map(|array: ArrayAttr| array.values().len());
+    len.or_else(|| attr.dyn_cast().map(DenseArrayAttr::len))
+}
+
+counts! {
+    /// A shaped type with `N` dimensions.
+    Rank == "of rank {}", TypeConstraint Type rank;
+    /// A ranked type with at least `N` dimensions. `MinRank<0>` is any ranked type.
+    MinRank >= "of rank {} or more", TypeConstraint Type rank;
+    /// A ranked type with at most `N` dimensions.
+    MaxRank <= "of rank {} or less", TypeConstraint Type rank;
+    /// An array, a dense array or a tuple type with `N` elements.
+    Len == "of length {}", TypeConstraint Type tuple_len, AttrConstraint Attribute array_len;
+    /// An array, a dense array or a tuple type with at least `N` elements.
+    MinLen >= "of length {} or more", TypeConstraint Type tuple_len, AttrConstraint Attribute array_len;
+    /// An array, a dense array or a tuple type with at most `N` elements.
+    MaxLen <= "of length {} or less", TypeConstraint Type tuple_len, AttrConstraint Attribute array_len;
 }
 
 /// What meets any of a tuple of constraints.
@@ -223,6 +375,11 @@ macro_rules! combinations {
             #[inline]
             fn matches(subject: $subject<'_>) -> bool {
                 $first::matches(subject) $($join $rest::matches(subject))*
+            }
+
+            #[inline]
+            fn might_match(subject: $subject<'_>) -> bool {
+                $first::might_match(subject) $($join $rest::might_match(subject))*
             }
 
             fn describe() -> String {

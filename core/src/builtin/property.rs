@@ -1,14 +1,25 @@
 //! Plain Rust values as the inherent attributes of ops.
 
 use super::*;
-use crate::context::{AttrConstraint, Property};
-use crate::number::FloatFormat;
-use crate::text::{Parser, Printer, TokenKind};
-use crate::{Attribute, Context, Result, Type};
+use crate::context::glue::{Constrained, ItemFamily, TypedArray};
+use crate::context::{ArrayItem, AttrClass, AttrConstraint, BorrowedProperty, Property};
+use crate::number::{ApInt, FloatFormat};
+use crate::storage::{Arena, Field, KeyHasher, Storage};
+use crate::text::{Mark, Parser, Printer, TokenKind};
+use crate::{Attribute, Context, Result, Type, array_item};
+use std::marker::PhantomData;
 
 /// Reads an attribute whose type the op's definition fixes.
 fn parse_of_type<'c, T: Property<'c>>(parser: &mut Parser<'_, 'c>, ty: Type<'c>) -> Result<T> {
     let (mark, attr) = (parser.mark(), parser.attr_of_type(ty)?);
+    parsed_as(parser, mark, attr)
+}
+
+fn parsed_as<'c, T: Property<'c>>(
+    parser: &Parser<'_, 'c>,
+    mark: Mark,
+    attr: Attribute<'c>,
+) -> Result<T> {
     T::from_attr(attr).ok_or_else(|| {
         parser.error_at(mark, format_args!("expected {}, found `{attr}`", T::describe()))
     })
@@ -77,6 +88,21 @@ macro_rules! integers {
 }
 
 integers!(i8, i16, i32, i64, u8, u16, u32, u64);
+
+/// A signless attribute would make a large value look negative to `Min` and `Max`.
+macro_rules! unsigned_parameters {
+    ($($ty:ty),*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl<'c> Constrained<'c, AttrClass> for $ty {
+            fn subject(&self, ctx: &'c Context) -> Attribute<'c> {
+                let ty = IntegerType::get_with(ctx, <$ty>::BITS, Signedness::Unsigned);
+                IntegerAttr::from_ap_int(ty, &ApInt::from_u64(<$ty>::BITS, *self as u64)).into()
+            }
+        }
+    )*};
+}
+
+unsigned_parameters!(u8, u16, u32, u64, usize);
 
 property!(
     usize,
@@ -176,6 +202,15 @@ macro_rules! slices {
                 }
             }
         );
+
+        impl<'c> BorrowedProperty<'c> for [$item] {
+            #[inline]
+            fn borrowed_to_attr(&self, ctx: &'c Context) -> Attribute<'c> {
+                $array::get(ctx, self).into()
+            }
+        }
+
+        array_item!(@for <'c> &'c [$item], &'static [$item]);
     )*};
 }
 
@@ -187,4 +222,88 @@ slices! {
     i64: DenseI64ArrayAttr, "i64";
     f32: DenseF32ArrayAttr, "f32";
     f64: DenseF64ArrayAttr, "f64";
+}
+
+impl<'c> BorrowedProperty<'c> for str {
+    #[inline]
+    fn borrowed_to_attr(&self, ctx: &'c Context) -> Attribute<'c> {
+        StringAttr::get(ctx, self).into()
+    }
+}
+
+array_item!(Attribute<'c>);
+array_item!(Type<'c>);
+array_item!(@for <'c> &'c str, &'static str);
+
+/// The items of an array attribute as values of one Rust type, converted once and kept.
+struct TypedItems<F>(PhantomData<F>);
+
+impl<F: ItemFamily> Storage for TypedItems<F> {
+    type At<'u> = TypedArray<'u, F::At<'u>>;
+    type KeyTy<'k> = ArrayAttr<'k>;
+
+    #[inline]
+    fn hash_key(array: ArrayAttr<'_>, hasher: &mut KeyHasher) {
+        <ArrayAttr<'_> as Field>::hash(array, hasher);
+    }
+
+    #[inline]
+    fn matches<'a>(converted: &'a Self::At<'a>, array: ArrayAttr<'_>) -> bool {
+        <Attribute<'_> as Field>::same(converted.0, array.into())
+    }
+
+    fn construct<'u>(array: Self::KeyTy<'_>, arena: &Arena<'u>) -> Self::At<'u> {
+        let array = <ArrayAttr<'_> as Field>::store(array, arena);
+        let items: Option<Vec<_>> = array.into_iter().map(<F::At<'u>>::from_attr).collect();
+        (array.into(), items.map(|items| arena.copy_slice(&items)))
+    }
+
+    #[inline]
+    fn shorten<'a, 'u: 'a>(converted: &'a Self::At<'u>) -> &'a Self::At<'a> {
+        F::shorten(converted)
+    }
+}
+
+impl<'c, T: ArrayItem<'c>> AttrConstraint for &'c [T] {
+    #[inline]
+    fn matches(attr: Attribute<'_>) -> bool {
+        ArrayOf::<T>::matches(attr)
+    }
+
+    fn describe() -> String {
+        ArrayOf::<T>::describe()
+    }
+}
+
+impl<'c, T: ArrayItem<'c>> BorrowedProperty<'c> for [T] {
+    fn borrowed_to_attr(&self, ctx: &'c Context) -> Attribute<'c> {
+        let items: smallvec::SmallVec<[_; 8]> = self.iter().map(|item| item.to_attr(ctx)).collect();
+        ArrayAttr::get(ctx, &items).into()
+    }
+}
+
+/// An op's format writes the array attribute: `["a", "b"]`.
+impl<'c, T: ArrayItem<'c>> Property<'c> for &'c [T] {
+    #[inline]
+    fn from_attr(attr: Attribute<'c>) -> Option<Self> {
+        attr.context().uniquer().get::<TypedItems<T::Family>>(attr.dyn_cast()?).get().1
+    }
+
+    #[inline]
+    fn to_attr(self, ctx: &'c Context) -> Attribute<'c> {
+        self.borrowed_to_attr(ctx)
+    }
+
+    fn parse_in_op(parser: &mut Parser<'_, 'c>) -> Result<Self> {
+        let (mark, attr) = (parser.mark(), parser.attr()?);
+        parsed_as(parser, mark, attr)
+    }
+
+    fn print_in_op(self, printer: &mut Printer<'_, 'c>) {
+        printer.attr(self.to_attr(printer.context()));
+    }
+
+    fn is_next_in_op(parser: &Parser<'_, 'c>) -> bool {
+        ArrayAttr::is_next_in_op(parser)
+    }
 }

@@ -16,6 +16,12 @@ pub trait TypeConstraint {
     /// Whether `ty` is in the set.
     fn matches(ty: Type<'_>) -> bool;
 
+    /// Whether `ty` could be in the set, given that an unregistered type may have any interface.
+    #[inline]
+    fn might_match(ty: Type<'_>) -> bool {
+        Self::matches(ty)
+    }
+
     /// The set in words, for messages: "a signless integer".
     fn describe() -> String;
 }
@@ -40,12 +46,19 @@ pub trait AttrConstraint {
     /// Whether `attr` is in the set.
     fn matches(attr: Attribute<'_>) -> bool;
 
+    /// Whether `attr` could be in the set, given that an unregistered attribute may have any
+    /// interface.
+    #[inline]
+    fn might_match(attr: Attribute<'_>) -> bool {
+        Self::matches(attr)
+    }
+
     /// The set in words, for messages.
     fn describe() -> String;
 }
 
-/// A value that an op can hold as an inherent attribute: an attribute handle, or a plain Rust
-/// value that has an attribute form.
+/// A value that an op can hold as an inherent attribute: a handle, or a plain Rust value that has
+/// an attribute form.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be a field of an op",
     label = "not an operand, result, region, successor or attribute",
@@ -72,6 +85,47 @@ pub trait Property<'c>: AttrConstraint + Parameter<'c> + Copy {
     fn is_next_in_op(parser: &Parser<'_, 'c>) -> bool {
         Self::is_next(parser)
     }
+}
+
+/// What a [`Property`] that is a reference points to. With it, a builder takes a borrow that is
+/// shorter than the context's.
+pub trait BorrowedProperty<'c> {
+    /// The attribute form.
+    fn borrowed_to_attr(&self, ctx: &'c Context) -> Attribute<'c>;
+}
+
+/// A [`Property`] `T` for which `&[T]` is one too, held as an array attribute. Every handle and
+/// enum is one, and [`array_item!`](crate::array_item) makes a value type of your own one.
+pub trait ArrayItem<'c>: Property<'c> {
+    #[doc(hidden)]
+    type Family: super::glue::ItemFamily<At<'c> = Self>;
+}
+
+/// Lets an op have a field `&'c [T]`, for a [`Property`] `T` of your own: `array_item!(Unit<'c>)`.
+#[macro_export]
+macro_rules! array_item {
+    ($name:ident) => {
+        $crate::array_item!(@for <'c> $name, $name);
+    };
+    ($name:ident<$c:lifetime>) => {
+        $crate::array_item!(@for <$c> $name<$c>, $name<'static>);
+    };
+    (@for <$c:lifetime> $item:ty, $family:ty) => {
+        impl<$c> $crate::context::ArrayItem<$c> for $item {
+            type Family = $family;
+        }
+
+        impl $crate::__private::ItemFamily for $family {
+            type At<$c> = $item;
+
+            #[inline]
+            fn shorten<'a, 'u: 'a>(
+                array: &'a $crate::__private::TypedArray<'u, Self::At<'u>>,
+            ) -> &'a $crate::__private::TypedArray<'a, Self::At<'a>> {
+                array
+            }
+        }
+    };
 }
 
 impl TypeConstraint for Type<'_> {

@@ -69,6 +69,8 @@ pub trait EntityKind {
     const MNEMONIC: &'static str;
     /// Whether it is a type or an attribute.
     type Class;
+    /// The handle's `'static` form.
+    type Static;
 }
 
 /// A kind's [`EntityDef`] with what one context adds to it.

@@ -12,6 +12,8 @@ pub struct EnumDef {
     pub cases: &'static [(&'static str, u64)],
     /// What is written between flags; nothing for an enum.
     pub separator: Option<&'static str>,
+    /// Whether several flags are written as one string.
+    pub quotes_unions: bool,
 }
 
 /// An enum or set of flags defined with [`attr_def`](crate::attr_def).
@@ -44,20 +46,28 @@ impl EnumDef {
 
     /// Whether the next token is a case.
     pub fn is_next(&self, parser: &Parser<'_, '_>) -> bool {
-        self.value_of(parser.token_text().trim_matches('"')).is_some()
+        self.next_value(parser).is_some()
+    }
+
+    fn next_value(&self, parser: &Parser<'_, '_>) -> Option<u64> {
+        match (parser.peek(), parser.token_text()) {
+            (TokenKind::String, text) => self.read(&text[1..text.len() - 1]).ok(),
+            (_, text) => self.value_of(text),
+        }
     }
 
     /// Reads a case, or flags with separators.
     pub fn parse(&self, parser: &mut Parser<'_, '_>) -> Result<u64> {
         let mut bits = 0;
         loop {
-            let quoted = parser.peek() == TokenKind::String;
-            let text = parser.token_text();
-            let value =
-                if quoted { self.read(&text[1..text.len() - 1]).ok() } else { self.value_of(text) };
-            bits |= value.ok_or_else(|| parser.expected(self.describe()))?;
+            bits |= self.next_value(parser).ok_or_else(|| parser.expected(self.describe()))?;
             parser.advance();
-            if !self.separator.is_some_and(|separator| parser.eat(separator.trim())) {
+            let goes_on = match self.separator.map(str::trim) {
+                Some(",") => parser.eat_comma_before(|parser| !parser.at_struct_key()),
+                Some(separator) => parser.eat(separator),
+                None => false,
+            };
+            if !goes_on {
                 return Ok(bits);
             }
         }
@@ -87,6 +97,11 @@ impl EnumDef {
         }
         if bits == 0 {
             return write_case("", out);
+        }
+        if quote && self.quotes_unions {
+            out.write_char('"')?;
+            self.write(bits, false, out)?;
+            return out.write_char('"');
         }
         let groups = self.cases.iter().rev().filter(|case| case.1.count_ones() > 1);
         let flags = self.cases.iter().filter(|case| case.1.count_ones() == 1);

@@ -1,5 +1,8 @@
 //! The logic behind the code that `#[type_def]`, `#[attr_def]`, `#[interface]` and `dialect!` emit.
 
+pub use super::parameters::*;
+pub use crate::{__type_property as type_property, array_item};
+
 use super::descriptor::EntityInfo;
 use super::{Attribute, Context, DialectLink, Entity, EntityDef, EnumValue, InterfaceList, Type};
 use crate::storage::{Erased, Interned, KindInfo, Storage, StorageUniquer};
@@ -12,6 +15,20 @@ pub trait EntityStorage: Storage {
     /// Reports each handle in a key.
     fn visit_key(key: Self::KeyTy<'_>, visitor: &mut dyn FnMut(Erased<'_>));
 }
+
+/// An [`ArrayItem`](super::ArrayItem) at every lifetime.
+pub trait ItemFamily: 'static {
+    /// The item.
+    type At<'c>: super::Property<'c> + Send + Sync + 'c;
+
+    /// As [`Storage::shorten`].
+    fn shorten<'a, 'u: 'a>(
+        array: &'a TypedArray<'u, Self::At<'u>>,
+    ) -> &'a TypedArray<'a, Self::At<'a>>;
+}
+
+/// An array attribute, and its items if each is a `T`.
+pub type TypedArray<'c, T> = (Attribute<'c>, Option<&'c [T]>);
 
 /// Loads the dialect, so that typed code never meets one that is not loaded.
 pub fn entity_info(
@@ -119,11 +136,23 @@ pub struct Through<M>(pub PhantomData<fn() -> M>);
 
 /// Reads a list that a comma of the format may follow: the list ends at a comma before no item.
 pub fn list_before_comma<'c, T: Parameter<'c>>(parser: &mut Parser<'_, 'c>) -> Result<Vec<T>> {
+    list_while(parser, T::is_next)
+}
+
+/// Reads a list in `struct(...)`, which ends at the comma before the next key.
+pub fn list_in_struct<'c, T: Parameter<'c>>(parser: &mut Parser<'_, 'c>) -> Result<Vec<T>> {
+    list_while(parser, |parser| T::is_next(parser) && !parser.at_struct_key())
+}
+
+fn list_while<'a, 'c, T: Parameter<'c>>(
+    parser: &mut Parser<'a, 'c>,
+    is_next: fn(&Parser<'a, 'c>) -> bool,
+) -> Result<Vec<T>> {
     let mut items = Vec::new();
-    let mut goes_on = T::is_next(parser);
+    let mut goes_on = is_next(parser);
     while goes_on {
         items.push(T::parse(parser)?);
-        goes_on = parser.eat_comma_before(T::is_next);
+        goes_on = parser.eat_comma_before(is_next);
     }
     Ok(items)
 }
@@ -153,129 +182,4 @@ pub fn apply<T, R>(value: T, function: impl FnOnce(T) -> R) -> R {
 #[inline(always)]
 pub fn from_context<'c, R>(ctx: &'c Context, default: impl FnOnce(&'c Context) -> R) -> R {
     default(ctx)
-}
-
-/// The impls that every enum and set of flags has, given `EnumValue`.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __enum_value {
-    ($name:ident) => {
-        impl __d::Field for $name {
-            type At<'u> = Self;
-            type Key<'k> = Self;
-
-            #[inline]
-            fn key(stored: &Self) -> Self {
-                *stored
-            }
-
-            #[inline]
-            fn hash(key: Self, hasher: &mut __d::KeyHasher) {
-                __d::Hasher::write_u64(hasher, __d::EnumValue::bits(key));
-            }
-
-            #[inline]
-            fn same(left: Self, right: Self) -> __d::bool {
-                left == right
-            }
-
-            #[inline]
-            fn store(key: Self, _: &__d::Arena<'_>) -> Self {
-                key
-            }
-        }
-
-        impl<'c> __d::Parameter<'c> for $name {
-            #[inline]
-            fn parse(parser: &mut __d::Parser<'_, 'c>) -> __d::Result<Self> {
-                __d::parse_enum(parser)
-            }
-
-            #[inline]
-            fn print(&self, printer: &mut __d::Printer<'_, 'c>) {
-                __d::print_enum(*self, printer);
-            }
-
-            #[inline]
-            fn is_next(parser: &__d::Parser<'_, 'c>) -> __d::bool {
-                <Self as __d::EnumValue>::DEF.is_next(parser)
-            }
-        }
-
-        impl __d::fmt::Display for $name {
-            #[inline]
-            fn fmt(&self, f: &mut __d::fmt::Formatter<'_>) -> __d::fmt::Result {
-                <Self as __d::EnumValue>::DEF.write(__d::EnumValue::bits(*self), false, f)
-            }
-        }
-
-        impl __d::FromStr for $name {
-            type Err = __d::Error;
-
-            #[inline]
-            fn from_str(text: &__d::str) -> __d::Result<Self> {
-                <Self as __d::EnumValue>::DEF.read(text).map(__d::known_bits)
-            }
-        }
-    };
-}
-
-/// The set operations of a struct of flags.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __flag_set {
-    ($name:ident) => {
-        #[allow(dead_code)]
-        impl $name {
-            /// Whether no flag is set.
-            #[inline]
-            pub const fn is_empty(self) -> __d::bool {
-                self.0 == 0
-            }
-
-            /// Whether every flag of `other` is set.
-            #[inline]
-            pub const fn contains(self, other: Self) -> __d::bool {
-                self.0 & other.0 == other.0
-            }
-        }
-
-        $crate::__flag_set!($name, BitOr, bitor, |left, right| left | right);
-        $crate::__flag_set!($name, BitAnd, bitand, |left, right| left & right);
-        $crate::__flag_set!($name, Sub, sub, |left, right| left & !right);
-    };
-    ($name:ident, $operator:ident, $method:ident, |$left:ident, $right:ident| $bits:expr) => {
-        impl __d::ops::$operator for $name {
-            type Output = Self;
-
-            #[inline]
-            fn $method(self, other: Self) -> Self {
-                let ($left, $right) = (self.0, other.0);
-                Self($bits)
-            }
-        }
-    };
-}
-
-/// Lets a model convert to whichever untyped handle its entity converts to. The `for` keeps the
-/// bounds that do not hold from being errors.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __model_upcasts {
-    ($name:ident, <$c:lifetime> $entity:ty) => {
-        $crate::__model_upcasts!($name, <$c> $entity, __d::Type<$c>);
-        $crate::__model_upcasts!($name, <$c> $entity, __d::Attribute<$c>);
-        $crate::__model_upcasts!($name, <$c> $entity, __d::Op);
-    };
-    ($name:ident, <$c:lifetime> $entity:ty, $untyped:ty) => {
-        impl<$c> __d::From<$name<$c>> for $untyped
-        where
-            for<'deferred> $entity: __d::Into<$untyped>,
-        {
-            #[inline]
-            fn from(model: $name<$c>) -> Self {
-                __d::Into::into(model.0)
-            }
-        }
-    };
 }

@@ -7,10 +7,14 @@ mod entity;
 mod enums;
 #[doc(hidden)]
 pub mod glue;
+mod glue_macros;
 mod interface;
 mod nested;
+mod parameters;
 
-pub use constraint::{AttrConstraint, FixedType, Property, TypeConstraint};
+pub use constraint::{
+    ArrayItem, AttrConstraint, BorrowedProperty, FixedType, Property, TypeConstraint,
+};
 pub(crate) use descriptor::EntityInfo;
 pub use descriptor::{Descriptor, EntityDef, EntityKind, ParameterDoc};
 pub(crate) use dialect::is_namespace;

@@ -68,7 +68,7 @@ pub struct Message {
 }
 
 impl Message {
-    const fn of(mut parts: &[&str]) -> Self {
+    pub(crate) const fn of(mut parts: &[&str]) -> Self {
         let mut message = Self { bytes: [0; 512], len: 0 };
         while let [part, later @ ..] = parts {
             let free = message.bytes.split_at_mut(message.len).1;

@@ -1,8 +1,10 @@
 //! The syntax of the values that formats mention.
 
-use super::{Parser, Printer, TokenKind};
+use super::{Mark, Parser, Printer, TokenKind, lexer};
+use crate::context::Entity;
 use crate::number::FloatFormat;
-use crate::{Attribute, Result, Type};
+use crate::storage::SetBodyError;
+use crate::{Attribute, Error, Result, Type};
 
 /// Hand-written syntax of a type or attribute declared with `syntax`: what follows the mnemonic.
 #[diagnostic::on_unimplemented(
@@ -166,4 +168,58 @@ list_parameter! {
     Vec<T>, |items, parser| items;
     Box<[T]>, |items, parser| items.into();
     &'c [T] where T: Copy, |items, parser| parser.context().uniquer().keep_slice(&items);
+}
+
+/// What the generated syntax of types and attributes calls.
+impl<'c> Parser<'_, 'c> {
+    /// Whether `key =` is next.
+    pub(crate) fn at_struct_key(&self) -> bool {
+        let text = self.source.text.as_bytes();
+        self.peek() == TokenKind::BareId
+            && text.get(lexer::token_at(text, self.token.end).start) == Some(&b'=')
+    }
+
+    /// Reads a body of `entity`, in which its name alone stands for it.
+    #[doc(hidden)]
+    pub fn read_body(
+        &mut self,
+        entity: Entity<'c>,
+        read: &mut dyn FnMut(&mut Self) -> Result,
+    ) -> Result {
+        if self.is_inside(entity) {
+            let noun = entity.descriptor().mnemonic();
+            return Err(self.error(format_args!(
+                "this `{noun}` cannot be defined inside itself: write its name alone"
+            )));
+        }
+        self.body_of(entity, read)
+    }
+
+    /// Runs `set` for a body that was read at `mark`. The first time, that is a side effect.
+    #[doc(hidden)]
+    pub fn set_body(
+        &mut self,
+        mark: Mark,
+        entity: Entity<'c>,
+        is_set: bool,
+        set: &dyn Fn() -> Result<(), SetBodyError>,
+    ) -> Result {
+        if !is_set {
+            self.require_order()?;
+        }
+        set().map_err(|error| match error {
+            SetBodyError::AlreadySet => {
+                self.error_at(mark, format_args!("this name is taken by `{entity:.200}`"))
+            }
+            other => Error::new(other),
+        })
+    }
+
+    /// Checks that `entity`, which is always written with a body, can stand here without one.
+    #[doc(hidden)]
+    pub fn expect_inside(&self, entity: Entity<'c>) -> Result {
+        let noun = entity.descriptor().mnemonic();
+        crate::ensure!(self.is_inside(entity), "this name stands alone only inside that {noun}");
+        Ok(())
+    }
 }

@@ -3,4 +3,7 @@
 mod dialect;
 mod handles;
 mod loading;
+mod parameters;
+mod properties;
+mod recursive;
 mod syntax;

@@ -43,5 +43,6 @@ dialekt::dialect! {
         attrs: [InterfaceVarAbiAttr, VceAttr, ResourceLimitsAttr, TargetEnvAttr],
         interfaces: [dialekt::interfaces::VerifyAttributes],
         unknown_ops: unregistered,
+        syntax: pure,
     }
 }

@@ -80,13 +80,17 @@ fn sorted<'c>(decorators: &[Decorator<'c>]) -> Vec<Decorator<'c>> {
 /// assert_eq!(ring.to_string(), "!spirv.struct<ring, (!spirv.ptr<!spirv.struct<ring>, Uniform>)>");
 /// # Ok::<(), Error>(())
 /// ```
-#[type_def(syntax, get = unique)]
+#[type_def(
+    format = "`<` (custom<Name>($name)^ (`,` $definition^)?):($literal_body)? `>`",
+    verify,
+    get = unique
+)]
 pub struct StructType<'c> {
     /// The name of an identified struct.
     name: Option<&'c str>,
     #[field(private)]
     literal_body: Option<StructBody<'c>>,
-    #[field(private)]
+    #[field(private, default)]
     definition: Mutable<'c, StructBody<'c>>,
 }
 
@@ -98,7 +102,6 @@ impl<'c> StructType<'c> {
 
     /// The struct with this name, which must be a bare identifier. A new one has no body yet.
     pub fn identified(ctx: &'c Context, name: &str) -> Result<Self> {
-        ensure!(is_bare_identifier(name), "`{}` cannot name a struct", name.escape_debug());
         Self::unique_with_checked(ctx, Some(name), None)
     }
 
@@ -114,6 +117,20 @@ impl<'c> StructType<'c> {
             Err(SetBodyError::AlreadySet) => bail!("this name is taken by `{self}`"),
             other => other.map_err(Error::new),
         })
+    }
+}
+
+impl Verify for StructType<'_> {
+    fn verify(self) -> Result {
+        match self.name() {
+            Some(name) => {
+                ensure!(is_bare_identifier(name), "`{}` cannot name a struct", name.escape_debug())
+            }
+            None => {
+                ensure!(self.literal_body().is_some(), "a struct has a name or a list of members")
+            }
+        }
+        Ok(())
     }
 }
 
@@ -168,54 +185,29 @@ fn print_member<'c>(printer: &mut Printer<'_, 'c>, member: &Member<'c>) {
     }
 }
 
-/// Reads `(members), decorations`, and lends it to `finish`.
-fn parse_body<T>(
-    parser: &mut Parser<'_, '_>,
-    finish: impl FnOnce(StructBody<'_>) -> Result<T>,
-) -> Result<T> {
-    let (members, mut decorators) = (parser.list("(", ")", parse_member)?, Vec::new());
-    parse_more(parser, &mut decorators)?;
-    let members: Vec<_> =
-        members.iter().map(|(it, decorators)| Member { decorators, ..*it }).collect();
-    finish(StructBody { members: &members, decorators: &decorators })
-}
-
-fn parse_identified<'c>(parser: &mut Parser<'_, 'c>) -> Result<StructType<'c>> {
-    let this = StructType::identified(parser.context(), parser.keyword()?)?;
-    if parser.at(">") {
-        ensure!(parser.is_inside(this), "a struct's name stands alone only inside that struct");
-    } else if parser.is_inside(this) {
-        bail!("a struct cannot be defined inside itself: write its name alone");
-    } else {
-        parser.expect(",")?;
-        parser.body_of(this, |parser| parse_body(parser, |body| this.set_body(body)))?;
-    }
-    Ok(this)
-}
-
-impl<'c> Syntax<'c> for StructType<'c> {
+/// `(members), decorations`
+impl<'c> Parameter<'c> for StructBody<'c> {
     fn parse(parser: &mut Parser<'_, 'c>) -> Result<Self> {
-        let ctx = parser.context();
-        parser.expect("<")?;
-        let this = match parser.peek() {
-            TokenKind::BareId => parse_identified(parser)?,
-            _ => parse_body(parser, |body| Self::literal(ctx, body))?,
-        };
-        parser.expect(">").map(|()| this)
+        let (members, mut decorators) = (parser.list("(", ")", parse_member)?, Vec::new());
+        parse_more(parser, &mut decorators)?;
+        let members: Vec<_> =
+            members.iter().map(|(it, decorators)| Member { decorators, ..*it }).collect();
+        // The literal struct keeps one copy of the body, however often the text repeats it.
+        let body = StructBody { members: &members, decorators: &decorators };
+        Ok(StructType::literal(parser.context(), body)?.body().unwrap_or_default())
     }
 
-    fn print(self, printer: &mut Printer<'_, 'c>) {
-        printer.text("<");
-        if let Some(name) = self.name() {
-            if printer.text(name).is_inside_itself(self) {
-                printer.text(">");
-                return;
-            }
-            printer.text(", ");
-        }
-        let body = self.body().unwrap_or_default();
-        printer.text("(").comma_separated(body.members, print_member).text(")");
-        body.decorators.iter().for_each(|&decorator| _ = printer.text(", ").print(decorator));
-        printer.text(">");
+    fn print(&self, printer: &mut Printer<'_, 'c>) {
+        printer.text("(").comma_separated(self.members, print_member).text(")");
+        self.decorators.iter().for_each(|&decorator| _ = printer.text(", ").print(decorator));
     }
+}
+
+fn parse_name<'c>(parser: &mut Parser<'_, 'c>) -> Result<Option<&'c str>> {
+    let name = parser.eat_token(TokenKind::BareId);
+    Ok(name.and_then(|name| StringAttr::get(parser.context(), name).as_str()))
+}
+
+fn print_name(printer: &mut Printer<'_, '_>, name: Option<&str>) {
+    printer.text(name.unwrap_or_default());
 }

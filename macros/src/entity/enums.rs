@@ -21,6 +21,11 @@ pub fn expand(
 ) -> TokenStream {
     let flags = options.flag("flags");
     let separator = options.value::<LitStr>("separator");
+    let quoted = options.flag("quoted");
+    if let (Some(span), None) = (quoted, flags) {
+        errors.at(span, "`quoted` goes with `flags`: it puts several flags in one string");
+    }
+    let quoted = quoted.is_some();
     let verbatim = options.flag("verbatim");
     let mut integer = options.value::<Type>("integer");
     if let Some(other) = integer.as_mut().filter(|ty| !crate::types::is_integer(ty)) {
@@ -77,7 +82,7 @@ pub fn expand(
     let text = plain(&name);
     let impls = runtime.scope(code! {
         impl __d::EnumValue for #name {
-            const DEF: &'static __d::EnumDef = &__d::EnumDef { name: #text, cases: &[#(#listed),*], separator: #separator };
+            const DEF: &'static __d::EnumDef = &__d::EnumDef { name: #text, cases: &[#(#listed),*], separator: #separator, quotes_unions: #quoted };
             #conversions
         }
 

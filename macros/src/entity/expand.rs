@@ -1,7 +1,7 @@
 //! The handle, storage, constructors, accessors and descriptor of a type or attribute.
 
 use super::model::{Entity, Param};
-use super::{Class, Handle, syntax};
+use super::{Class, Handle, checks, syntax};
 use crate::errors::Errors;
 use crate::names::{self, docs_or, plain, prefixed, suffixed};
 use crate::options::Runtime;
@@ -10,6 +10,7 @@ use crate::types;
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote_spanned};
 use syn::Type;
+use syn::spanned::Spanned;
 
 pub fn expand(errors: &Errors, runtime: &Runtime, entity: &Entity) -> TokenStream {
     let Entity { attrs, vis, name, lifetime, .. } = entity;
@@ -33,6 +34,7 @@ pub fn expand(errors: &Errors, runtime: &Runtime, entity: &Entity) -> TokenStrea
             }
         },
         kind: code!(__d::Some(&__DEF)),
+        is_interface: false,
         description: Handle::describe(name),
     };
     let parts = [
@@ -81,7 +83,11 @@ impl Entity {
     }
 
     pub fn as_field(&self, param: Param<'_>) -> TokenStream {
-        param.storage.as_field(Some(&self.lifetime))
+        let ty = param.ty();
+        match param.is_body() {
+            true => quote_spanned!(ty.span()=> <#ty as __d::Field>),
+            false => param.storage.as_field(Some(&self.lifetime)),
+        }
     }
 
     /// The key of a parameter of the handle `this`.
@@ -181,6 +187,7 @@ fn storage_impls(errors: &Errors, entity: &Entity) -> TokenStream {
             const DEF: &'static __d::EntityDef = &__DEF;
             const MNEMONIC: &'static __d::str = #mnemonic;
             type Class = #class;
+            type Static = #name<'static>;
         }
 
         impl __d::Model for #name<'static> {
@@ -344,17 +351,33 @@ fn descriptor(errors: &Errors, entity: &Entity) -> TokenStream {
     let doc = names::doc_text(&entity.attrs);
     let parameters = entity.params().map(|Param { field, storage }| {
         let (name, ty, doc) =
-            (plain(&field.name), types::spelling(&storage.ty), names::doc_text(&field.attrs));
+            (&field.key, types::spelling(&storage.ty), names::doc_text(&field.attrs));
         code!(__d::ParameterDoc { name: #name, ty: #ty, doc: #doc })
     });
-    let interfaces = entity
-        .interfaces
-        .iter()
+    let interfaces = (entity.interfaces.iter().chain(&entity.markers))
         .map(|path| crate::interface::implementation(code!(#name<'static>), path));
-    let verify = optional(entity.verify.map(|span| {
+    let markers = entity.markers.iter().map(|path| {
+        let (path, name) =
+            (crate::interface::without_arguments(path), names::placed(name, path.span()));
+        quote_spanned!(path.span()=> impl<#lifetime> #path<#lifetime> for #name<#lifetime> {})
+    });
+    let syntax::Syntax { format, parse, print, guards } = syntax::expand(errors, entity);
+    let own_check = entity.verify.map(|span| {
         let name = names::placed(name, span);
         let verify = quote_spanned!(span=> <#name<'_> as __d::Verify>::verify);
-        code!(|instance| #verify(__own(instance)))
+        code!(#verify(this)?;)
+    });
+    let checks: TokenStream =
+        [checks::expand(entity)].into_iter().chain(own_check).chain([guards]).collect();
+    let verify = optional((!checks.is_empty()).then(|| {
+        code!({
+            fn __verify<#lifetime>(instance: __d::Erased<#lifetime>) -> __d::Result {
+                let (this, ctx) = (__own(instance), __d::context_of(instance));
+                #checks
+                __d::Ok(())
+            }
+            __verify
+        })
     }));
     let own_type = entity
         .params()
@@ -380,12 +403,12 @@ fn descriptor(errors: &Errors, entity: &Entity) -> TokenStream {
         let (field, key) = (entity.as_field(param), entity.read(param, code!(this)));
         code!(#field::key(&#field::store(#key, arena)))
     }));
-    let syntax::Syntax { format, parse, print } = syntax::expand(errors, entity);
     let format = optional(format.map(|format| code!(#format)));
     let declared =
         [(entity.verify, code!(VerifyOption)), (entity.has_own_syntax, code!(SyntaxOption))];
     let declared = declared.into_iter().filter_map(|(option, marker)| option.and(Some(marker)));
     code! {
+        #(#markers)*
         #(impl __d::Declares<__d::#declared> for #name<'_> {})*
 
         #[allow(unused_variables, unused_parens, unused_mut, unused_assignments)]

@@ -15,6 +15,8 @@ pub struct Handle<'h> {
     pub downcast: TokenStream,
     /// The `Option<&EntityDef>` whose prefix formats leave out.
     pub kind: TokenStream,
+    /// Whether it stands for an interface, which what is unregistered may have.
+    pub is_interface: bool,
     /// A `&str` that says what it is.
     pub description: String,
 }
@@ -49,7 +51,7 @@ impl Handle<'_> {
     }
 
     pub fn expand_except(&self, manual: Manual) -> TokenStream {
-        let Self { class, name, upcast, downcast, kind, description } = self;
+        let Self { class, name, upcast, downcast, kind, is_interface, description } = self;
         let untyped = class.untyped();
         let this = code!(#name<'c>);
         let any = code!(#untyped<'c>);
@@ -72,6 +74,11 @@ impl Handle<'_> {
                     fn to_attr(self, _: &'c __d::Context) -> #any { <#any as __d::From<Self>>::from(self) }
                 }
             }
+        });
+        let held_by_ops = (*class == Class::Type).then(|| code!(__d::type_property!(#name);));
+        let might_match = is_interface.then(|| code! {
+            #[inline]
+            fn might_match(untyped: #untyped<'_>) -> __d::bool { untyped.isa::<#name<'_>>() || untyped.is_unregistered() }
         });
         let any_of =
             |value: TokenStream| code!(<#untyped<'_> as __d::From<#name<'_>>>::from(#value));
@@ -158,6 +165,7 @@ impl Handle<'_> {
 
             impl __d::#constraint for #name<'_> {
                 #kind_const
+                #might_match
                 #[inline]
                 fn matches(untyped: #untyped<'_>) -> __d::bool { untyped.isa::<#name<'_>>() }
                 #[inline]
@@ -166,6 +174,8 @@ impl Handle<'_> {
 
             #parameter
             #property
+            #held_by_ops
+            __d::array_item!(#name<'c>);
         }
     }
 

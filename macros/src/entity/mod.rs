@@ -1,6 +1,6 @@
 //! `#[type_def]` and `#[attr_def]`.
 
-mod ambiguity;
+mod checks;
 mod enums;
 mod expand;
 mod handle;
@@ -59,7 +59,10 @@ pub fn expand(class: Class, arguments: TokenStream, tokens: TokenStream) -> Toke
                     Some(test) => view::expand(&errors, options, &runtime, class, item, test),
                     None => {
                         let why = "enums, and this is a struct";
-                        options.misplaced(&["flags", "separator", "integer", "verbatim"], why);
+                        options.misplaced(
+                            &["flags", "separator", "quoted", "integer", "verbatim"],
+                            why,
+                        );
                         let entity = model::Entity::parse(&errors, options, class, item);
                         expand::expand(&errors, &runtime, &entity)
                     }

@@ -7,6 +7,7 @@ use crate::storage::{Hooks, Role, StorageField};
 use crate::types;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::ToTokens;
+use syn::spanned::Spanned;
 use syn::{Attribute, Data, DeriveInput, Expr, Fields, Lifetime, LitStr, Path, Visibility};
 
 pub struct Entity {
@@ -20,6 +21,8 @@ pub struct Entity {
     pub has_own_syntax: Option<Span>,
     pub verify: Option<Span>,
     pub interfaces: Vec<Path>,
+    /// The interfaces without methods, whose impls are generated.
+    pub markers: Vec<Path>,
     pub hooks: Hooks,
     pub manual: Manual,
     /// The name of `get` when the user writes the public constructors.
@@ -35,21 +38,77 @@ pub struct Entity {
 
 pub struct EntityField {
     pub name: Ident,
+    /// What `struct(...)` and messages call it.
+    pub key: String,
     pub attrs: Vec<Attribute>,
-    /// An expression, which may use `ctx`.
+    pub constraint: Option<syn::Type>,
+    /// A number of items, or a range of them.
+    pub length: Option<Expr>,
+    /// An expression, which may use `ctx`. For a body, it is what is written until one is set.
     pub default: Option<TokenStream>,
     /// Whether the default is something else than `None` or an empty list.
     pub has_full_default: bool,
+    /// Whether it is an `Option` whose default is `None`.
+    pub is_absent_by_default: bool,
     pub is_own_type: bool,
     /// Whether its accessor is for the defining module alone.
     pub is_private: bool,
 }
 
-/// A field that is part of the key.
+/// A field that has text: a part of the key, or a body.
 #[derive(Clone, Copy)]
 pub struct Param<'e> {
     pub field: &'e EntityField,
     pub storage: &'e StorageField,
+}
+
+impl<'e> Param<'e> {
+    pub fn name(self) -> String {
+        names::plain(&self.field.name)
+    }
+
+    pub fn is_body(self) -> bool {
+        matches!(self.storage.role, Role::Mutable)
+    }
+
+    /// The field's type, or that of what its `Mutable` holds.
+    pub fn ty(self) -> &'e syn::Type {
+        value_type(self.storage)
+    }
+}
+
+fn value_type(field: &StorageField) -> &syn::Type {
+    let body = types::argument(&field.ty).filter(|_| matches!(field.role, Role::Mutable));
+    body.unwrap_or(&field.ty)
+}
+
+/// The `rename_all` option.
+#[derive(Clone, Copy)]
+enum Renaming {
+    None,
+    CamelCase,
+}
+
+impl Renaming {
+    fn parse(errors: &Errors, options: &mut Options<'_>) -> Self {
+        let Some(style) = options.value::<LitStr>("rename_all") else { return Self::None };
+        if style.value() != "camelCase" {
+            let hint = suggestion(&style.value(), ["camelCase"]);
+            errors.at(style.span(), format!("unknown style `{}`{hint}", style.value()));
+        }
+        Self::CamelCase
+    }
+
+    fn apply(self, name: String) -> String {
+        let Self::CamelCase = self else { return name };
+        let mut words = name.split('_').filter(|word| !word.is_empty());
+        let first = words.next().unwrap_or_default().to_owned();
+        words.fold(first, |mut camel, word| {
+            let mut letters = word.chars();
+            camel.extend(letters.next().into_iter().flat_map(char::to_uppercase).chain(letters));
+            camel
+        })
+    }
 }
 
 impl Entity {
@@ -61,7 +120,8 @@ impl Entity {
     ) -> Self {
         let suffix = class.pick("Type", "Attr");
         let lifetime = types::context_lifetime(errors, &item.ident, &item.generics);
-        let (storage, fields) = parse_fields(errors, class, &mut item, &lifetime);
+        let renaming = Renaming::parse(errors, &mut options);
+        let (storage, fields) = parse_fields(errors, class, renaming, &mut item, &lifetime);
         let is_tuple =
             matches!(&item.data, Data::Struct(data) if matches!(data.fields, Fields::Unnamed(_)));
         let mut entity = Self {
@@ -72,6 +132,7 @@ impl Entity {
             has_own_syntax: options.flag("syntax"),
             verify: options.flag("verify"),
             interfaces: options.list("interfaces"),
+            markers: options.list("markers"),
             hooks: Hooks::default(),
             manual: Manual::parse(errors, &mut options, class),
             private_get: options.value("get"),
@@ -88,14 +149,29 @@ impl Entity {
         check_one_syntax(errors, &mut entity.has_own_syntax, entity.format.as_ref());
         entity.check_context_source(errors);
         entity.check_own_type(errors);
+        entity.check_keys(errors);
         reject_derives(errors, &mut entity.attrs);
         entity
     }
 
     pub fn params(&self) -> impl Iterator<Item = Param<'_>> + Clone {
+        self.written_fields().filter(|param| !param.is_body())
+    }
+
+    /// The parameters and the bodies.
+    pub fn written_fields(&self) -> impl Iterator<Item = Param<'_>> + Clone {
         let all =
             self.fields.iter().zip(&self.storage).map(|(field, storage)| Param { field, storage });
-        all.filter(|param| param.storage.is_key())
+        all.filter(|param| !matches!(param.storage.role, Role::Skipped { .. }))
+    }
+
+    fn check_keys(&self, errors: &Errors) {
+        for (index, Param { field, .. }) in self.params().enumerate() {
+            if self.params().take(index).any(|earlier| earlier.field.key == field.key) {
+                errors
+                    .at(field.name.span(), format!("two parameters have the name `{}`", field.key));
+            }
+        }
     }
 
     fn check_context_source(&mut self, errors: &Errors) {
@@ -163,6 +239,7 @@ fn drop_duplicates(errors: &Errors, fields: &mut syn::FieldsNamed) {
 fn parse_fields(
     errors: &Errors,
     class: Class,
+    renaming: Renaming,
     item: &mut DeriveInput,
     lifetime: &Lifetime,
 ) -> (Vec<StorageField>, Vec<EntityField>) {
@@ -181,44 +258,84 @@ fn parse_fields(
         types::add_missing_lifetimes(errors, &mut field.ty, lifetime);
     }
     let storage = StorageField::parse_all(errors, &mut data.fields, false);
-    let parse = |(field, storage): (&mut syn::Field, &StorageField)| {
+    let parse =
+        |(field, storage)| EntityField::parse(errors, class, renaming, field, storage, lifetime);
+    let fields = data.fields.iter_mut().zip(&storage).filter_map(parse).collect();
+    (storage, fields)
+}
+
+impl EntityField {
+    fn parse(
+        errors: &Errors,
+        class: Class,
+        renaming: Renaming,
+        field: &mut syn::Field,
+        storage: &StorageField,
+        lifetime: &Lifetime,
+    ) -> Option<Self> {
         let mut options = Options::take_from(errors, &mut field.attrs, "field");
         let default = options.flag_or_value::<Expr>("default");
         let mut own_type = if class == Class::Attribute { options.flag("own_type") } else { None };
         let is_private = options.flag("private").is_some();
+        let key = options.value::<LitStr>("name");
+        let constraint = options.value::<syn::Type>("constraint");
+        let mut length = options.value::<Expr>("length");
         options.misplaced(&["own_type"], "an attribute's parameters: only attributes have a type");
         options.finish();
         reject_stray_attributes(errors, &field.attrs);
-        if let Some(span) = own_type.take_if(|_| is_plain_data(&field.ty)) {
+
+        let ty = value_type(storage);
+        let optional = types::unwrap(ty, "Option");
+        if let Some(span) = own_type.take_if(|_| is_plain_data(ty)) {
             errors.at(span, "an attribute's own type is a type: make this field a `Type<'c>`");
         }
-        let first_option = default.as_ref().map(|default| default.0).or(own_type);
-        if let (Some(span), Role::Skipped { .. } | Role::Mutable) = (first_option, &storage.role) {
+        if let Some(key) = key.as_ref().filter(|key| !names::is_keyword(&key.value())) {
+            errors.on(key, "a parameter's name starts with a letter or `_`, and goes on with letters, digits, `_`, `$` and `.`");
+        }
+        if let Some(length) = length.take_if(|_| types::item_of(optional.unwrap_or(ty)).is_none()) {
+            errors.on(length, "`length` is for a list: a slice, a `Vec`, or an `Option` of one");
+        }
+        let is_skipped = matches!(storage.role, Role::Skipped { .. });
+        let of_parameters = [
+            default.as_ref().filter(|_| is_skipped).map(|default| default.0),
+            own_type,
+            key.as_ref().map(LitStr::span),
+            constraint.as_ref().map(Spanned::span),
+            length.as_ref().map(Spanned::span),
+        ];
+        if let Some(span) = of_parameters.into_iter().flatten().find(|_| !storage.is_key()) {
             errors.at(
                 span,
                 "this field is outside the key, so it is not a parameter and takes no such option",
             );
         }
-        let is_empty = |value: &Expr| {
-            let spelling = value.to_token_stream().to_string();
-            spelling == "None" || spelling.contains("[]")
-        };
-        let has_full_default = matches!(&default, Some((_, Some(value))) if !is_empty(value));
+
+        let given = default.as_ref().and_then(|(_, value)| value.as_ref());
+        let spelling =
+            given.map_or_else(|| "None".into(), |value| value.to_token_stream().to_string());
         let default = default.map(|(span, value)| {
-            let (key, value) = (storage.as_field(Some(lifetime)), default_value(span, value));
+            let key = match storage.is_key() {
+                true => storage.as_field(Some(lifetime)),
+                false => quote::quote_spanned!(ty.span()=> <#ty as __d::Field>),
+            };
+            let value = default_value(span, value);
             // The same call wherever it is used, so that a wrong type is reported once.
             quote::quote_spanned!(span=> __d::default_of::<#key::Key<'_>>(#value))
         });
-        let absent = types::unwrap(&field.ty, "Option").map(|_| code!(__d::None));
-        Some(EntityField {
-            name: field.ident.clone()?,
+        let absent = optional.filter(|_| storage.is_key()).map(|_| code!(__d::None));
+        let name = field.ident.clone()?;
+        Some(Self {
+            key: key.map_or_else(|| renaming.apply(names::plain(&name)), |key| key.value()),
+            name,
             attrs: field.attrs.clone(),
-            default: default.or(absent).filter(|_| storage.is_key()),
-            has_full_default,
+            constraint,
+            length,
+            default: default.or(absent).filter(|_| !is_skipped),
+            has_full_default: spelling != "None"
+                && (optional.is_some() || !spelling.contains("[]")),
+            is_absent_by_default: optional.is_some() && spelling == "None",
             is_own_type: own_type.is_some() && storage.is_key(),
             is_private,
         })
-    };
-    let fields = data.fields.iter_mut().zip(&storage).filter_map(parse).collect();
-    (storage, fields)
+    }
 }

@@ -54,6 +54,7 @@ pub fn expand(
         upcast: code!(#as_base::widen(handle.0)),
         downcast: code!(#as_base::narrow(untyped, #test).map(Self)),
         kind: code!(__d::None),
+        is_interface: false,
         description: Handle::describe(name),
     };
     let handle = handle.expand_except(manual);
