@@ -165,7 +165,8 @@ fn verify_cast<'c>(from: Type<'c>, to: Type<'c>, check_elements: ElementCheck) -
     } else {
         with_element(from, to_element) == Some(to)
     };
-    require(same_shape, "only the element type may change")
+    require(!from.isa::<UnrankedTensorType>(), "a tensor must have a rank")
+        .and(require(same_shape, "only the element type may change"))
         .and_then(|()| check_elements(from_element, to_element))
         .map_err(|reason| Error::new(format_args!("cannot cast `{from}` to `{to}`: {reason}")))
 }

@@ -117,7 +117,7 @@ pub fn materialize<'c>(
     if let Some(value) = value.dyn_cast::<TypedAttr>().filter(|value| value.ty() == ty) {
         return check_value(value).is_ok().then(|| ConstantOp::build(builder, value).into());
     }
-    Some(PoisonOp::builder(ty).value(value.dyn_cast::<AnyPoison>()?).build(builder).into())
+    Some(PoisonOp::builder(ty).value(value.dyn_cast::<AnyPoison>()?.into()).build(builder).into())
 }
 
 /// The constant of type `ty` that is `element`, or whose elements all are.

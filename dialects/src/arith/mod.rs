@@ -1,6 +1,6 @@
 //! Arithmetic on integers and floats, and element by element on vectors and tensors of them.
 //!
-//! Folds and patterns take `index` to have 64 bits.
+//! Here `index` has 64 bits: folds and patterns rely on that.
 //!
 //! ```
 //! use dialekt::prelude::*;
@@ -27,7 +27,6 @@ mod fold;
 mod integer;
 mod matching;
 mod patterns;
-mod poison;
 
 pub use attributes::*;
 pub use cast::*;
@@ -35,7 +34,6 @@ pub use compare::*;
 pub use constant::*;
 pub use float::*;
 pub use integer::*;
-pub use poison::may_be_poison;
 
 use dialekt::prelude::*;
 use matching::*;

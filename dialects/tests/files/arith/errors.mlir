@@ -180,3 +180,27 @@ func.func @f(%a: tensor<2xi1>, %b: tensor<?xi8>) {
   %0 = arith.select %a, %b, %b : tensor<2xi1>, tensor<?xi8>
   return
 }
+
+// -----
+
+func.func @unranked(%x: tensor<*xi8>) {
+  // expected-error@+1 {{a tensor must have a rank}}
+  %0 = arith.extui %x : tensor<*xi8> to tensor<*xi16>
+  return
+}
+
+// -----
+
+func.func @unranked_bits(%x: tensor<*xi16>) {
+  // expected-error@+1 {{a tensor must have a rank}}
+  %0 = arith.bitcast %x : tensor<*xi16> to tensor<*xf16>
+  return
+}
+
+// -----
+
+func.func @unranked_scaled(%x: tensor<*xf32>, %scale: tensor<*xf8E8M0FNU>) {
+  // expected-error@+1 {{a tensor must have a rank}}
+  %0 = arith.scaling_truncf %x, %scale : tensor<*xf32>, tensor<*xf8E8M0FNU> to tensor<*xf16>
+  return
+}
