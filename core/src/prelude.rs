@@ -14,7 +14,9 @@ pub use crate::ir::{
 pub use crate::number::{ApInt, Float, FloatFormat};
 pub use crate::op::traits::{self, *};
 pub use crate::op::{
-    Fold, FoldResult, Folded, InferTypes, OpName, Operand, Output, Successor, VerifyOp,
+    AsValue, DynamicIndexList, Fold, FoldResult, Folded, InferTypes, IntoValue, MixedIndex, OpName,
+    Operand, Output, Successor, Unbuilt, VerifyOp, parse_dynamic_index_list,
+    print_dynamic_index_list,
 };
 pub use crate::pass::Pass;
 pub use crate::rewrite::{Greedy, Patterns, Rewriter};
@@ -27,3 +29,4 @@ pub use crate::{
     Attribute, Context, Error, Model, Result, Type, attr_constraint, attr_def, bail, dialect,
     ensure, interface, op, pass, rules, type_constraint, type_def,
 };
+pub use dialekt_macros::op_shape;

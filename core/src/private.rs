@@ -11,13 +11,15 @@ pub use crate::context::*;
 pub use crate::diagnostic::{Error, Result};
 pub use crate::interfaces::EffectKind;
 pub use crate::ir::{Block, Builder, Ir, Op, OpCast, OpState, Region, Value, Values};
+pub use crate::op::def::*;
 pub use crate::op::format::*;
 pub use crate::op::glue::*;
+pub use crate::op::traits::are_compatible_types;
 pub use crate::op::{
-    Arity, Fold, HasConstants, InferTypes, OpClass, OpDef, OpKind, Operand, Output, PatternDef,
-    PropertyField, RegionField, Slot, Successor, SuccessorField, SyntaxDef, TraitDef, TypeRule,
-    TypeSource, ValueField, VerifyOp,
+    AsValue, DynamicIndexList, Fold, HasConstants, InferTypes, IntoValue, MixedIndex, OneResult,
+    OpClass, OpKind, OpTrait, Operand, Output, Successor, TraitDef, Unbuilt, VerifyOp,
 };
+pub use crate::pass;
 pub use crate::storage::*;
 pub use crate::text::*;
 pub use crate::{
@@ -38,7 +40,7 @@ pub use core::option::Option::{self, None, Some};
 pub use core::primitive::{bool, str, u32, u64, usize};
 pub use core::result::Result::{Err, Ok};
 pub use core::str::FromStr;
-pub use dialekt_macros::{attr_def, op, type_def};
+pub use dialekt_macros::{attr_def, op, op_shape, resume_op, type_def};
 pub use mistakes::*;
 pub use mnemonics::*;
 pub use std::string::String;

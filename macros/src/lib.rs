@@ -162,12 +162,49 @@ pub fn attr_def(options: TokenStream, item: TokenStream) -> TokenStream {
 /// }
 /// ```
 ///
-/// Its options are `mnemonic`, `format`, `syntax`, `traits`, `interfaces`, `verify`, `infer`,
-/// `fold`, `patterns`, `default_dialect`, `build` and `crate`. The manual's pages on operations and
-/// formats describe them, and the options of `#[field(...)]`.
+/// Its options are `mnemonic`, `shape`, `format`, `syntax`, `traits`, `interfaces`, `verify`,
+/// `infer`, `compatible`, `fold`, `constant`, `patterns`, `rename_all`, `result_name`,
+/// `default_dialect`, `build` and `crate`. The manual's pages on operations and formats describe them, and the options of
+/// `#[field(...)]`.
 #[proc_macro_attribute]
 pub fn op(options: TokenStream, item: TokenStream) -> TokenStream {
     op::expand(options.into(), item.into()).into()
+}
+
+/// Declares the fields and options that several ops have in common, as a base class does in ODS.
+/// The struct becomes a handle that any op of the shape casts to.
+///
+/// ```
+/// use dialekt::prelude::*;
+///
+/// #[op_shape(
+///     format = "$lhs `,` $rhs attr-dict `:` type($result)",
+///     traits(Pure, SameOperandsAndResultType)
+/// )]
+/// pub struct Binary<'c, T> {
+///     lhs: Operand<T>,
+///     rhs: Operand<T>,
+///     result: Output<T>,
+/// }
+///
+/// /// The sum.
+/// #[op(shape = Binary<SignlessInteger>, traits(Commutative))]
+/// pub struct AddOp<'c>;
+///
+/// dialect! { pub Calc("calc") { ops: [AddOp] } }
+/// ```
+///
+/// It has the options of [`macro@op`] but `mnemonic`, and also `prefix` and `shared`. The manual's
+/// page on op shapes describes them.
+#[proc_macro_attribute]
+pub fn op_shape(options: TokenStream, item: TokenStream) -> TokenStream {
+    op::expand_shape(options.into(), item.into()).into()
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn resume_op(input: TokenStream) -> TokenStream {
+    op::resume(input.into()).into()
 }
 
 /// Makes a trait an interface for `type`s, `attr`s, `op`s or `dialect`s, and adds the handle
@@ -251,4 +288,11 @@ pub fn rules(input: TokenStream) -> TokenStream {
 #[proc_macro_attribute]
 pub fn pass(options: TokenStream, item: TokenStream) -> TokenStream {
     pass::expand(options.into(), item.into()).into()
+}
+
+/// Makes an enum without fields a choice for an option of a [`macro@pass`]. Its variants are spelt
+/// in kebab-case.
+#[proc_macro_derive(PassOption, attributes(option))]
+pub fn derive_pass_option(item: TokenStream) -> TokenStream {
+    pass::derive_option(item.into()).into()
 }

@@ -44,6 +44,16 @@ pub fn mnemonic(errors: &Errors, given: Option<LitStr>, name: &Ident, suffix: &s
     text
 }
 
+/// The `prefix` option of a shape.
+pub fn prefix(errors: &Errors, given: Option<LitStr>) -> String {
+    let Some(given) = given else { return String::new() };
+    let text = given.value();
+    if !is_keyword(&text) {
+        errors.on(given, format!("a mnemonic cannot start with `{text}`"));
+    }
+    text
+}
+
 /// Whether MLIR's lexer reads `text` as one bare identifier.
 pub fn is_keyword(text: &str) -> bool {
     text.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')

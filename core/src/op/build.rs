@@ -4,7 +4,7 @@ use super::groups::segments_attr;
 use super::{Arity, OpDef, OpName, Slot, TypeRule, TypeSource};
 use crate::builtin::Location;
 use crate::ir::{Block, Builder, InsertPoint, Ir, Op, OpParts, OpState, Region, Value};
-use crate::{Attribute, Context, Error, Result, Type};
+use crate::{Attribute, Context, Error, Result, Type, bail, ensure};
 use smallvec::SmallVec;
 
 pub(crate) type Types<'c> = SmallVec<[Type<'c>; 4]>;
@@ -117,10 +117,10 @@ pub(super) enum SoleType {
 }
 
 impl SoleType {
-    /// Nothing for an op that has segment sizes, or infers its types with a hook.
+    /// Nothing for an op that has segment sizes, or has hooks for its types.
     pub(super) fn of(def: &OpDef) -> Option<Self> {
-        let ([_], None, None, None) =
-            (def.results, def.operand_segments, def.result_segments, def.infer)
+        let ([_], None, None, None, None) =
+            (def.results, def.operand_segments, def.result_segments, def.infer, def.compatible)
         else {
             return None;
         };
@@ -161,6 +161,11 @@ fn result_types<'c>(
     let mut groups: SmallVec<[Types<'c>; 2]> =
         args.results.iter().map(|&given| given.into()).collect();
     for rule in def.build_rules {
+        // A type that need only be compatible may have been given.
+        let Slot::Result(target) = rule.target else { continue };
+        if !groups[usize::from(target)].is_empty() {
+            continue;
+        }
         let source: Types<'c> = match rule.source.slot() {
             None => Types::new(),
             Some(Slot::Operand(field)) => {
@@ -168,14 +173,12 @@ fn result_types<'c>(
             }
             Some(Slot::Result(field)) => groups[usize::from(field)].clone(),
             Some(Slot::Property(slot)) => {
-                let attr = args.properties[usize::from(slot)]
-                    .or(name.default_properties()[usize::from(slot)]);
+                let attr =
+                    args.properties[usize::from(slot)].or_else(|| name.default_of(slot.into()));
                 attr.and_then(Attribute::own_type).into_iter().collect()
             }
         };
-        if let Slot::Result(field) = rule.target {
-            groups[usize::from(field)] = apply_rule(ctx, def, rule, &source, None)?;
-        }
+        groups[usize::from(target)] = apply_rule(ctx, def, rule, &source, None)?;
     }
     if let Some(slot) = def.result_segments {
         args.properties[usize::from(slot)] =
@@ -215,7 +218,74 @@ pub fn build_op<'c>(
         };
         return builder.create_from(&parts, point);
     }
+    match assemble(builder, name, def, &mut args, evident) {
+        Ok(op) => op,
+        Err(error) => cannot_build(name, &error),
+    }
+}
+
+/// Like [`build_op`], but after an error nothing is made.
+#[allow(dead_code)]
+pub(crate) fn try_build_op<'c>(
+    builder: &mut Builder<'_, 'c>,
+    def: &'static OpDef,
+    mut args: BuildArgs<'_, 'c>,
+) -> Result<Op> {
+    let name = builder.name_of(def);
+    let evident = name.sole_type().and_then(|source| source.find(builder, &args));
     assemble(builder, name, def, &mut args, evident)
+}
+
+impl<'c> Builder<'_, 'c> {
+    /// Makes an op of any kind, with the result types that follow from its other parts, as its
+    /// generated `build` does. The types in `state` are ignored. After an error, nothing is made.
+    pub fn insert_inferred(&mut self, state: &OpState<'c>) -> Result<Op> {
+        let (name, mut state) = (state.name(), state.clone());
+        let Some(def) = name.def() else {
+            bail!("the result types of the unregistered op '{name}' cannot be inferred");
+        };
+        state.types.clear();
+        if let Some(slot) = def.result_segments {
+            state.properties[usize::from(slot)] = Some(segments_attr(self.context(), []));
+        }
+        let op = self.insert(&state);
+        add_inferred_results(self, op, def).map(|()| op).inspect_err(|_| self.erase(op))
+    }
+}
+
+/// Gives an op that has no results those that follow from its other parts.
+fn add_inferred_results(ir: &mut Ir<'_>, op: Op, def: &OpDef) -> Result {
+    let name = op.name(ir);
+    super::verify_properties(ir, op, def)?;
+    super::verify::verify_operands(ir, op, def)?;
+    super::verify::verify_regions_and_successors(ir, op, def)?;
+    if def.infer.is_some() {
+        return finish_results(ir, op, def);
+    }
+    for (index, field) in def.results.iter().enumerate() {
+        let is_inferred =
+            def.build_rules.iter().any(|rule| rule.target == Slot::Result(index as u8));
+        ensure!(
+            is_inferred || field.arity != Arity::One,
+            "the type of the result `{}` of '{name}' cannot be inferred",
+            field.name
+        );
+    }
+    let operands: Vec<_> =
+        (0..def.operands.len()).map(|field| op.operand_field(ir, field).to_vec()).collect();
+    let mut args = BuildArgs {
+        operands: GivenOperands::Lists(&operands.iter().map(Vec::as_slice).collect::<Vec<_>>()),
+        results: &vec![&[][..]; def.results.len()],
+        properties: &mut op.properties(ir).to_vec(),
+        successors: &[],
+        regions: 0,
+    };
+    let types = result_types(ir, name, def, &mut args)?;
+    if let Some(slot) = def.result_segments.map(usize::from) {
+        ir.set_property(op, slot, args.properties[slot]);
+    }
+    ir.add_results(op, &types);
+    Ok(())
 }
 
 #[inline(never)]
@@ -226,7 +296,7 @@ fn assemble<'c>(
     def: &'static OpDef,
     args: &mut BuildArgs<'_, 'c>,
     evident: Option<Type<'c>>,
-) -> Op {
+) -> Result<Op> {
     let ctx = builder.context();
     if let Some(slot) = def.operand_segments {
         let sizes = (0..def.operands.len()).map(|field| args.operands.field(field).len());
@@ -239,10 +309,7 @@ fn assemble<'c>(
     } else if def.build_rules.is_empty() && def.result_segments.is_none() {
         flatten(args.results, &mut types)
     } else {
-        match result_types(builder, name, def, args) {
-            Ok(inferred) => types = inferred,
-            Err(error) => cannot_build(name, &error),
-        }
+        types = result_types(builder, name, def, args)?;
         &types
     };
     (0..args.regions).for_each(|_| regions.push(builder.new_region()));
@@ -261,13 +328,7 @@ fn assemble<'c>(
     };
     let point = builder.point();
     let op = builder.create_any(&parts, point);
-    if def.infer.is_some()
-        && let Err(error) = finish_results(builder, op, def)
-    {
-        builder.erase(op);
-        cannot_build(name, &error);
-    }
-    op
+    finish_results(builder, op, def).map(|()| op).inspect_err(|_| builder.erase(op))
 }
 
 #[cold]
@@ -279,17 +340,18 @@ fn cannot_build(name: OpName<'_>, error: &Error) -> ! {
 /// Fills a region through `fill`, which gets a builder at the end of the entry block, and its
 /// arguments. The block is made if need be, and an implicit terminator is added.
 #[track_caller]
-pub fn build_region<'c>(
+pub fn build_region<'c, R>(
     builder: &mut Builder<'_, 'c>,
     op: Op,
     index: usize,
-    fill: impl FnOnce(&mut Builder<'_, 'c>, &[Value]),
-) {
+    fill: impl FnOnce(&mut Builder<'_, 'c>, &[Value]) -> R,
+) -> R {
     let (point, arguments) = open_region(builder, op, index);
-    fill(&mut builder.at(point), &arguments);
+    let outcome = fill(&mut builder.at(point), &arguments);
     let (name, region, location) =
         (op.name(builder), op.region(builder, index), builder.current_location());
     ensure_terminator(builder, name, region, location);
+    outcome
 }
 
 #[track_caller]
@@ -339,27 +401,4 @@ pub(crate) fn ensure_terminator<'c>(
         state.set_operand_segments(&vec![0; def.operands.len()]);
     }
     builder.set_point(InsertPoint::End(block)).insert(&state);
-}
-
-/// Builds the constant op `def` with this value and type, if it accepts them.
-pub fn materialize_as<'c>(
-    builder: &mut Builder<'_, 'c>,
-    def: &'static OpDef,
-    value: Attribute<'c>,
-    ty: Type<'c>,
-) -> Option<Op> {
-    if !(def.properties.first()?.matches)(value) || !(def.results.first()?.matches)(ty) {
-        return None;
-    }
-    let mut state = OpState::new(OpName::of_def(builder.context(), def));
-    state.properties[0] = Some(value);
-    state.types.push(ty);
-    let op = builder.at(InsertPoint::Detached).insert(&state);
-    if super::verify_op(builder, op).is_err() {
-        builder.erase(op);
-        return None;
-    }
-    let point = builder.point();
-    builder.move_op(op, point);
-    Some(op)
 }

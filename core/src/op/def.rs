@@ -14,6 +14,17 @@ pub type FoldFn = for<'c> fn(&mut Ir<'c>, Op, &[Option<Attribute<'c>>]) -> Optio
 /// Computes types from an op.
 pub type TypesFn = for<'c> fn(&Ir<'c>, Op) -> Result<Vec<Type<'c>>>;
 
+/// Computes the types of a region's arguments from its op.
+pub type ArgumentTypes = for<'c> fn(&Ir<'c>, Op) -> Vec<Type<'c>>;
+/// Derives a type from another.
+pub type TypeMap = fn(Type<'_>) -> Option<Type<'_>>;
+/// Derives a list of types from one.
+pub type TypeListMap = for<'c> fn(Type<'c>) -> Option<&'c [Type<'c>]>;
+/// Whether a value whose type is inferred to be the first may have the second.
+pub type CompatibleFn = for<'c> fn(Type<'c>, Type<'c>) -> bool;
+/// Makes an attribute that depends on nothing.
+pub type ConstantFn = fn(&Context) -> Attribute<'_>;
+
 /// A kind of op, as `#[op]` emits it. Its address is its identity.
 pub struct OpDef {
     /// Its name within its dialect.
@@ -36,6 +47,8 @@ pub struct OpDef {
     pub operand_segments: Option<u8>,
     /// The slot of `resultSegmentSizes`.
     pub result_segments: Option<u8>,
+    /// Its lists of indices, each of which is made of two fields.
+    pub index_lists: &'static [IndexListField],
     /// What must hold between its types.
     pub relations: &'static [TypeRule],
     /// How the builder finds the result types that it is not given, in order.
@@ -48,12 +61,18 @@ pub struct OpDef {
     pub syntax: SyntaxDef,
     /// The dialect whose prefix is left out directly inside its regions.
     pub default_dialect: &'static str,
+    /// The printed name of its results, unless empty.
+    pub result_name: &'static str,
     /// Its own check, after the declared ones.
     pub verify: Option<VerifyFn>,
     /// Its own check after those of the ops that it holds.
     pub verify_regions: Option<VerifyFn>,
     /// Computes all its result types. It is called before the op has results.
     pub infer: Option<TypesFn>,
+    /// Compares types for `relations` and `infer`. Without it, they must be equal.
+    pub compatible: Option<CompatibleFn>,
+    /// Its value, if it is a constant without attributes.
+    pub constant: Option<ConstantFn>,
     /// Its fold.
     pub fold: Option<FoldFn>,
     /// Its canonicalization patterns, the one to try first in front.
@@ -73,15 +92,19 @@ impl OpDef {
         successors: &[],
         operand_segments: None,
         result_segments: None,
+        index_lists: &[],
         relations: &[],
         build_rules: &[],
         traits: &[],
         interfaces: &[],
         syntax: SyntaxDef::Generic,
         default_dialect: "",
+        result_name: "",
         verify: None,
         verify_regions: None,
         infer: None,
+        compatible: None,
+        constant: None,
         fold: None,
         patterns: &[],
     };
@@ -157,8 +180,8 @@ pub struct PropertyField {
     pub doc: &'static str,
     /// Whether an op may lack it.
     pub optional: bool,
-    /// Its value when none is given.
-    pub default: Option<fn(&Context) -> Attribute<'_>>,
+    /// Its value when none is given. That is put into the slot, unless it is `optional`.
+    pub default: Option<ConstantFn>,
     /// Whether the format shows it, or its value, elsewhere than in the attribute dictionary.
     pub in_format: bool,
     /// Whether an attribute has the form of the field's Rust type.
@@ -169,6 +192,18 @@ pub struct PropertyField {
     pub constraint: Option<AttrCheck>,
     /// Its syntax in a format, if the format mentions it.
     pub syntax: Option<PropertySyntax>,
+}
+
+/// A [`DynamicIndexList`](super::DynamicIndexList).
+pub struct IndexListField {
+    /// The field of its operands.
+    pub operands: u8,
+    /// The slot of its numbers.
+    pub numbers: u8,
+    /// Its opening bracket in a format.
+    pub open: &'static str,
+    /// Its closing bracket.
+    pub close: &'static str,
 }
 
 /// An attribute constraint as data.
@@ -204,7 +239,7 @@ pub struct RegionField {
     /// How many blocks each of them may have at most.
     pub max_blocks: u32,
     /// The argument types of the entry block that the builder makes.
-    pub arguments: Option<for<'c> fn(&Ir<'c>, Op) -> Vec<Type<'c>>>,
+    pub arguments: Option<ArgumentTypes>,
 }
 
 /// A successor field.
@@ -249,9 +284,9 @@ pub enum TypeSource {
     /// Each of them is the type that every value of another field has.
     AllSame(Slot),
     /// They follow from those of another field. The text fits "must be ... `field`".
-    Mapped(Slot, fn(Type<'_>) -> Option<Type<'_>>, &'static str),
+    Mapped(Slot, TypeMap, &'static str),
     /// They are a list that follows from the one type of another field.
-    Listed(Slot, for<'c> fn(Type<'c>) -> Option<&'c [Type<'c>]>, &'static str),
+    Listed(Slot, TypeListMap, &'static str),
 }
 
 impl TypeSource {
@@ -286,6 +321,12 @@ impl OpDef {
         !matches!(rule.source, TypeSource::AllSame(_))
             && is_variadic(rule.target)
             && rule.source.slot().is_some_and(is_variadic)
+    }
+
+    /// Whether a value whose type is inferred to be `inferred` may have the type `actual`.
+    #[inline]
+    pub(crate) fn accepts<'c>(&self, inferred: Type<'c>, actual: Type<'c>) -> bool {
+        inferred == actual || self.compatible.is_some_and(|test| test(inferred, actual))
     }
 
     /// The name and arity of a field.

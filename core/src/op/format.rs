@@ -23,6 +23,8 @@ pub enum Element {
     QualifiedProperty(u8),
     /// A flag that is set by the presence of its group, and has no text of its own.
     Flag(u8),
+    /// `$list`, by its index among the op's lists of indices.
+    IndexList(u8),
     /// `$region`
     Region(u8),
     /// `regions`

@@ -1,10 +1,14 @@
 //! The logic behind the code that `#[op]` emits.
 
-pub use super::build::{BuildArgs, GivenOperands, build_op, build_region, materialize_as};
+pub use super::build::{BuildArgs, GivenOperands, build_op, build_region};
+pub use super::constant::materialize_as;
+pub use super::shape::*;
 
-use super::{Arity, PropertyField, PropertySyntax, RegionField, SuccessorField, ValueField};
-use crate::builtin::{IntegerType, Shaped, ShapedType, StringAttr, UnitAttr};
-use crate::context::{Cast, Property, TypeConstraint};
+use super::{
+    Arity, MixedIndex, PropertyField, PropertySyntax, RegionField, SuccessorField, ValueField,
+};
+use crate::builtin::{DenseI64ArrayAttr, IntegerType, Shaped, ShapedType, StringAttr, UnitAttr};
+use crate::context::{BorrowedProperty, Cast, Property, TypeConstraint};
 use crate::ir::{Block, Builder, Ir, Op, Value};
 use crate::storage::Field;
 use crate::text::TokenKind;
@@ -123,6 +127,21 @@ pub fn flag_attr(ctx: &Context, set: bool) -> Option<Attribute<'_>> {
     set.then(|| UnitAttr::get(ctx).into())
 }
 
+/// The content of a slot, for a string or a slice.
+#[inline]
+pub fn borrowed_to_slot<'c, P: BorrowedProperty<'c> + ?Sized>(
+    ctx: &'c Context,
+    value: Option<&P>,
+) -> Option<Attribute<'c>> {
+    value.map(|value| value.borrowed_to_attr(ctx))
+}
+
+/// The content of a slot, for a slice of strings.
+pub fn strings_to_slot<'c>(ctx: &'c Context, strings: Option<&[&str]>) -> Option<Attribute<'c>> {
+    let items: Vec<_> = strings?.iter().map(|string| string.borrowed_to_attr(ctx)).collect();
+    Some(items.borrowed_to_attr(ctx))
+}
+
 /// The value in a slot, if it is set.
 #[inline]
 #[track_caller]
@@ -135,7 +154,7 @@ pub fn optional_property<'c, P: Property<'c>>(ir: &Ir<'c>, op: Op, slot: usize) 
 #[inline]
 #[track_caller]
 pub fn property<'c, P: Property<'c>>(ir: &Ir<'c>, op: Op, slot: usize) -> P {
-    match op.properties(ir)[slot].and_then(P::from_attr) {
+    match op.properties(ir)[slot].or_else(|| op.name(ir).default_of(slot)).and_then(P::from_attr) {
         Some(value) => value,
         None => invalid_property(ir, op, slot),
     }
@@ -157,6 +176,35 @@ pub fn flatten_lists<'c>(
     lists: &[&[Value]],
 ) -> (Vec<Value>, Option<Attribute<'c>>) {
     (lists.concat(), Some(super::segments_attr(ctx, lists.iter().map(|list| list.len()))))
+}
+
+/// The operands of a list of indices, and the attribute of its numbers.
+pub fn split_indices<'c>(
+    ctx: &'c Context,
+    indices: &[MixedIndex],
+) -> (Vec<Value>, Option<Attribute<'c>>) {
+    let (numbers, values) = MixedIndex::split(indices);
+    (values, Some(DenseI64ArrayAttr::get(ctx, &numbers).into()))
+}
+
+/// The list of indices that is made of an operand field and a slot.
+#[track_caller]
+pub fn index_list(ir: &Ir<'_>, op: Op, operands: usize, numbers: usize) -> Vec<MixedIndex> {
+    MixedIndex::join(property(ir, op, numbers), op.operand_field(ir, operands))
+}
+
+/// Sets the operand field and the slot that a list of indices is made of.
+#[track_caller]
+pub fn set_index_list(
+    ir: &mut Ir<'_>,
+    op: Op,
+    operands: usize,
+    numbers: usize,
+    list: &[MixedIndex],
+) {
+    let (values, attr) = split_indices(ir.context(), list);
+    ir.set_operand_field(op, operands, &values);
+    ir.set_property(op, numbers, attr);
 }
 
 /// A constant operand, if it is a `T`.
@@ -195,21 +243,24 @@ pub fn apply_in<'c, T, R>(op: T, ir: &Ir<'c>, function: impl FnOnce(T, &Ir<'c>) 
     function(op, ir)
 }
 
-/// The impls of an op interface's handle, whose op is in the field `$op`.
+/// The impls of the handle of an op interface or a shape, whose op is in the field `$op`.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __op_handle {
     ($name:ident, $op:ident) => {
-        impl __d::Clone for $name<'_> {
+        __d::op_handle!([] $name<'_>, [], $op);
+    };
+    ([$($generics:tt)*] $handle:ty, [$($bounds:tt)*], $op:tt) => {
+        impl $($generics)* __d::Clone for $handle where $($bounds)* {
             #[inline]
             fn clone(&self) -> Self {
                 *self
             }
         }
 
-        impl __d::Copy for $name<'_> {}
+        impl $($generics)* __d::Copy for $handle where $($bounds)* {}
 
-        impl __d::ops::Deref for $name<'_> {
+        impl $($generics)* __d::ops::Deref for $handle where $($bounds)* {
             type Target = __d::Op;
 
             #[inline]
@@ -218,14 +269,14 @@ macro_rules! __op_handle {
             }
         }
 
-        impl __d::From<$name<'_>> for __d::Op {
+        impl $($generics)* __d::From<$handle> for __d::Op where $($bounds)* {
             #[inline]
-            fn from(handle: $name<'_>) -> Self {
+            fn from(handle: $handle) -> Self {
                 handle.$op
             }
         }
 
-        impl __d::Debug for $name<'_> {
+        impl $($generics)* __d::Debug for $handle where $($bounds)* {
             #[inline]
             fn fmt(&self, f: &mut __d::fmt::Formatter<'_>) -> __d::fmt::Result {
                 __d::Debug::fmt(&self.$op, f)

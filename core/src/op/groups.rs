@@ -112,19 +112,13 @@ impl Op {
         }
         lists
     }
-
-    /// The value of a [`ConstantLike`](super::traits::ConstantLike) op: its first inherent attribute.
-    /// An op that was defined at run time has none, and gives its attribute `value`.
-    #[inline]
-    pub fn constant_value<'c>(self, ir: &Ir<'c>) -> Option<Attribute<'c>> {
-        self.properties(ir).first().map_or_else(|| self.attr(ir, "value"), |&first| first)
-    }
 }
 
 impl Ir<'_> {
     /// Sets the operands of the field with this index, and keeps the segment sizes right.
     #[track_caller]
-    pub fn set_operand_field(&mut self, op: Op, field: usize, values: &[Value]) {
+    pub fn set_operand_field(&mut self, op: impl Into<Op>, field: usize, values: &[Value]) {
+        let op = op.into();
         let (def, range) = (def_of(self, op), op.operand_field_range(self, field));
         if range.len() == values.len() {
             return range
@@ -146,7 +140,8 @@ impl Ir<'_> {
 
     /// Sets all lists of an operand field that is a list of lists.
     #[track_caller]
-    pub fn set_operand_lists(&mut self, op: Op, field: usize, lists: &[&[Value]]) {
+    pub fn set_operand_lists(&mut self, op: impl Into<Op>, field: usize, lists: &[&[Value]]) {
+        let op = op.into();
         let slot = def_of(self, op).operands[field].segments.expect("the field is a list of lists");
         self.set_operand_field(op, field, &lists.concat());
         let sizes = segments_attr(self.context(), lists.iter().map(|list| list.len()));

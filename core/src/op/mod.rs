@@ -2,13 +2,17 @@
 //! that all ops share.
 
 mod build;
-mod def;
+mod constant;
+pub(crate) mod def;
 pub mod format;
 #[doc(hidden)]
 pub mod glue;
 mod groups;
 mod hooks;
+mod index_list;
 mod name;
+mod operands;
+mod shape;
 pub mod traits;
 mod verify;
 
@@ -16,10 +20,16 @@ pub(crate) use build::{apply_rule, ensure_terminator, finish_results};
 pub use def::*;
 pub(crate) use groups::{OPERAND_SEGMENTS, RESULT_SEGMENTS, even_split, segments_attr};
 pub use hooks::{Fold, FoldResult, Folded, HasConstants, InferTypes, Materializer, VerifyOp};
+pub use index_list::{
+    DynamicIndexList, MixedIndex, parse_dynamic_index_list, print_dynamic_index_list,
+};
 pub use name::{OpClass, OpKind, OpName};
+pub use operands::{AsValue, IntoValue, OneResult, Unbuilt};
 pub use traits::{OpTrait, TraitDef};
 pub use verify::listed;
-pub(crate) use verify::{verify_op, verify_properties, verify_regions};
+pub(crate) use verify::{verify_equally_many, verify_op, verify_properties, verify_regions};
+#[allow(unused_imports)]
+pub(crate) use {build::try_build_op, verify::verify_fields};
 
 use crate::Type;
 use std::marker::PhantomData;

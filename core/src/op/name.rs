@@ -1,7 +1,7 @@
 //! Op names: what all ops of one kind share within a context.
 
 use super::build::SoleType;
-use super::traits::{OpTrait, TraitDef};
+use super::traits::{ConstantLike, OpTrait, TraitDef};
 use super::{FoldFn, OpDef, VerifyFn};
 use crate::builtin::StringAttr;
 use crate::context::{Class, DialectRef, InterfaceList, Model};
@@ -81,6 +81,8 @@ struct OpInfo<'c> {
     flags: u32,
     is_positional: bool,
     sole_type: Option<SoleType>,
+    /// The value of a constant without attributes.
+    constant_value: Option<Attribute<'c>>,
     property_names: &'c [StringAttr<'c>],
     default_properties: &'c [Option<Attribute<'c>>],
     /// The declared traits, and those that they imply.
@@ -127,10 +129,16 @@ impl<'c> OpInfo<'c> {
                 }
             }
         }
-        let defaults: Vec<_> =
-            fields.iter().map(|field| field.default.map(|default| default(ctx))).collect();
+        let defaults: Vec<_> = fields
+            .iter()
+            .map(|field| field.default.filter(|_| !field.optional).map(|default| default(ctx)))
+            .collect();
         let names: Vec<_> = fields.iter().map(|field| StringAttr::get(ctx, field.name)).collect();
+        let is_constant =
+            runtime.is_none() && traits.iter().any(|known| known.is::<ConstantLike>());
+        let without_value = def.filter(|_| is_constant && fields.is_empty());
         Self {
+            constant_value: without_value.map(|def| super::constant::value_of_kind(ctx, name, def)),
             name: arena.copy_str(name),
             def,
             flags: traits.iter().fold(0, |flags, known| flags | known.flag),
@@ -289,6 +297,11 @@ impl<'c> OpName<'c> {
     }
 
     #[inline]
+    pub(super) fn constant_value(self) -> Option<Attribute<'c>> {
+        self.0.get().constant_value
+    }
+
+    #[inline]
     pub(super) fn sole_type(self) -> Option<SoleType> {
         self.0.sole_type
     }
@@ -319,6 +332,19 @@ impl<'c> OpName<'c> {
     #[inline]
     pub fn default_properties(self) -> &'c [Option<Attribute<'c>>] {
         self.0.get().default_properties
+    }
+
+    /// The value that a slot stands for when it is empty.
+    #[inline(never)]
+    pub(crate) fn default_of(self, slot: usize) -> Option<Attribute<'c>> {
+        let made = || Some(self.def()?.properties[slot].default?(self.context()));
+        self.default_properties()[slot].or_else(made)
+    }
+
+    /// Whether the op says, with [`HasParent`](super::traits::HasParent), what it is inside.
+    #[allow(dead_code)]
+    pub(crate) fn declares_parent(self) -> bool {
+        self.traits().iter().any(|known| known.names_parent)
     }
 
     /// The slot of the inherent attribute with this name.

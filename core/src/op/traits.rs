@@ -14,12 +14,13 @@
 //! }
 //! ```
 
+use super::verify::verify_equally_many;
 use super::{FoldFn, Folded, OpKind, OpName, VerifyFn};
 use crate::builtin::{
     DYNAMIC, RankedTensorType, Shaped, ShapedType, UnrankedTensorType, VectorType,
 };
 use crate::ir::{Ir, Op, OpCast, Value};
-use crate::{Attribute, Context, Result, Type, ensure};
+use crate::{Attribute, Context, Error, Result, Type, bail, ensure};
 use smallvec::SmallVec;
 use std::any::TypeId;
 use std::marker::PhantomData;
@@ -41,6 +42,8 @@ pub trait OpTrait: 'static {
     const IS_MARKER: bool = false;
     #[doc(hidden)]
     const IMPLICIT_TERMINATOR: Option<fn(&Context) -> OpName<'_>> = None;
+    #[doc(hidden)]
+    const NAMES_PARENT: bool = false;
 
     /// Checks an op, after its fields and before the ops inside it.
     fn verify(_ir: &Ir<'_>, _op: Op) -> Result {
@@ -73,6 +76,7 @@ pub struct TraitDef {
     pub(crate) verify_regions: Option<VerifyFn>,
     pub(crate) fold: Option<FoldFn>,
     pub(crate) implicit_terminator: Option<fn(&Context) -> OpName<'_>>,
+    pub(crate) names_parent: bool,
 }
 
 impl TraitDef {
@@ -87,6 +91,7 @@ impl TraitDef {
             verify_regions: if T::IS_MARKER { None } else { Some(T::verify_regions) },
             fold: if T::IS_MARKER { None } else { Some(T::fold) },
             implicit_terminator: T::IMPLICIT_TERMINATOR,
+            names_parent: T::NAMES_PARENT,
         }
     }
 
@@ -152,6 +157,8 @@ traits! {
     GraphRegions;
     /// The op's regions use no value from outside it, so passes can run on such ops in parallel.
     IsolatedFromAbove;
+    /// Stack memory that is allocated in the op's regions is released when control leaves them.
+    AutomaticAllocationScope;
     /// The order of the operands does not matter. Folding moves constants last.
     Commutative {
         fn fold<'c>(ir: &mut Ir<'c>, op: Op, constants: &[Option<Attribute<'c>>]) -> Option<Folded<'c>> {
@@ -190,8 +197,15 @@ traits! {
             is_identity.then(|| op.operands(ir).collect())
         }
     };
-    /// The op has no operands and one result, whose value is the op's first attribute.
-    ConstantLike;
+    /// The op has no operands and one result, whose value is the op's first attribute. Without
+    /// attributes, all ops of its kind have one value.
+    ConstantLike {
+        fn verify(ir: &Ir<'_>, op: Op) -> Result {
+            let is_constant = op.operands(ir).is_empty() && op.results(ir).len() == 1 && op.constant_value(ir).is_some();
+            ensure!(is_constant, "is a constant, so it requires no operands, one result and the attribute `value`");
+            Ok(())
+        }
+    };
     /// The op has a name in a symbol table: `sym_name`, and maybe `sym_visibility`. An op whose
     /// `sym_name` is optional is a symbol when it has one.
     Symbol {
@@ -220,13 +234,41 @@ traits! {
     /// The op has no effects and no undefined behaviour: it can be removed, merged and moved.
     Pure: NoMemoryEffect, AlwaysSpeculatable;
     /// All operands and results have one type. Any of them stands for the others in formats and builders.
-    SameOperandsAndResultType;
+    SameOperandsAndResultType {
+        fn verify(ir: &Ir<'_>, op: Op) -> Result {
+            let (operands, results) = (op.operands(ir), op.results(ir));
+            let Some(first) = operands.type_at(0) else { bail!("expected 1 or more operands, but found 0") };
+            ensure!(!results.is_empty(), "expected 1 or more results");
+            match operands.types().all(|ty| ty == first) && results.types().all(|ty| ty == first) {
+                true => Ok(()),
+                false => Err(differing_types(ir, op, "requires the same type for all operands and results")),
+            }
+        }
+    };
     /// All operands have one type.
-    SameTypeOperands;
+    SameTypeOperands {
+        fn verify(ir: &Ir<'_>, op: Op) -> Result {
+            let operands = op.operands(ir);
+            match operands.type_at(0).is_none_or(|first| operands.types().all(|ty| ty == first)) {
+                true => Ok(()),
+                false => Err(differing_types(ir, op, "requires all operands to have the same type")),
+            }
+        }
+    };
     /// Several variadic operand fields are equally long, so the op needs no segment sizes.
-    SameVariadicOperandSize;
+    SameVariadicOperandSize {
+        fn verify(ir: &Ir<'_>, op: Op) -> Result {
+            let fields = op.name(ir).def().map_or(&[][..], |def| def.operands);
+            verify_equally_many("operand", fields, |field| op.operand_field(ir, field).len())
+        }
+    };
     /// Several variadic result fields are equally long, so the op needs no segment sizes.
-    SameVariadicResultSize;
+    SameVariadicResultSize {
+        fn verify(ir: &Ir<'_>, op: Op) -> Result {
+            let fields = op.name(ir).def().map_or(&[][..], |def| def.results);
+            verify_equally_many("result", fields, |field| op.result_field(ir, field).len())
+        }
+    };
     /// All operands and results have one element type. A scalar is its own.
     SameOperandsAndResultElementType {
         fn verify(ir: &Ir<'_>, op: Op) -> Result {
@@ -263,6 +305,17 @@ traits! {
 #[inline]
 fn all_types<'c>(ir: &Ir<'c>, op: Op) -> impl Iterator<Item = Type<'c>> + Clone {
     op.operands(ir).types().chain(op.results(ir).types())
+}
+
+/// Names the first operand or result whose type is not that of the first operand.
+#[cold]
+fn differing_types(ir: &Ir<'_>, op: Op, rule: &str) -> Error {
+    let (first, operands) = (op.operand(ir, 0).ty(ir), op.operands(ir).len());
+    let mut types = all_types(ir, op).enumerate();
+    let (index, other) = types.find(|&(_, ty)| ty != first).unwrap_or((0, first));
+    let (noun, index) =
+        index.checked_sub(operands).map_or(("operand", index), |index| ("result", index));
+    Error::new(format_args!("{rule}, but operand #0 is '{first}' and {noun} #{index} is '{other}'"))
 }
 
 #[inline]
@@ -313,6 +366,19 @@ pub fn have_compatible_shapes<'c>(types: impl Iterator<Item = Type<'c>> + Clone)
         && shaped.filter_map(Shaped::ranked_shape).all(agrees)
 }
 
+/// Whether two types are equal, or are tensors that could be once their dynamic sizes and ranks are
+/// known. It is what the `compatible` option of `#[op]` asks for by default.
+pub fn are_compatible_types<'c>(first: Type<'c>, second: Type<'c>) -> bool {
+    let ranked = Type::dyn_cast::<RankedTensorType<'c>>;
+    let is_tensor = |ty| ranked(ty).is_some() || ty.isa::<UnrankedTensorType<'c>>();
+    first == second
+        || is_tensor(first)
+            && is_tensor(second)
+            && first.element_type_or_self() == second.element_type_or_self()
+            && ranked(first).zip(ranked(second)).is_none_or(|(a, b)| a.encoding() == b.encoding())
+            && have_compatible_shapes([first, second].into_iter())
+}
+
 /// One kind of op or interface handle, or a tuple of them of which any will do.
 pub trait OpSet: 'static {
     /// Whether the op is one of them.
@@ -354,6 +420,8 @@ op_sets!(A B C D E F G H);
 pub struct HasParent<P>(PhantomData<P>);
 
 impl<P: OpSet> OpTrait for HasParent<P> {
+    const NAMES_PARENT: bool = true;
+
     fn verify(ir: &Ir<'_>, op: Op) -> Result {
         let is_inside = op.parent(ir).is_some_and(|parent| P::contains(ir, parent));
         ensure!(is_inside, "must be directly inside {}", P::describe(ir.context()));

@@ -1,7 +1,8 @@
 //! Checks an op against its description.
 
+use super::glue::property;
 use super::groups::segments;
-use super::{Arity, OpDef, Slot, TypeRule, TypeSource, ValueField};
+use super::{Arity, MixedIndex, OpDef, OpName, Slot, TypeRule, TypeSource, ValueField};
 use crate::context::DialectRef;
 use crate::interfaces::{AnyVerifyAttributes, AttributeSite, VerifyAttributes};
 use crate::ir::{Ir, Op, Values};
@@ -14,23 +15,7 @@ pub(crate) fn verify_op(ir: &Ir<'_>, op: Op) -> Result {
     let (name, is_plain) = (op.name(ir), op.is_plain(ir));
     match name.def() {
         Some(def) => {
-            verify_properties(ir, op, def)?;
-            let is_sound = name.is_positional() && has_sound_types(ir, op, def);
-            if !is_sound {
-                verify_values(
-                    "operand",
-                    def.operands,
-                    def.operand_segments,
-                    ir,
-                    op,
-                    op.operands(ir),
-                )?;
-                verify_values("result", def.results, def.result_segments, ir, op, op.results(ir))?;
-            }
-            if !(is_plain && def.regions.is_empty() && def.successors.is_empty()) {
-                verify_regions_and_successors(ir, op, def)?;
-            }
-            if !is_sound {
+            if !verify_declared(ir, op, name, def, is_plain)? {
                 def.relations.iter().try_for_each(|rule| verify_relation(ir, op, def, rule))?;
             }
             for verify in name.trait_verifiers() {
@@ -38,12 +23,48 @@ pub(crate) fn verify_op(ir: &Ir<'_>, op: Op) -> Result {
             }
             def.verify.map_or(Ok(()), |verify| verify(ir, op))?;
             if let Some(infer) = def.infer {
-                verify_inferred(infer(ir, op)?, op.results(ir))?;
+                verify_inferred(def, infer(ir, op)?, op.results(ir))?;
             }
         }
         None => verify_unregistered(ir, name.dialect(), name.dialect_name())?,
     }
     if is_plain { Ok(()) } else { verify_discardable_attrs(ir, op) }
+}
+
+/// Only the checks that the generated accessors rely on.
+#[allow(dead_code)]
+pub(crate) fn verify_fields(ir: &Ir<'_>, op: Op) -> Result {
+    let name = op.name(ir);
+    name.def().map_or(Ok(()), |def| verify_declared(ir, op, name, def, op.is_plain(ir)).map(drop))
+}
+
+/// Checks each field by itself. Returns whether the relations between them are known to hold too.
+#[inline(always)]
+fn verify_declared(
+    ir: &Ir<'_>,
+    op: Op,
+    name: OpName<'_>,
+    def: &OpDef,
+    is_plain: bool,
+) -> Result<bool> {
+    verify_properties(ir, op, def)?;
+    let is_sound = name.is_positional() && has_sound_types(ir, op, def);
+    if !is_sound {
+        verify_operands(ir, op, def)?;
+        verify_values("result", def.results, def.result_segments, ir, op, op.results(ir))?;
+    }
+    if !(is_plain && def.regions.is_empty() && def.successors.is_empty()) {
+        verify_regions_and_successors(ir, op, def)?;
+    }
+    Ok(is_sound)
+}
+
+pub(super) fn verify_operands(ir: &Ir<'_>, op: Op, def: &OpDef) -> Result {
+    verify_values("operand", def.operands, def.operand_segments, ir, op, op.operands(ir))?;
+    def.index_lists.iter().try_for_each(|list| {
+        let (field, numbers) = (usize::from(list.operands), property(ir, op, list.numbers.into()));
+        MixedIndex::verify(def.operands[field].name, numbers, op.operand_field(ir, field).len())
+    })
 }
 
 #[inline(never)]
@@ -86,6 +107,7 @@ pub(super) fn is_positional(def: &OpDef) -> bool {
     };
     is_plain(def.operands)
         && is_plain(def.results)
+        && def.index_lists.is_empty()
         && def.operand_segments.or(def.result_segments).is_none()
 }
 
@@ -190,6 +212,22 @@ fn verify_count(noun: &str, fixed: usize, is_variadic: bool, found: usize) -> Re
     Ok(())
 }
 
+/// Checks that the variadic ones among `fields` have the same `length`.
+pub(crate) fn verify_equally_many(
+    noun: &str,
+    fields: &[ValueField],
+    length: impl Fn(usize) -> usize,
+) -> Result {
+    let mut lengths =
+        (0..fields.len()).filter(|&field| fields[field].arity != Arity::One).map(length);
+    let first = lengths.next();
+    ensure!(
+        lengths.all(|length| Some(length) == first),
+        "requires its variadic {noun}s to be equally many"
+    );
+    Ok(())
+}
+
 fn verify_sizes(sizes: &[i32], name: &str, total: usize) -> Result {
     let sum: i64 = sizes.iter().copied().map(i64::from).sum();
     ensure!(sizes.iter().all(|&size| size >= 0), "`{name}` cannot hold a negative size");
@@ -261,7 +299,7 @@ fn verify_values(
 }
 
 #[inline(never)]
-fn verify_regions_and_successors(ir: &Ir<'_>, op: Op, def: &OpDef) -> Result {
+pub(super) fn verify_regions_and_successors(ir: &Ir<'_>, op: Op, def: &OpDef) -> Result {
     let (regions, successors) = (op.regions(ir), op.successors(ir).len());
     let is_variadic = def.regions.last().is_some_and(|last| last.arity == Arity::Many);
     verify_count(
@@ -316,7 +354,7 @@ fn verify_relation(ir: &Ir<'_>, op: Op, def: &OpDef, rule: &TypeRule) -> Result 
         let (found, name, source) =
             (types_in(ir, op, rule.target), def.field(rule.target).0, def.field(source).0);
         ensure!(
-            found == wanted,
+            accepts_all(def, &wanted, found.iter().copied()),
             "the types of `{name}` must be {relation} `{source}`, ({}), but are ({})",
             listed(wanted),
             listed(found)
@@ -348,8 +386,9 @@ fn verify_relation(ir: &Ir<'_>, op: Op, def: &OpDef, rule: &TypeRule) -> Result 
             .chain(sources.iter().filter_map(|&from| Some((*targets.first()?, from))))
             .collect()
     };
-    let Some((found, from)) =
-        pairs.into_iter().find(|&(found, from)| expected(from) != Some(found))
+    let Some((found, from)) = pairs
+        .into_iter()
+        .find(|&(found, from)| expected(from).is_none_or(|wanted| !def.accepts(wanted, found)))
     else {
         return Ok(());
     };
@@ -367,8 +406,17 @@ fn verify_relation(ir: &Ir<'_>, op: Op, def: &OpDef, rule: &TypeRule) -> Result 
     }
 }
 
-fn verify_inferred<'c>(inferred: Vec<Type<'c>>, results: Values<'_, 'c>) -> Result {
-    let is_right = results.types().eq(inferred.iter().copied());
+fn accepts_all<'c>(
+    def: &OpDef,
+    inferred: &[Type<'c>],
+    mut actual: impl Iterator<Item = Type<'c>>,
+) -> bool {
+    inferred.iter().all(|&wanted| actual.next().is_some_and(|found| def.accepts(wanted, found)))
+        && actual.next().is_none()
+}
+
+fn verify_inferred<'c>(def: &OpDef, inferred: Vec<Type<'c>>, results: Values<'_, 'c>) -> Result {
+    let is_right = accepts_all(def, &inferred, results.types());
     ensure!(
         is_right,
         "must have the result types ({}), but has ({})",

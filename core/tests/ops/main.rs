@@ -4,6 +4,7 @@ mod builders;
 mod dialect;
 mod formats;
 mod interfaces;
+mod shapes;
 mod verifier;
 
 use dialekt::prelude::*;
@@ -12,7 +13,12 @@ fn context() -> Context {
     let ctx = Context::new();
     ctx.allow_unregistered_dialects(true);
     ctx.load::<dialect::Test>();
+    ctx.load::<shapes::WithShapes>();
     ctx
+}
+
+fn canonicalize<'c>(ir: &mut Ir<'c>, module: ModuleOp<'c>) {
+    Greedy::canonicalizer().run(ir, *module).unwrap();
 }
 
 /// Defines `%0` and `%1` (i32), `%2` (f32), `%3` (i1) and `%4` (vector<2xf32>).

@@ -49,7 +49,7 @@ fn messages_name_the_field_and_what_was_expected_and_found() {
     );
     is_refused(
         r#"%5 = "test.compare"(%2, %4) : (f32, vector<2xf32>) -> i1"#,
-        "the type of `rhs` must be the type of `lhs`",
+        "requires all operands to have the same type, but operand #0 is 'f32'",
     );
     is_refused(
         r#""test.loop"(%0) ({ test.yield }) : (i32) -> ()"#,

@@ -5,6 +5,7 @@ mod parse;
 mod spacing;
 
 pub use parse::parse;
+use proc_macro2::{Span, TokenStream};
 pub use spacing::Spacing;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -19,6 +20,8 @@ pub enum Element {
     Directive(String, Vec<Element>),
     /// `custom<Name>(...)`
     Custom(String, Vec<Element>),
+    /// `3`, `true` or `"Rust::code"`, among the arguments of `custom`
+    Expression(String),
     /// `(... $x^ ...)?` or `(...):(...)?`
     Group(Group),
     /// `oilist(`a` $a | `b` $b)`
@@ -47,7 +50,7 @@ impl Element {
     pub fn variables(&self) -> Vec<&str> {
         let children: Vec<&Element> = match self {
             Self::Variable(name) => return vec![name],
-            Self::Literal(_) | Self::Whitespace(_) => Vec::new(),
+            Self::Literal(_) | Self::Whitespace(_) | Self::Expression(_) => Vec::new(),
             Self::Directive(name, _) if name == "ref" => Vec::new(),
             Self::Directive(_, arguments) | Self::Custom(_, arguments) => {
                 arguments.iter().collect()
@@ -56,6 +59,12 @@ impl Element {
             Self::Clauses(clauses) => clauses.iter().flatten().collect(),
         };
         children.into_iter().flat_map(Self::variables).collect()
+    }
+
+    /// The value of an argument of `custom` that is not a field, at the format's place.
+    pub fn literal_value(&self, span: Span) -> Option<TokenStream> {
+        let Self::Expression(code) = self else { return None };
+        syn::LitStr::new(code, span).parse().ok()
     }
 
     /// The first of `elements` that reads anything.
@@ -75,13 +84,13 @@ impl std::fmt::Display for Element {
                 write!(f, "{name}({})", arguments.join(", "))
             }
             Self::Custom(name, _) => write!(f, "custom<{name}>(...)"),
-            Self::Literal(text) => f.write_str(text),
+            Self::Literal(text) | Self::Expression(text) => f.write_str(text),
             _ => f.write_str("(...)"),
         }
     }
 }
 
 /// The function that a `custom<Name>` directive calls: `parse_name` or `print_name`.
-pub fn custom_function(verb: &str, name: &str, span: proc_macro2::Span) -> syn::Ident {
+pub fn custom_function(verb: &str, name: &str, span: Span) -> syn::Ident {
     syn::Ident::new(&format!("{verb}_{}", crate::names::snake_case(name)), span)
 }

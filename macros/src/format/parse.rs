@@ -192,7 +192,7 @@ impl<'f> Reader<'f> {
                     return self.fail_at(end, format!("`custom` needs an ASCII name: {fix}"));
                 };
                 self.expect(">")?;
-                Ok(Element::Custom(name.into(), self.arguments()?))
+                Ok(Element::Custom(name.into(), self.arguments(Self::custom_argument)?))
             }
             "oilist" => self.clauses(),
             name if WITHOUT_ARGUMENTS.contains(&name)
@@ -200,20 +200,45 @@ impl<'f> Reader<'f> {
             {
                 Ok(Element::Directive(name.into(), Vec::new()))
             }
-            name => Ok(Element::Directive(name.into(), self.arguments()?)),
+            name => Ok(Element::Directive(name.into(), self.arguments(Self::element)?)),
         }
     }
 
-    fn arguments(&mut self) -> Result<Vec<Element>> {
+    fn arguments(&mut self, argument: fn(&mut Self) -> Result<Element>) -> Result<Vec<Element>> {
         self.expect("(")?;
         let mut arguments = Vec::new();
         while !self.eat(")") {
             if !arguments.is_empty() {
                 self.expect(",")?;
             }
-            arguments.push(self.element()?);
+            arguments.push(argument(self)?);
         }
         Ok(arguments)
+    }
+
+    /// An element, or a literal: text in backticks, a number, a `bool`, or Rust code in quotes.
+    fn custom_argument(&mut self) -> Result<Element> {
+        let start = self.rest.trim_start();
+        let word = start.split([',', ')']).next().unwrap_or_default().trim_end();
+        let is_value = word.starts_with(|c: char| c.is_ascii_digit() || c == '-')
+            || ["true", "false"].contains(&word);
+        let (code, rest) = match start.chars().next() {
+            Some(quote @ ('`' | '"')) => match start[1..].split_once(quote) {
+                Some((text, rest)) if quote == '`' => (format!("{text:?}"), rest),
+                Some((code, rest)) => (code.into(), rest),
+                None => return Err(format!("this argument lacks its closing {quote}")),
+            },
+            _ if is_value => (word.into(), &start[word.len()..]),
+            _ => {
+                self.rest = start;
+                return self.element();
+            }
+        };
+        if syn::parse_str::<syn::Expr>(&code).is_err() {
+            return Err("this is not a Rust expression; text goes in backticks".into());
+        }
+        self.rest = rest;
+        Ok(Element::Expression(code))
     }
 
     fn clauses(&mut self) -> Result<Element> {

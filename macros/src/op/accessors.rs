@@ -4,6 +4,7 @@ use super::field::{Arity, Field, Kind};
 use super::model::Op;
 use crate::names::{self, docs_or, plain, prefixed, suffixed};
 use crate::options::Runtime;
+use crate::types;
 use proc_macro2::TokenStream;
 
 /// The type and the value of a field of `this`, given `ir`, which is borrowed for `'__i`.
@@ -21,8 +22,7 @@ pub fn read(op: &Op, field: &Field, this: TokenStream) -> (TokenStream, TokenStr
         (Kind::Property, arity) => {
             let attribute = field.as_attribute(lifetime);
             let function = if arity == Arity::One { code!(read) } else { code!(read_optional) };
-            let written = &field.written;
-            (code!(#written), code!(#attribute::#function(ir, #this, #index)))
+            (field.value_type(), code!(#attribute::#function(ir, #this, #index)))
         }
         (Kind::Region, Arity::One) => (code!(__d::Region), code!(#this.region(ir, #index))),
         (Kind::Region, _) => (code!(&'__i [__d::Region]), code!(&#this.regions(ir)[#index..])),
@@ -45,12 +45,30 @@ pub fn read(op: &Op, field: &Field, this: TokenStream) -> (TokenStream, TokenStr
     }
 }
 
+fn is_list_of_strings(pointee: &syn::Type) -> bool {
+    matches!(pointee, syn::Type::Slice(slice) if types::is_text(&slice.elem))
+}
+
+/// The type of a string or a slice that lives only for `borrow`.
+fn borrowed_type(field: &Field, borrow: &TokenStream) -> Option<TokenStream> {
+    let (pointee, inner) = (field.pointee()?, field.inner.as_ref()?);
+    Some(match types::bare(inner) {
+        _ if is_list_of_strings(pointee) => code!(&#borrow [&#borrow __d::str]),
+        syn::Type::Reference(_) => code!(&#borrow #pointee),
+        of_shape => code!(&#borrow <#of_shape as __d::ops::Deref>::Target),
+    })
+}
+
 /// The type that a setter or a builder takes for an operand, attribute or successor, with
 /// references living for `borrow`.
 pub fn given_type(field: &Field, borrow: &TokenStream) -> TokenStream {
     let item = if field.kind == Kind::Successor { code!(__d::Block) } else { code!(__d::Value) };
     match (field.kind, field.arity) {
-        (Kind::Property, _) => quote::ToTokens::to_token_stream(&field.written),
+        (Kind::Property, arity) => match (borrowed_type(field, borrow), arity) {
+            (None, _) => field.value_type(),
+            (Some(borrowed), Arity::One) => borrowed,
+            (Some(borrowed), _) => code!(__d::Option<#borrowed>),
+        },
         (_, Arity::One) => item,
         (_, Arity::Optional) => code!(__d::Option<#item>),
         (_, Arity::Many) => code!(&#borrow [#item]),
@@ -61,7 +79,11 @@ pub fn given_type(field: &Field, borrow: &TokenStream) -> TokenStream {
 /// The content of an attribute's slot for `value`, which is an `Option` if `is_optional`.
 pub fn to_slot(op: &Op, field: &Field, value: TokenStream, is_optional: bool) -> TokenStream {
     let attribute = field.as_attribute(&op.lifetime);
-    let convert = code!(#attribute::to_slot);
+    let convert = match field.pointee() {
+        Some(pointee) if is_list_of_strings(pointee) => code!(__d::strings_to_slot),
+        Some(_) => quote::quote_spanned!(field.span()=> __d::borrowed_to_slot),
+        None => code!(#attribute::to_slot),
+    };
     match is_optional {
         _ if field.is_flag => code!(__d::flag_attr(ctx, #value)),
         true => code!(#convert(ctx, #value)),
@@ -103,26 +125,41 @@ pub fn methods(op: &Op) -> TokenStream {
             || op.private_build.as_ref().is_some_and(|build| build == name)
             || generated_for("set_")
                 .is_some_and(|kind| !matches!(kind, Kind::Result | Kind::Region))
-            || generated_for("build_") == Some(Kind::Region)
+            || ["build_", "fill_"]
+                .into_iter()
+                .any(|prefix| generated_for(prefix) == Some(Kind::Region))
     };
     let methods = op.fields.iter().map(|field| {
         let (name, noun) = (plain(&field.name), field.kind.noun());
-        let (getter, docs) = (names::accessor(&field.name, is_taken), docs_or(&field.attrs, &format!("The `{name}` {noun}.")));
+        let docs = match (&field.index_list, &field.numbers_of) {
+            (Some(list), _) => docs_or(&[], &format!("The operands among `{}`.", plain(&list.name))),
+            (_, Some(list)) => docs_or(&[], &format!("The numbers of `{}`, with `DYNAMIC` for each operand.", plain(list))),
+            _ => docs_or(&field.attrs, &format!("The `{name}` {noun}.")),
+        };
+        let getter = names::accessor(&field.name, is_taken);
+        // A shape's parameter may be the type of an attribute.
+        let inner = &field.inner;
+        let bound = (field.kind == Kind::Property && !op.params.is_empty())
+            .then(|| code!(where #inner: __d::OpAttribute<#lifetime>));
         let (returned, value) = read(op, field, code!(self.0));
         let borrow = (field.arity == Arity::Many || field.arity == Arity::Lists).then(|| code!('__i));
         let setter = write(op, field).map(|body| {
-            let (setter, given, doc) = (prefixed("set_", &field.name), given_type(field, &code!('_)), format!("Sets `{name}`."));
-            code!(#[doc = #doc] #[inline] #[track_caller] #vis fn #setter(self, ir: &mut __d::Ir<#lifetime>, value: #given) { #body })
+            let (setter, doc) = (prefixed("set_", &field.name), format!("Sets `{name}`."));
+            let (given, convert) = match field.is_single_operand() {
+                true => (code!(impl __d::AsValue), Some(code!(let value = __d::AsValue::as_value(value, ir);))),
+                false => (given_type(field, &code!('_)), None),
+            };
+            code!(#[doc = #doc] #[inline] #[track_caller] #vis fn #setter(self, ir: &mut __d::Ir<#lifetime>, value: #given) #bound { #convert #body })
         });
         code! {
             #docs
             #[inline]
             #[track_caller]
-            #vis fn #getter<#borrow>(self, ir: &#borrow __d::Ir<#lifetime>) -> #returned { #value }
+            #vis fn #getter<#borrow>(self, ir: &#borrow __d::Ir<#lifetime>) -> #returned #bound { #value }
             #setter
         }
     });
-    methods.collect()
+    methods.chain(super::index_list::methods(op)).collect()
 }
 
 /// `NameConstants`: what a fold knows about each operand field.

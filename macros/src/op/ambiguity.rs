@@ -30,6 +30,10 @@ fn term(op: &Op, element: &Element) -> Option<Term> {
             ("operands", _) => all(Kind::Operand, OPERAND, Count::ListThatLooksAhead),
             ("successors", _) => all(Kind::Successor, BLOCK, Count::One),
             ("regions", _) => all(Kind::Region, Token::literal("{"), Count::One),
+            (super::index_list::DIRECTIVE, [Element::Variable(operands), _]) => {
+                let (open, _) = field(operands)?.index_list.as_ref()?.brackets;
+                (Token::literal(open), Count::One, false)
+            }
             ("functional-type", _) => (Token::literal("("), Count::One, false),
             ("type", [Element::Variable(name)]) => match field(name)?.arity {
                 Arity::Lists => (Token::literal("("), Count::List, true),
@@ -48,7 +52,7 @@ fn term(op: &Op, element: &Element) -> Option<Term> {
 }
 
 fn variable(field: &Field) -> Term {
-    let inner = field.inner.as_ref().unwrap_or(&field.written);
+    let inner = field.outline.as_ref().unwrap_or(&field.written);
     let token = match field.kind {
         Kind::Property if field.is_flag => return Term::Silent,
         Kind::Property if field.is_symbol => Token::SYMBOL,

@@ -35,7 +35,7 @@ pub fn check_group(
             name(flag)
         ));
     }
-    if op.verify.is_some() {
+    if op.is_verified() {
         return Ok(());
     }
     if let Some(&lost) = other.first() {
@@ -61,7 +61,7 @@ pub fn check_clause(op: &Op, clause: &[Element], fields: &[usize]) -> Result<(),
             "the clause `{}` needs a field to remember it by: add a `#[field(flag)]` and mention it there",
             clause[0]
         )),
-        _ if op.verify.is_some() => Ok(()),
+        _ if op.is_verified() => Ok(()),
         _ => check_flags(op, clause, fields),
     }
 }

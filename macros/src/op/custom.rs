@@ -1,14 +1,14 @@
 //! The glue of `custom<Name>(...)` in an op's format.
 //!
-//! `parse_name(parser, refs...)` returns the other arguments, as a tuple unless there is one, and
+//! `parse_name(parser, refs and literals...)` returns the other arguments, as a tuple unless there is one, and
 //! in an `Option` at the start of a group. `print_name(printer, all...)` gets what the accessors return.
 
 use super::accessors;
 use super::field::{Arity, Field, Kind};
 use super::format::{Lowering, Typed, variable};
 use crate::format::{Element, custom_function};
-use crate::names::{local, plain};
-use proc_macro2::TokenStream;
+use crate::names::{local, placed, plain};
+use proc_macro2::{Span, TokenStream};
 use quote::quote_spanned;
 
 #[derive(Clone, Copy)]
@@ -29,6 +29,11 @@ pub fn expand(
     let references: Vec<_> =
         arguments.iter().map(|argument| reference(lowering, argument)).collect();
     for (argument, reference) in arguments.iter().zip(references) {
+        if let Some(value) = argument.literal_value(lowering.span) {
+            inputs.push(value.clone());
+            printed.push(value);
+            continue;
+        }
         let argument = match reference {
             Some(referenced) => {
                 referenced.inspect(|&referenced| inputs.push(referenced.parsed()))?
@@ -41,7 +46,10 @@ pub fn expand(
         custom_function("parse", name, lowering.span),
         custom_function("print", name, lowering.span),
     );
-    let values: Vec<_> = (0..bound.len()).map(|index| local("value", index)).collect();
+    // At the format's place, so that a wrong collection is reported there.
+    let place = Span::mixed_site().located_at(lowering.span);
+    let values: Vec<_> =
+        (0..bound.len()).map(|index| placed(&local("value", index), place)).collect();
     let stores = bound.iter().zip(&values).map(|(argument, value)| argument.store(code!(#value)));
     let returned = bound.iter().map(|argument| argument.returned(lowering));
     let (mut pattern, mut returned) = (code!((#(#values),*)), code!((#(#returned),*)));
@@ -59,22 +67,24 @@ pub fn expand(
         Argument::Types(typed) => Some(typed.expand()).map(|typed| code!(Types(#typed))),
         Argument::AttrDict => None,
     });
-    let lifetime = &lowering.op.lifetime;
-    Some(code!(Custom(&{
-        #[allow(unused_parens, unused_variables)]
-        fn __parse<#lifetime>(parser: &mut __d::OpParser<'_, #lifetime>, fields: &mut __d::ParsedFields<'_, #lifetime>) -> __d::Result<__d::bool> {
+    let custom = code!(Custom(&__d::Custom {
+        parse: |parser, fields| {
+            let _ = &fields;
+            #[allow(unused_parens)]
             let parsed: __d::Result<#returned> = #parse;
+            #[allow(unused_parens)]
             let #pattern = parsed? #otherwise;
             #(#stores)*
             __d::Ok(true)
-        }
-        #[allow(unused_variables)]
-        fn __print<#lifetime>(op: __d::Op, printer: &mut __d::OpPrinter<'_, #lifetime>) {
+        },
+        print: |op, printer| {
             let ir = printer.ir();
+            let _ = (op, ir);
             #print;
-        }
-        __d::Custom { parse: __parse, print: __print, binds: &[#(__d::Element::#binds),*] }
-    })))
+        },
+        binds: &[#(__d::Element::#binds),*],
+    }));
+    Some(crate::types::replace_lifetime(custom, Some(&lowering.op.lifetime), "_"))
 }
 
 /// For `ref(...)`, what it refers to, if that is valid.
@@ -121,17 +131,17 @@ fn bind<'o>(lowering: &mut Lowering<'o>, argument: &Element) -> Option<Argument<
             lowering.note_dictionary("attr-dict").map(|()| Argument::AttrDict)
         }
         _ => lowering.fail(format!(
-            "`{argument}` cannot be an argument of `custom`, which takes `$field`, `type(...)`, `ref(...)` and `attr-dict`",
+            "`{argument}` cannot be an argument of `custom`, which takes `$field`, `type(...)`, `ref(...)`, `attr-dict` and literals",
         )),
     }
 }
 
-/// `T`, `Option<T>`, `Vec<T>` or `Vec<Vec<T>>`.
+/// `T`, `Option<T>`, any collection, or `Vec<Vec<T>>`.
 fn holder(arity: Arity, item: TokenStream) -> TokenStream {
     match arity {
         Arity::One => item,
         Arity::Optional => code!(__d::Option<#item>),
-        Arity::Many => code!(__d::Vec<#item>),
+        Arity::Many => code!(_),
         Arity::Lists => code!(__d::Vec<__d::Vec<#item>>),
     }
 }
@@ -160,11 +170,17 @@ impl Argument<'_> {
 
     /// Puts what the user's parser has returned into `fields`.
     fn store(self, value: TokenStream) -> TokenStream {
+        let is_typed = matches!(self, Self::Types(_));
+        let items = match self.arity() {
+            Arity::One => code!([#value]),
+            Arity::Lists if is_typed => code!(#value.concat()),
+            _ => value.clone(),
+        };
         let field = match self {
             Self::AttrDict => return code!(fields.add_attrs(#value)?;),
             Self::Types(typed) => {
                 let typed = typed.expand();
-                return code!(fields.set_types(#typed, #value););
+                return code!(fields.set_types(#typed, #items););
             }
             Self::Field(field) => field,
         };
@@ -176,9 +192,10 @@ impl Argument<'_> {
                 (code!(set_property), code!(__d::Some(#value)))
             }
             Kind::Property => (code!(set_property), value),
-            Kind::Region => (code!(set_regions), value),
-            Kind::Successor => (code!(set_successors), value),
-            Kind::Operand | Kind::Result => (code!(set_operands), value),
+            Kind::Region => (code!(set_regions), items),
+            Kind::Successor => (code!(set_successors), items),
+            _ if field.arity == Arity::Lists => (code!(set_operand_lists), value),
+            Kind::Operand | Kind::Result => (code!(set_operands), items),
         };
         let index = field.index;
         code!(fields.#method(#index, #value);)

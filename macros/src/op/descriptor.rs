@@ -1,7 +1,7 @@
 //! An op's constant descriptor, and the impls of its handle.
 
 use super::accessors::make_constants_view;
-use super::field::{Arity, Field, Kind};
+use super::field::{Arity, Field, Kind, Link};
 use super::format::Format;
 use super::inference::Rule;
 use super::model::{OPERAND_SEGMENTS, Op, RESULT_SEGMENTS};
@@ -31,24 +31,17 @@ pub fn expand(op: &Op, format: Option<&Format>, build_rules: &[Rule]) -> TokenSt
     );
     list(code!(regions), op.of(Kind::Region).map(|field| region(op, field)).collect());
     list(code!(successors), op.of(Kind::Successor).map(|field| successor(op, field)).collect());
-    list(
-        code!(relations),
-        op.relations.iter().map(|relation| Rule::Derived(relation.clone()).expand(op)).collect(),
-    );
+    // The traits that tie all types together check themselves.
+    let relations = op.relations.iter().filter(|relation| !matches!(relation.link, Link::AllSame));
+    list(code!(relations), relations.map(|it| Rule::Derived(it.clone()).expand(op)).collect());
+    list(code!(index_lists), super::index_list::descriptors(op));
     list(code!(build_rules), build_rules.iter().map(|rule| rule.expand(op)).collect());
-    let as_data = |declared: &syn::Type| {
-        let at_static = types::replace_lifetime(declared, Some(lifetime), "static");
-        quote_spanned!(declared.span()=> __d::TraitDef::of::<#at_static>())
-    };
-    list(code!(traits), op.traits.iter().map(as_data).collect());
-    list(
-        code!(interfaces),
-        op.interfaces
-            .iter()
-            .map(|path| crate::interface::implementation(code!(#name<'static>), path))
-            .collect(),
-    );
-    list(code!(patterns), op.patterns.iter().map(pattern).collect());
+    list(code!(traits), traits(op));
+    let implement = |path| crate::interface::implementation(code!(#name<'static>), path);
+    let inherited = op.inherited.interfaces.iter().map(|path| code!(#path::<#name<'static>>));
+    list(code!(interfaces), op.interfaces.iter().map(implement).chain(inherited).collect());
+    let patterns = op.patterns.iter().map(|path| pattern(op, path));
+    list(code!(patterns), patterns.chain(op.inherited.patterns.iter().cloned()).collect());
     for (key, attr) in
         [(code!(operand_segments), OPERAND_SEGMENTS), (code!(result_segments), RESULT_SEGMENTS)]
     {
@@ -57,22 +50,25 @@ pub fn expand(op: &Op, format: Option<&Format>, build_rules: &[Rule]) -> TokenSt
         );
     }
     entries.extend(op.default_dialect.iter().map(|dialect| code!(default_dialect: #dialect,)));
+    entries.extend(op.result_name.iter().map(|name| code!(result_name: #name,)));
     entries.extend(hooks(op, format));
-    // The fields are gone from the struct, and the imports that they used must not look unused.
-    let markers =
-        op.fields.iter().filter(|field| field.kind != Kind::Property).map(|field| &field.written);
-    let declared = [
-        (op.verify, code!(VerifyOption)),
-        (op.infer, code!(InferOption)),
-        (op.has_own_syntax, code!(SyntaxOption)),
-    ];
-    let declared = declared.into_iter().filter_map(|(option, marker)| option.and(Some(marker)));
+    let markers = markers(op);
+    let markers = (!markers.is_empty()).then(
+        || code!(#[allow(dead_code)] type __Fields<#lifetime> = (&#lifetime (), #(#markers),*);),
+    );
+    let own_syntax = op.has_own_syntax.filter(|_| op.inherited.syntax.is_none());
+    let declared =
+        declared_hooks(op.verify, op.infer.filter(|_| op.inherited.infer.is_none()), own_syntax);
     let function_syntax =
-        op.has_own_syntax.and(op.has_function_syntax).map(|span| function_syntax(op, span));
+        own_syntax.and(op.has_function_syntax).map(|span| function_syntax(op, span));
+    let one_result = op.has_one_result().then(|| code!(impl __d::OneResult for #name<'_> {}));
+    let constant_check = op.constant.as_ref().map(|&(span, _)| check_constant(span));
     code! {
         #function_syntax
 
-        #(impl __d::Declares<__d::#declared> for #name<'_> {})*
+        #(impl __d::Declares<#declared> for #name<'_> {})*
+        #one_result
+        #constant_check
 
         static __DEF: __d::OpDef = __d::OpDef {
             mnemonic: #mnemonic,
@@ -82,19 +78,14 @@ pub fn expand(op: &Op, format: Option<&Format>, build_rules: &[Rule]) -> TokenSt
             ..__d::OpDef::EMPTY
         };
 
-        #[allow(dead_code)]
-        type __Fields<#lifetime> = (&#lifetime (), #(#markers),*);
-
-        #[inline]
-        #[allow(dead_code)]
-        fn __own<#lifetime>(op: __d::Op) -> #name<#lifetime> { #name(op, __d::PhantomData) }
+        #markers
 
         impl __d::OpKind for #name<'_> {
             const DEF: &'static __d::OpDef = &__DEF;
             const MNEMONIC: &'static __d::str = #mnemonic;
             type At<'c> = #name<'c>;
             #[inline]
-            fn assume(op: __d::Op) -> Self { __own(op) }
+            fn assume(op: __d::Op) -> Self { Self(op, __d::PhantomData) }
         }
 
         impl __d::Clone for #name<'_> {
@@ -124,6 +115,43 @@ pub fn expand(op: &Op, format: Option<&Format>, build_rules: &[Rule]) -> TokenSt
     }
 }
 
+/// The fields are gone from the struct, and the imports that they used must not look unused.
+pub fn markers(op: &Op) -> Vec<&syn::Type> {
+    let is_marker = |field: &&Field| field.kind != Kind::Property && !field.is_inherited;
+    op.fields.iter().filter(is_marker).map(|field| &field.written).collect()
+}
+
+/// The arguments of `Declares` for the hooks that a handle is to implement.
+pub fn declared_hooks(
+    verify: Option<Span>,
+    infer: Option<Span>,
+    syntax: Option<Span>,
+) -> Vec<TokenStream> {
+    let hooks = [
+        (verify, code!(__d::VerifyOption)),
+        (infer, code!(__d::InferOption)),
+        (syntax, code!(__d::SyntaxOption)),
+    ];
+    hooks.into_iter().filter_map(|(option, marker)| option.and(Some(marker))).collect()
+}
+
+/// The `TraitDef`s. A shape is a trait, which implies those that it lists.
+pub fn traits(op: &Op) -> Vec<TokenStream> {
+    let declared =
+        op.shape.iter().map(|shape| code!(#shape)).chain(op.traits.iter().map(|ty| code!(#ty)));
+    let as_data = |declared: TokenStream| {
+        let at_static = types::replace_lifetime(&declared, Some(&op.lifetime), "static");
+        quote_spanned!(declared.span()=> __d::TraitDef::of::<#at_static>())
+    };
+    declared.map(as_data).collect()
+}
+
+/// Only the compiler knows whether an alias or another trait brings `ConstantLike`.
+fn check_constant(option: Span) -> TokenStream {
+    let message = "`constant` gives the value of a constant: add `ConstantLike` to the op's traits";
+    quote_spanned!(option=> const _: () = ::core::assert!(__d::is_constant_like(&__DEF), #message);)
+}
+
 fn function_syntax(op: &Op, span: Span) -> TokenStream {
     let Op { name, lifetime, .. } = op;
     // An op that is not `FunctionLike` is reported at the option.
@@ -142,41 +170,62 @@ fn function_syntax(op: &Op, span: Span) -> TokenStream {
     }
 }
 
+/// `<Handle as Trait>`, placed at the option that asks for the impl.
+pub fn hook(op: &Op, span: Span, user_trait: TokenStream) -> TokenStream {
+    let (name, params) = (names::placed(&op.name, span), op.param_names());
+    quote_spanned!(span=> <#name<'_, #(#params),*> as __d::#user_trait<'_>>)
+}
+
+pub fn infer(op: &Op, span: Span) -> TokenStream {
+    let (user, this) = (hook(op, span, code!(InferTypes)), op.assume(code!(op)));
+    code!(|ir, op| #user::infer_types(#this, ir))
+}
+
+pub fn own_syntax(op: &Op, span: Span) -> TokenStream {
+    let (user, this) = (hook(op, span, code!(OpSyntax)), op.assume(code!(op)));
+    code!(__d::SyntaxDef::Custom { parse: |parser, op| #user::parse(parser, op), print: |op, printer| #user::print(#this, printer) })
+}
+
 fn hooks(op: &Op, format: Option<&Format>) -> Vec<TokenStream> {
-    let of = |span, user_trait: TokenStream| {
-        let name = names::placed(&op.name, span);
-        quote_spanned!(span=> <#name<'_> as __d::#user_trait<'_>>)
-    };
-    let mut hooks = Vec::new();
-    hooks.extend(op.verify.map(|span| of(span, code!(VerifyOp))).map(|user| {
-        let after = (op.of(Kind::Region).count() > 0).then(
-            || code!(verify_regions: __d::Some(|ir, op| #user::verify_regions(__own(op), ir)),),
-        );
-        code!(verify: __d::Some(|ir, op| #user::verify(__own(op), ir)), #after)
+    let (mut hooks, this) = (Vec::new(), op.assume(code!(op)));
+    hooks.extend(op.verify.map(|span| hook(op, span, code!(VerifyOp))).map(|user| {
+        code! {
+            verify: __d::Some(|ir, op| #user::verify(#this, ir)),
+            verify_regions: __d::Some(|ir, op| #user::verify_regions(#this, ir)),
+        }
     }));
-    hooks.extend(
-        op.infer
-            .map(|span| of(span, code!(InferTypes)))
-            .map(|user| code!(infer: __d::Some(|ir, op| #user::infer_types(__own(op), ir)),)),
-    );
-    hooks.extend(op.fold.map(|span| of(span, code!(Fold))).map(|user| {
+    let infer = op.inherited.infer.clone().or_else(|| op.infer.map(|span| infer(op, span)));
+    hooks.extend(infer.map(|infer| code!(infer: __d::Some(#infer),)));
+    hooks.extend(op.compatible.iter().map(|(_, test)| code!(compatible: __d::Some(#test),)));
+    hooks.extend(op.constant.iter().map(|(_, value)| code!(constant: __d::Some(#value),)));
+    hooks.extend(op.fold.map(|span| hook(op, span, code!(Fold))).map(|user| {
         let view = make_constants_view(op);
-        code!(fold: __d::Some(|ir, op, constants| { let _ = constants; let view = #view; #user::fold(__own(op), ir, view) }),)
+        code!(fold: __d::Some(|ir, op, constants| { let _ = constants; let view = #view; #user::fold(#this, ir, view) }),)
     }));
-    hooks.extend(op.has_own_syntax.map(|span| of(span, code!(OpSyntax))).map(|user| {
-        code!(syntax: __d::SyntaxDef::Custom { parse: |parser, op| #user::parse(parser, op), print: |op, printer| #user::print(__own(op), printer) },)
-    }));
-    hooks.extend(format.map(|Format { text, elements, rules, .. }| {
-        let rules = rules.iter().map(|rule| rule.expand(op));
-        code!(syntax: __d::SyntaxDef::Format { text: #text, elements: &[#(#elements),*], rules: &[#(#rules),*] },)
-    }));
+    let inherited = op.inherited.syntax.clone();
+    let syntax = match format {
+        Some(Format { text, elements, rules, .. }) => {
+            let elements = inherited.unwrap_or_else(|| code!(&[#(#elements),*]));
+            let rules = rules.iter().map(|rule| rule.expand(op));
+            Some(
+                code!(__d::SyntaxDef::Format { text: #text, elements: #elements, rules: &[#(#rules),*] }),
+            )
+        }
+        None => op.has_own_syntax.map(|span| inherited.unwrap_or_else(|| own_syntax(op, span))),
+    };
+    hooks.extend(syntax.map(|syntax| code!(syntax: #syntax,)));
     hooks
 }
 
-fn pattern(path: &syn::Path) -> TokenStream {
+pub fn pattern(op: &Op, path: &syn::Path) -> TokenStream {
     let name = path.segments.last().map(|segment| plain(&segment.ident));
-    let call = quote_spanned!(path.span()=> __d::apply_pattern);
-    code!(__d::PatternDef { name: #name, apply: |op, builder| #call(__own(op), builder, #path) })
+    let (call, this) = (quote_spanned!(path.span()=> __d::apply_pattern), op.assume(code!(op)));
+    code!(__d::PatternDef { name: #name, apply: |op, builder| #call(#this, builder, #path) })
+}
+
+pub fn region_arguments(op: &Op, types: &TokenStream) -> TokenStream {
+    let this = op.assume(code!(op));
+    code!(|ir, op| __d::apply_in::<_, __d::Vec<__d::Type<'_>>>(#this, ir, #types))
 }
 
 /// The entries that every field has, where they differ from the defaults.
@@ -210,7 +259,8 @@ fn property(op: &Op, index: usize, format: Option<&Format>) -> TokenStream {
     if field.is_flag {
         return code!(__d::PropertyField { #common #in_format ..__d::FLAG });
     }
-    let optional = (field.arity == Arity::Optional).then(|| code!(optional: true,));
+    let optional =
+        (field.arity == Arity::Optional || field.may_be_unset).then(|| code!(optional: true,));
     let default = field
         .default
         .as_ref()
@@ -230,11 +280,10 @@ fn property(op: &Op, index: usize, format: Option<&Format>) -> TokenStream {
 }
 
 fn region(op: &Op, field: &Field) -> TokenStream {
-    let (common, name) = (common(field), &op.name);
+    let common = common(field);
     let (min, max) = (field.blocks.0.iter(), field.blocks.1.iter());
-    let arguments = field.arguments.as_ref().map(|types| {
-        code!(arguments: __d::Some(|ir, op| __d::apply_in::<#name<'_>, __d::Vec<__d::Type<'_>>>(__own(op), ir, #types)),)
-    });
+    let arguments = field.arguments.as_ref().map(|types| region_arguments(op, types));
+    let arguments = arguments.map(|function| code!(arguments: __d::Some(#function),));
     code!(__d::RegionField { #common #(min_blocks: #min,)* #(max_blocks: #max,)* #arguments ..__d::REGION })
 }
 

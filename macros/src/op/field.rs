@@ -1,5 +1,6 @@
 //! One field of an op. Its type says what it is.
 
+use super::index_list::{self, IndexList};
 use crate::errors::{Errors, reject_stray_attributes};
 use crate::names::plain;
 use crate::options::Options;
@@ -60,6 +61,7 @@ pub enum Link {
     Listed(TokenStream, String),
 }
 
+#[derive(Clone)]
 pub struct Field {
     pub name: Ident,
     pub attrs: Vec<Attribute>,
@@ -71,8 +73,17 @@ pub struct Field {
     pub written: Type,
     /// The constraint of an operand or result, or the value type of an attribute.
     pub inner: Option<Type>,
+    /// How `inner` is spelt where it is declared, for what its name tells.
+    pub outline: Option<Type>,
     /// The name in MLIR's text.
     pub text_name: String,
+    /// Whether the name of its attribute was given, so that `rename_all` leaves it alone.
+    pub is_named: bool,
+    pub is_inherited: bool,
+    /// For the operands of a `DynamicIndexList`, the list.
+    pub index_list: Option<IndexList>,
+    /// For the attribute of a `DynamicIndexList`, the list's name.
+    pub numbers_of: Option<Ident>,
     pub relation: Option<(Ident, Link)>,
     /// Whether the constraint is known to allow one type only.
     pub is_fixed: bool,
@@ -81,26 +92,29 @@ pub struct Field {
     pub segments_name: Option<String>,
     /// An expression, which may use `ctx`.
     pub default: Option<TokenStream>,
+    /// Whether its slot stays empty when the default applies.
+    pub may_be_unset: bool,
     pub constraint: Option<Type>,
     pub is_flag: bool,
     pub is_symbol: bool,
     pub blocks: (Option<LitInt>, Option<LitInt>),
-    pub arguments: Option<Expr>,
+    pub arguments: Option<TokenStream>,
     pub passes: Option<Ident>,
     /// Whether it has a mistake, so that what follows from it need not be reported.
     pub is_faulty: bool,
 }
 
 /// The options of each kind of field, to say where a misplaced one belongs.
-const OPTIONS: [(&str, &str); 5] = [
+const OPTIONS: [(&str, &str); 6] = [
     (
         "operands and results",
         "same_as element_of bool_like inputs_of results_of from list_from via fixed allocates frees reads writes",
     ),
     ("a `Vec<Vec<Operand>>`", "segments"),
-    ("attributes", "default flag symbol constraint"),
+    ("attributes", "default optional flag symbol constraint"),
     ("regions", "blocks min_blocks max_blocks arguments"),
     ("successors", "operands"),
+    ("a `DynamicIndexList`", "parens"),
 ];
 
 const FIXED_TYPES: [&str; 12] = [
@@ -118,6 +132,26 @@ const FIXED_TYPES: [&str; 12] = [
     "NoneType",
 ];
 
+pub fn is_fixed_type(constraint: &Type) -> bool {
+    FIXED_TYPES.contains(&types::name_of(constraint).as_str())
+}
+
+/// For `#[field(is = outline)]`, the constraint or value type inside the alias `written`.
+fn inside_alias(errors: &Errors, written: &Type, outline: &Type) -> Option<Type> {
+    let (kind, arity, inner) = classify(outline);
+    let outline = match (kind, arity, inner) {
+        (Kind::Property, Arity::Optional, Some(Type::Infer(_))) => code!(__d::AnyOption),
+        (Kind::Property, ..) | (.., Some(_)) => {
+            let examples = "`Operand`, `Vec<Output>` or `Option<_>`";
+            errors.on(outline, format!("`is` takes what the alias stands for, without the type inside: {examples}, for example"));
+            return None;
+        }
+        _ => outline.to_token_stream(),
+    };
+    let inner = quote_spanned!(written.span()=> <#written as __d::Alias<#outline>>::Inner);
+    Some(Type::Verbatim(inner))
+}
+
 /// What a field is, how many of it, and the type inside the wrappers.
 fn classify(ty: &Type) -> (Kind, Arity, Option<&Type>) {
     let kind_of = |ty: &Type| match types::name_of(ty).as_str() {
@@ -127,6 +161,9 @@ fn classify(ty: &Type) -> (Kind, Arity, Option<&Type>) {
         "Successor" => Some(Kind::Successor),
         _ => None,
     };
+    if types::name_of(ty) == "DynamicIndexList" {
+        return (Kind::Operand, Arity::Many, types::argument(ty));
+    }
     let list = types::unwrap(ty, "Vec");
     let optional = types::unwrap(ty, "Option");
     let candidates = [
@@ -146,13 +183,24 @@ fn classify(ty: &Type) -> (Kind, Arity, Option<&Type>) {
 }
 
 impl Field {
-    pub fn parse(errors: &Errors, mut field: syn::Field, lifetime: &syn::Lifetime) -> Option<Self> {
+    /// One field, or two for a `DynamicIndexList`.
+    pub fn parse(errors: &Errors, mut field: syn::Field, lifetime: &syn::Lifetime) -> Vec<Self> {
         let before = errors.count();
-        super::mistaken::correct(errors, &mut field.ty, lifetime);
         let mut options = Options::take_from(errors, &mut field.attrs, "field");
         reject_stray_attributes(errors, &field.attrs);
-        let (kind, arity, inner) = classify(&field.ty);
-        let name = field.ident?;
+        let alias: Option<Type> = options.value("is");
+        if alias.is_none() {
+            super::mistaken::correct(errors, &mut field.ty, lifetime);
+        }
+        let outline = alias.as_ref().unwrap_or(&field.ty);
+        let is_index_list = types::name_of(outline) == "DynamicIndexList";
+        let (kind, arity, inner) = classify(outline);
+        let inner = match &alias {
+            Some(outline) => inside_alias(errors, &field.ty, outline)
+                .or_else(|| (kind == Kind::Property).then(|| syn::parse_quote!(bool))),
+            None => inner.cloned(),
+        };
+        let Some(name) = field.ident else { return Vec::new() };
         let mut this = Self {
             text_name: plain(&name),
             name,
@@ -160,14 +208,19 @@ impl Field {
             kind,
             arity,
             index: 0,
-            is_fixed: kind != Kind::Property
-                && inner.is_some_and(|ty| FIXED_TYPES.contains(&types::name_of(ty).as_str())),
-            inner: inner.cloned(),
+            is_fixed: kind != Kind::Property && inner.as_ref().is_some_and(is_fixed_type),
+            outline: inner.clone(),
+            inner,
             written: field.ty,
+            is_named: false,
+            is_inherited: false,
+            index_list: None,
+            numbers_of: None,
             relation: None,
             effects: Vec::new(),
             segments_name: None,
             default: None,
+            may_be_unset: false,
             constraint: None,
             is_flag: false,
             is_symbol: false,
@@ -177,7 +230,11 @@ impl Field {
             is_faulty: false,
         };
         this.check_arity(errors);
+        let mut numbers = None;
         match kind {
+            _ if is_index_list => {
+                numbers = Some(index_list::split(&mut this, &mut options, lifetime))
+            }
             Kind::Operand | Kind::Result => this.value_options(errors, &mut options),
             Kind::Property => this.property_options(errors, &mut options),
             Kind::Region => {
@@ -186,18 +243,30 @@ impl Field {
                     options.value("min_blocks").or(exact.clone()),
                     options.value("max_blocks").or(exact),
                 );
-                this.arguments = options.value("arguments");
+                this.arguments =
+                    options.value::<Expr>("arguments").map(ToTokens::into_token_stream);
                 this.check_block_counts(errors);
             }
             Kind::Successor => this.passes = options.value("operands"),
         }
+        let what = if is_index_list { "a list of indices".into() } else { kind.with_article() };
         for (owners, names) in OPTIONS {
-            let why = format!("{owners}, and `{}` is {}", plain(&this.name), kind.with_article());
+            let why = format!("{owners}, and `{}` is {what}", plain(this.declared_name()));
             options.misplaced(&names.split(' ').collect::<Vec<_>>(), &why);
         }
         options.finish();
         this.is_faulty = errors.count() > before;
-        Some(this)
+        [this].into_iter().chain(numbers).collect()
+    }
+
+    /// The name in the struct, which for a part of a `DynamicIndexList` is the list's.
+    pub fn declared_name(&self) -> &Ident {
+        let list = self.index_list.as_ref().map(|list| &list.name);
+        list.or(self.numbers_of.as_ref()).unwrap_or(&self.name)
+    }
+
+    pub fn clashes_with(&self, other: &Self) -> bool {
+        self.name == other.name || self.declared_name() == other.declared_name()
     }
 
     fn check_block_counts(&self, errors: &Errors) {
@@ -233,21 +302,15 @@ impl Field {
         let via = options.value::<Expr>("via");
         let function =
             || via.as_ref().map_or_else(|| code!(|_| __d::None), ToTokens::into_token_stream);
-        let described = || match &via {
-            Some(Expr::Path(path)) => format!(
-                "what `{}` makes of the type of",
-                path.to_token_stream().to_string().replace(' ', "")
-            ),
-            _ => "the one derived from".into(),
-        };
+        // A message never names the function, which the reader of the IR does not know.
         let relations = [
             ("same_as", Link::Same),
             ("element_of", Link::Mapped(code!(__d::element_of), "the element type of".into())),
             ("bool_like", Link::Mapped(code!(__d::bool_like), "`i1` in the shape of".into())),
             ("inputs_of", Link::Listed(code!(__d::inputs_of), "the inputs of".into())),
             ("results_of", Link::Listed(code!(__d::results_of), "the results of".into())),
-            ("from", Link::Mapped(function(), described())),
-            ("list_from", Link::Listed(function(), described())),
+            ("from", Link::Mapped(function(), "the one that follows from".into())),
+            ("list_from", Link::Listed(function(), "those that follow from".into())),
         ];
         let mut takes_via = false;
         for (option, link) in relations {
@@ -287,6 +350,7 @@ impl Field {
         self.effects = declared.map(|(_, kind)| code!(__d::EffectKind::#kind)).collect();
         if self.arity == Arity::Lists {
             let given = options.value::<LitStr>("segments").map(|name| name.value());
+            self.is_named = given.is_some();
             self.segments_name =
                 Some(given.unwrap_or_else(|| format!("{}_segments", plain(&self.name))));
         }
@@ -295,11 +359,17 @@ impl Field {
     fn property_options(&mut self, errors: &Errors, options: &mut Options<'_>) {
         if let Some(name) = options.value::<LitStr>("name") {
             self.text_name = name.value();
+            self.is_named = true;
             if self.text_name.is_empty() {
                 errors.on(name, "an attribute's name cannot be empty");
             }
         }
         let default = options.flag_or_value::<Expr>("default");
+        let optional = options.flag("optional");
+        if let Some(span) = optional.filter(|_| default.is_none()) {
+            errors.at(span, "`optional` goes with `default`: an attribute that may have no value is an `Option`");
+        }
+        self.may_be_unset = optional.is_some();
         let flag = options.flag("flag");
         let symbol = options.flag("symbol");
         if let Some(span) = symbol.filter(|_| self.inner.as_ref().is_some_and(types::is_primitive))
@@ -330,12 +400,37 @@ impl Field {
             || self.kind == Kind::Region
     }
 
+    pub fn is_single_operand(&self) -> bool {
+        self.kind == Kind::Operand && self.arity == Arity::One
+    }
+
     pub fn has_types(&self) -> bool {
         matches!(self.kind, Kind::Operand | Kind::Result)
     }
 
     pub fn span(&self) -> Span {
         self.inner.as_ref().map_or_else(|| self.written.span(), Spanned::span)
+    }
+
+    /// What an attribute that is a `&str` or a slice points to.
+    pub fn pointee(&self) -> Option<&Type> {
+        match types::bare(self.outline.as_ref()?) {
+            Type::Reference(reference) if self.kind == Kind::Property => {
+                let pointee = types::bare(&reference.elem);
+                (matches!(pointee, Type::Slice(_)) || types::name_of(pointee) == "str")
+                    .then_some(pointee)
+            }
+            _ => None,
+        }
+    }
+
+    /// The type of an attribute's accessor.
+    pub fn value_type(&self) -> TokenStream {
+        let inner = &self.inner;
+        match self.arity {
+            Arity::Optional => code!(__d::Option<#inner>),
+            _ => code!(#inner),
+        }
     }
 
     /// The constraint or value type, at `'static`.

@@ -1,8 +1,9 @@
 //! Checks an op's format, and turns it into the runtime's data.
 
 use super::field::{Arity, Field, Kind};
+use super::index_list;
 use super::inference::{self, Rule};
-use super::model::{OPERAND_SEGMENTS, Op, RESULT_SEGMENTS};
+use super::model::{OPERAND_SEGMENTS, Op, RESULT_SEGMENTS, Relation};
 use crate::errors::{Errors, nearest, suggestion};
 use crate::format::{self, Element, Group, Spacing, Whitespace};
 use crate::names::plain;
@@ -23,7 +24,8 @@ impl Format {
     /// Nothing if the op has no format, or a faulty one.
     pub fn of(errors: &Errors, op: &Op) -> Option<Self> {
         let (text, span) = op.format.as_ref().map(|format| (format.value(), format.span()))?;
-        let parsed = format::parse(&text).map_err(|message| errors.at(span, message)).ok()?;
+        let mut parsed = format::parse(&text).map_err(|message| errors.at(span, message)).ok()?;
+        index_list::desugar(op, &mut parsed, false);
         let before = errors.count();
         let none = vec![false; op.fields.len()];
         let (bound, typed, spelt) = (none.clone(), none.clone(), none);
@@ -116,9 +118,12 @@ impl<'o> Lowering<'o> {
     pub fn find(&mut self, name: &str) -> Option<(usize, &'o Field)> {
         let op = self.op;
         op.position(name).map(|index| (index, &op.fields[index])).or_else(|| {
+            if op.index_lists().any(|(_, list)| plain(&list.name) == name) {
+                return self.fail(format!("`custom` takes the parts of a list of indices: write `$dynamic_{name}, $static_{name}`"));
+            }
             let hint = suggestion(
                 &format!("${name}"),
-                op.fields.iter().map(|field| format!("${}", plain(&field.name))),
+                op.fields.iter().filter(|field| field.numbers_of.is_none()).map(|field| format!("${}", plain(field.declared_name()))),
             );
             self.fail(format!("`${name}` is not a field of `{}`{hint}", op.name))
         })
@@ -137,7 +142,7 @@ impl<'o> Lowering<'o> {
     /// Notes that a field, or its type, is read here.
     fn mark(&mut self, index: usize, is_type: bool) -> Option<()> {
         let field = &self.op.fields[index];
-        let name = plain(&field.name);
+        let name = plain(field.declared_name());
         let what = if is_type { format!("the type of `${name}`") } else { format!("`${name}`") };
         if std::mem::replace(
             &mut (if is_type { &mut self.typed } else { &mut self.bound })[index],
@@ -151,7 +156,9 @@ impl<'o> Lowering<'o> {
             if self.is_unsure && !is_first_mention {
                 return None;
             }
-            let fix = if field.kind == Kind::Property {
+            let fix = if field.numbers_of.is_some() {
+                "empty by default, with `#[field(default)]`"
+            } else if field.kind == Kind::Property {
                 "an `Option` or give it a `default`"
             } else {
                 "an `Option` or a `Vec`"
@@ -169,18 +176,23 @@ impl<'o> Lowering<'o> {
     /// The argument of `type`, which is not yet marked as read.
     pub fn find_typed(&mut self, argument: &Element) -> Option<Typed<'o>> {
         match argument {
-            Element::Variable(name) => {
-                match self.find(name)?.1 {
-                    field if field.has_types() => Some(Typed::Field(field)),
-                    field => {
-                        let written = field.inner.as_ref().map(types::name_of).unwrap_or_default();
-                        let hint = nearest(&written, ["Operand", "Output"].into_iter())
-                            .map(|meant| format!("; did you mean `{meant}` for `{written}`?"));
-                        let (kind, hint) = (field.kind.with_article(), hint.unwrap_or_default());
-                        self.fail(format!("`type(${name})` needs an operand or a result, and `{name}` is {kind}{hint}"))
-                    }
+            Element::Variable(name) => match self.find(name)?.1 {
+                field if field.has_types() => Some(Typed::Field(field)),
+                field => {
+                    let written = field.outline.as_ref().map(types::name_of).unwrap_or_default();
+                    let hint = nearest(&written, ["Operand", "Output"].into_iter())
+                        .map(|meant| format!("; did you mean `{meant}` for `{written}`?"));
+                    let alias = || {
+                        (field.kind == Kind::Property && !written.ends_with("Attr") && written.starts_with(char::is_uppercase))
+                            .then(|| format!("; if `{written}` is an alias, add `#[field(is = Operand)]` or `#[field(is = Output)]`"))
+                    };
+                    let hint = hint.or_else(alias);
+                    let (kind, hint) = (field.kind.with_article(), hint.unwrap_or_default());
+                    self.fail(format!(
+                        "`type(${name})` needs an operand or a result, and `{name}` is {kind}{hint}"
+                    ))
                 }
-            }
+            },
             Element::Directive(name, _) if name == "operands" => Some(Typed::All(Kind::Operand)),
             Element::Directive(name, _) if name == "results" => Some(Typed::All(Kind::Result)),
             Element::Directive(name, _) if self.op.position(name).is_some() => {
@@ -275,6 +287,7 @@ impl<'o> Lowering<'o> {
                 self.directive(name, arguments, spacing, qualified)
             }
             Element::Custom(name, arguments) => super::custom::expand(self, name, arguments, false),
+            Element::Expression(_) => self.fail("only `custom` takes such an argument"),
             Element::Group(group) => self.group(group, spacing),
             Element::Clauses(clauses) => self.clauses(clauses, spacing),
         }
@@ -317,6 +330,12 @@ impl<'o> Lowering<'o> {
             ("qualified", [argument @ Element::Directive(inner, _)]) if inner == "type" => self.element(argument, spacing, true),
             ("qualified", [argument @ Element::Variable(_)]) => self.element(argument, spacing, true),
             ("qualified", _) => self.fail("`qualified` takes an attribute or a `type` directive"),
+            (index_list::DIRECTIVE, [Element::Variable(operands), Element::Variable(numbers)]) => {
+                let (index, _) = self.bind(operands)?;
+                self.bind(numbers)?;
+                let list = self.op.fields[..index].iter().filter(|it| it.index_list.is_some()).count() as u8;
+                Some(code!(IndexList(#list)))
+            }
             ("ref", _) => self.fail("`ref` is only for the arguments of a `custom` directive"),
             _ if self.op.position(name).is_some() => self.fail(format!("a field needs its `$`: write `${name}`")),
             _ => {
@@ -394,7 +413,7 @@ impl<'o> Lowering<'o> {
         }
         for (field, _) in op.fields.iter().zip(&self.bound).filter(|&(_, &bound)| !bound) {
             if !matches!(field.kind, Kind::Result | Kind::Property) {
-                let name = plain(&field.name);
+                let name = plain(field.declared_name());
                 error(format!(
                     "the format leaves out the {} `{name}`: add `${name}`",
                     field.kind.noun()
@@ -402,6 +421,7 @@ impl<'o> Lowering<'o> {
             }
         }
         let all_results_inferred = op.infer.is_some()
+            && op.compatible.is_none()
             && op
                 .fields
                 .iter()
@@ -413,14 +433,21 @@ impl<'o> Lowering<'o> {
             .zip(&self.typed)
             .map(|(field, &typed)| typed || !field.has_types())
             .collect();
-        let mut rules = inference::derive(op, &mut known);
+        let mut rules = inference::derive(op, &mut known, false);
         let is_left = |known: &[bool], index: usize| {
             !(known[index] || all_results_inferred && op.fields[index].kind == Kind::Result)
         };
         while let Some(index) = (0..known.len()).find(|&index| is_left(&known, index)) {
             let (field, name) = (&op.fields[index], plain(&op.fields[index].name));
-            let is_open = field.inner.as_ref().is_none_or(|inner| types::name_of(inner) == "Type");
-            if !is_open && !inference::can_be_fixed(op, index) {
+            let is_open =
+                field.outline.as_ref().is_none_or(|inner| types::name_of(inner) == "Type");
+            let is_tied = |tie: &Relation| [tie.source, tie.target].contains(&index);
+            let is_inferred = op.infer.is_some() && field.kind == Kind::Result;
+            if op.compatible.is_some() && (is_inferred || op.relations.iter().any(is_tied)) {
+                error(format!(
+                    "the format would lose the type of `{name}`, which need only be `compatible`: add `type(${name})`"
+                ));
+            } else if !is_open && !inference::can_be_fixed(op, index) {
                 error(format!(
                     "the format does not say how many `{name}` there are: add `type(${name})`"
                 ));
@@ -434,7 +461,7 @@ impl<'o> Lowering<'o> {
                 rules.push(Rule::Fixed(index));
             }
             known[index] = true;
-            rules.extend(inference::derive(op, &mut known));
+            rules.extend(inference::derive(op, &mut known, false));
         }
         rules.retain(|rule| {
             !(all_results_inferred && op.fields[rule.target()].kind == Kind::Result)

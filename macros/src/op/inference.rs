@@ -58,8 +58,11 @@ fn determines(op: &Op, relation: &Relation) -> bool {
 }
 
 /// The rules that give more fields their types, in the order to apply them. `known` has an entry
-/// for each field, and is updated.
-pub fn derive(op: &Op, known: &mut [bool]) -> Vec<Rule> {
+/// for each field, and is updated. Without `may_guess`, types that need only be compatible do not
+/// follow from one another.
+pub fn derive(op: &Op, known: &mut [bool], may_guess: bool) -> Vec<Rule> {
+    let is_exact =
+        |relation: &Relation| op.compatible.is_none() || matches!(relation.link, Link::AllSame);
     let reversed =
         op.relations.iter().filter(|relation| matches!(relation.link, Link::Same | Link::AllSame));
     let reversed = reversed.map(|relation| Relation {
@@ -72,7 +75,7 @@ pub fn derive(op: &Op, known: &mut [bool]) -> Vec<Rule> {
         .iter()
         .cloned()
         .chain(reversed)
-        .filter(|relation| determines(op, relation))
+        .filter(|relation| determines(op, relation) && (may_guess || is_exact(relation)))
         .collect();
     let mut rules = Vec::new();
     loop {
@@ -107,12 +110,12 @@ pub fn for_builder(op: &mut Op, format: Option<&Format>) -> Vec<Rule> {
         return Vec::new();
     }
     let mut known: Vec<bool> = op.fields.iter().map(|field| field.kind != Kind::Result).collect();
-    let mut rules = derive(op, &mut known);
+    let mut rules = derive(op, &mut known, true);
     // The caller gives the first result that is left, and others may follow from it.
     let is_derived = |index: &usize| op.relations.iter().any(|relation| relation.target == *index);
     while let Some(given) = (0..known.len()).filter(|&index| !known[index]).min_by_key(is_derived) {
         known[given] = true;
-        rules.extend(derive(op, &mut known));
+        rules.extend(derive(op, &mut known, true));
     }
     rules
 }

@@ -1,31 +1,58 @@
+//! An op or a shape, as it is declared.
+
+use super::Role;
 use super::field::{Arity, Field, Kind, Link};
+use super::index_list::IndexList;
 use crate::errors::{Errors, suggestion};
 use crate::names::{self, plain};
-use crate::options::Options;
+use crate::options::{Options, default_value};
 use crate::types;
-use proc_macro2::{Ident, Span};
-use syn::{Attribute, Data, DeriveInput, Fields, Lifetime, LitStr, Path, Type, Visibility};
+use heck::ToLowerCamelCase;
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::ToTokens;
+use syn::spanned::Spanned;
+use syn::{
+    Attribute, Data, DeriveInput, Expr, Fields, GenericParam, Lifetime, LitStr, Path, Type,
+    Visibility, WherePredicate,
+};
 
 /// Field indices are bytes, and attributes of sizes need slots too.
 const MAX_FIELDS: usize = 120;
 
+#[derive(Clone)]
 pub struct Op {
     pub attrs: Vec<Attribute>,
     pub vis: Visibility,
     pub name: Ident,
     pub lifetime: Lifetime,
+    pub is_shape: bool,
+    /// A shape's parameters, apart from the lifetime, and its `where` clause.
+    pub params: Vec<GenericParam>,
+    pub bounds: Vec<WherePredicate>,
+    /// The shape that it has, or extends.
+    pub shape: Option<Path>,
+    pub shared: Shared,
+    pub inherited: Inherited,
+    /// What its shapes put before the mnemonic.
+    pub prefix: String,
     pub mnemonic: String,
+    pub naming: Option<Naming>,
     pub format: Option<LitStr>,
     pub has_own_syntax: Option<Span>,
     /// `syntax = function`, for which the macro writes the `OpSyntax`.
     pub has_function_syntax: Option<Span>,
     pub default_dialect: Option<LitStr>,
+    pub result_name: Option<LitStr>,
     pub traits: Vec<Type>,
     pub interfaces: Vec<Path>,
     pub patterns: Vec<Path>,
     pub verify: Option<Span>,
     pub fold: Option<Span>,
     pub infer: Option<Span>,
+    /// The function that makes the value of a constant without attributes.
+    pub constant: Option<(Span, TokenStream)>,
+    /// The function that compares an inferred type with the actual one.
+    pub compatible: Option<(Span, TokenStream)>,
     /// The name of `build` when the user writes the public builders.
     pub private_build: Option<Ident>,
     pub fields: Vec<Field>,
@@ -33,6 +60,36 @@ pub struct Op {
     pub size_attrs: Vec<String>,
     /// What must hold between types, by index into `fields`.
     pub relations: Vec<Relation>,
+}
+
+/// What a shape implements once for all its ops.
+#[derive(Clone, Default)]
+pub struct Shared {
+    pub verify: Option<Span>,
+    pub infer: Option<Span>,
+    pub syntax: Option<Span>,
+    pub interfaces: Vec<Path>,
+}
+
+/// What an op takes from its shapes as it is. The tokens are paths of their members.
+#[derive(Clone, Default)]
+pub struct Inherited {
+    /// For their spelling only: the shape's own trait implies them.
+    pub traits: Vec<Type>,
+    /// Functions that are generic over the op.
+    pub interfaces: Vec<TokenStream>,
+    pub patterns: Vec<TokenStream>,
+    pub infer: Option<TokenStream>,
+    /// The elements of the format, or else the hand-written syntax.
+    pub syntax: Option<TokenStream>,
+    pub is_verified: bool,
+}
+
+/// How the names of attributes follow from those of their fields.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Naming {
+    SnakeCase,
+    CamelCase,
 }
 
 #[derive(Clone)]
@@ -53,30 +110,100 @@ fn check_stock_syntax(errors: &Errors, name: &Ident) -> Span {
     name.span()
 }
 
+fn parse_naming(errors: &Errors, given: &LitStr) -> Naming {
+    let text = given.value();
+    if text == "snake_case" {
+        return Naming::SnakeCase;
+    } else if text != "camelCase" {
+        let hint = suggestion(&text, ["camelCase", "snake_case"]);
+        errors.on(given, format!("unknown convention `{text}`{hint}"));
+    }
+    Naming::CamelCase
+}
+
+impl Shared {
+    fn parse(errors: &Errors, options: &mut Options<'_>) -> Self {
+        let listed: Vec<syn::Meta> = options.list("shared");
+        let mut options = Options::new(errors, code!(#(#listed),*));
+        let shared = Self {
+            verify: options.flag("verify"),
+            infer: options.flag("infer"),
+            syntax: options.flag("syntax"),
+            interfaces: options.list("interfaces"),
+        };
+        options.misplaced(
+            &["fold", "traits", "patterns", "format"],
+            "the shape itself: move it out of `shared(...)`",
+        );
+        options.finish();
+        shared
+    }
+}
+
 impl Op {
-    pub fn parse(errors: &Errors, mut options: Options<'_>, mut item: DeriveInput) -> Self {
+    /// What the definition itself says, without its shape.
+    pub fn declare(
+        errors: &Errors,
+        role: Role,
+        mut options: Options<'_>,
+        mut item: DeriveInput,
+    ) -> Self {
         crate::entity::reject_derives(errors, &mut item.attrs);
+        let is_shape = role == Role::Shape;
+        let (mut params, mut bounds) = (Vec::new(), Vec::new());
+        let (mut shared, mut prefix, mut mnemonic) = Default::default();
+        if is_shape {
+            let lifetimes: Vec<_>;
+            (lifetimes, params) = std::mem::take(&mut item.generics.params)
+                .into_iter()
+                .partition(|param| matches!(param, GenericParam::Lifetime(_)));
+            item.generics.params.extend(lifetimes);
+            bounds
+                .extend(item.generics.where_clause.take().into_iter().flat_map(|it| it.predicates));
+            shared = Shared::parse(errors, &mut options);
+            prefix = names::prefix(errors, options.value("prefix"));
+            options.misplaced(&["mnemonic"], "ops: a shape can give their mnemonics a `prefix`");
+        } else {
+            mnemonic = names::mnemonic(errors, options.value("mnemonic"), &item.ident, "Op");
+            options.misplaced(&["shared", "prefix"], "`#[op_shape]`");
+        }
         let lifetime = types::context_lifetime(errors, &item.ident, &item.generics);
         let is_tuple =
             matches!(&item.data, Data::Struct(data) if matches!(data.fields, Fields::Unnamed(_)));
         let (has_own_syntax, stock_syntax) = options.flag_or_value::<Ident>("syntax").unzip();
         let mut op = Self {
-            mnemonic: names::mnemonic(errors, options.value("mnemonic"), &item.ident, "Op"),
+            shape: options.value("shape"),
             format: options.value("format").filter(|_| !is_tuple),
-            has_own_syntax,
+            has_own_syntax: has_own_syntax.or(shared.syntax),
             has_function_syntax: stock_syntax
                 .flatten()
                 .map(|name| check_stock_syntax(errors, &name)),
             default_dialect: options.value("default_dialect"),
+            result_name: options.value("result_name"),
+            naming: options.value("rename_all").map(|given| parse_naming(errors, &given)),
             traits: options.list("traits"),
             interfaces: options.list("interfaces"),
             patterns: options.list("patterns"),
             verify: options.flag("verify"),
             fold: options.flag("fold"),
-            infer: options.flag("infer"),
+            infer: options.flag("infer").or(shared.infer),
+            constant: options.value::<Expr>("constant").map(|value| {
+                let (span, value) = (value.span(), default_value(value.span(), Some(value)));
+                (span, code!(|ctx| __d::Property::to_attr(#value, ctx)))
+            }),
+            compatible: options.flag_or_value::<Expr>("compatible").map(|(span, test)| {
+                (span, test.map_or(code!(__d::are_compatible_types), ToTokens::into_token_stream))
+            }),
             private_build: options.value("build"),
             fields: parse_fields(errors, item.data, &lifetime),
             lifetime,
+            is_shape,
+            params,
+            bounds,
+            shared,
+            prefix,
+            mnemonic,
+            inherited: Inherited::default(),
             attrs: item.attrs,
             vis: item.vis,
             name: item.ident,
@@ -86,14 +213,78 @@ impl Op {
         options.finish();
         crate::entity::check_one_syntax(errors, &mut op.has_own_syntax, op.format.as_ref());
         op.check_traits_and_interfaces(errors);
-        op.add_size_attrs();
-        op.add_relations(errors);
-        op.check_attribute_names(errors);
-        op.check_variadic_is_last(errors);
-        op.check_successor_operands(errors);
-        op.check_constant_like(errors);
-        op.check_inferred_results(errors);
+        op.name_attributes();
         op
+    }
+
+    /// Works out what follows from all the fields, the inherited ones included, and checks it.
+    pub fn complete(&mut self, errors: &Errors) {
+        let mut counts = [0; 5];
+        for field in &mut self.fields {
+            field.index = counts[field.kind as usize];
+            counts[field.kind as usize] += 1;
+        }
+        if let Some(extra) = self.fields.get(MAX_FIELDS) {
+            errors.at(extra.name.span(), format!("an op has at most {MAX_FIELDS} fields"));
+        }
+        self.mnemonic.insert_str(0, &self.prefix);
+        self.add_size_attrs();
+        self.add_relations(errors);
+        self.check(errors);
+    }
+
+    /// Applies `rename_all`.
+    pub fn name_attributes(&mut self) {
+        /// The library finds these by name.
+        const RESERVED: [&str; 5] =
+            ["sym_name", "sym_visibility", "function_type", "arg_attrs", "res_attrs"];
+        for field in self.fields.iter_mut().filter(|_| self.naming == Some(Naming::CamelCase)) {
+            let name = match field.kind {
+                Kind::Property => Some(&mut field.text_name),
+                _ => field.segments_name.as_mut(),
+            };
+            if let Some(name) =
+                name.filter(|name| !field.is_named && !RESERVED.contains(&name.as_str()))
+            {
+                *name = name.to_lower_camel_case();
+            }
+        }
+    }
+
+    pub fn param_names(&self) -> Vec<&Ident> {
+        let names = self.params.iter().map(|param| match param {
+            GenericParam::Type(param) => &param.ident,
+            GenericParam::Const(param) => &param.ident,
+            GenericParam::Lifetime(param) => &param.lifetime.ident,
+        });
+        names.collect()
+    }
+
+    /// The handle's type, at the lifetime with this name.
+    pub fn handle(&self, lifetime: &str) -> TokenStream {
+        let lifetime = Lifetime::new(&format!("'{lifetime}"), Span::call_site());
+        let (name, params) = (&self.name, self.param_names());
+        code!(#name<#lifetime, #(#params),*>)
+    }
+
+    /// The handle of the untyped `op`.
+    pub fn assume(&self, op: TokenStream) -> TokenStream {
+        let (name, params) = (&self.name, self.param_names());
+        code!(#name::<'_, #(#params),*>(#op, __d::PhantomData))
+    }
+
+    /// Whether it has a check of its own, which may rule out what its format cannot spell.
+    pub fn is_verified(&self) -> bool {
+        self.verify.or(self.shared.verify).is_some() || self.inherited.is_verified
+    }
+
+    pub fn has_one_result(&self) -> bool {
+        self.of(Kind::Result).map(|field| field.arity).eq([Arity::One])
+    }
+
+    /// Each `DynamicIndexList`, with the field of its operands.
+    pub fn index_lists(&self) -> impl Iterator<Item = (&Field, &IndexList)> {
+        self.fields.iter().filter_map(|field| Some((field, field.index_list.as_ref()?)))
     }
 
     pub fn of(&self, kind: Kind) -> impl Iterator<Item = &Field> + Clone {
@@ -101,7 +292,10 @@ impl Op {
     }
 
     pub fn trait_named(&self, name: &str) -> Option<&Type> {
-        self.traits.iter().find(|declared| types::name_of(declared) == name)
+        self.traits
+            .iter()
+            .chain(&self.inherited.traits)
+            .find(|declared| types::name_of(declared) == name)
     }
 
     pub fn position(&self, name: &str) -> Option<usize> {
@@ -187,92 +381,6 @@ impl Op {
             }));
         }
     }
-
-    /// The compiler's own words for these mix-ups would lead astray.
-    fn check_traits_and_interfaces(&mut self, errors: &Errors) {
-        const INTERFACES: &str = "AsmNames Branch Call Callable ConditionallySpeculatable \
-            FunctionLike LoopLike MemoryEffects RegionBranch RegionTerminator SymbolUser";
-        const TRAITS: &str = "Commutative ConstantLike Elementwise IsolatedFromAbove NoTerminator \
-            Pure RecursiveMemoryEffects ReturnLike SingleBlock Terminator";
-        let is_in = |names: &str, name: &str| names.split(' ').any(|known| known == name);
-        for ty in self.traits.extract_if(.., |ty| is_in(INTERFACES, &types::simple_name(ty))) {
-            let name = types::name_of(&ty);
-            errors.on(ty, format!("`{name}` is an interface: list it under `interfaces(...)`"));
-        }
-        let name = |path: &Path| path.get_ident().map(plain).unwrap_or_default();
-        for path in self.interfaces.extract_if(.., |path| is_in(TRAITS, &name(path))) {
-            errors.on(&path, format!("`{}` is a trait: list it under `traits(...)`", name(&path)));
-        }
-    }
-
-    fn check_attribute_names(&self, errors: &Errors) {
-        let mut seen = self.size_attrs.clone();
-        for field in self.of(Kind::Property) {
-            if seen.contains(&field.text_name) {
-                errors.at(
-                    field.name.span(),
-                    format!("the op already has an attribute named `{}`", field.text_name),
-                );
-            }
-            seen.push(field.text_name.clone());
-        }
-    }
-
-    fn check_variadic_is_last(&self, errors: &Errors) {
-        for kind in [Kind::Region, Kind::Successor] {
-            let last = self.of(kind).count().saturating_sub(1);
-            for field in self.of(kind).take(last).filter(|field| field.arity != Arity::One) {
-                errors.on(
-                    &field.written,
-                    format!("only the last {} can be a `Vec`: move this field down", kind.noun()),
-                );
-            }
-        }
-    }
-
-    fn check_successor_operands(&mut self, errors: &Errors) {
-        for index in 0..self.fields.len() {
-            let Some(passes) = self.fields[index].passes.take() else { continue };
-            let (wanted, spelt) = match self.fields[index].arity {
-                Arity::One => (Arity::Many, "Vec<Operand>"),
-                _ => (Arity::Lists, "Vec<Vec<Operand>>"),
-            };
-            let candidates = self
-                .of(Kind::Operand)
-                .filter(|field| field.arity == wanted)
-                .map(|field| plain(&field.name));
-            let candidates: Vec<String> = candidates.collect();
-            if candidates.contains(&plain(&passes)) {
-                self.fields[index].passes = Some(passes);
-            } else {
-                let hint = suggestion(&plain(&passes), candidates);
-                errors.at(
-                    passes.span(),
-                    format!("`{passes}` is not a `{spelt}` field of `{}`{hint}", self.name),
-                );
-            }
-        }
-    }
-
-    fn check_constant_like(&self, errors: &Errors) {
-        let has_one_result = matches!(self.of(Kind::Result).collect::<Vec<_>>()[..], [only] if only.arity == Arity::One);
-        let has_value = self
-            .of(Kind::Property)
-            .next()
-            .is_some_and(|value| value.arity == Arity::One && !value.is_flag);
-        if let Some(declared) = self
-            .trait_named("ConstantLike")
-            .filter(|_| !has_one_result || !has_value || self.of(Kind::Operand).count() > 0)
-        {
-            errors.on(declared, "a `ConstantLike` op has no operands, one result, and its value as its first attribute");
-        }
-    }
-
-    fn check_inferred_results(&self, errors: &Errors) {
-        if let Some(span) = self.infer.filter(|_| self.size_slot(RESULT_SEGMENTS).is_some()) {
-            errors.at(span, "`infer` returns one list of types, which cannot be split among several variadic results");
-        }
-    }
 }
 
 fn parse_fields(errors: &Errors, data: Data, lifetime: &Lifetime) -> Vec<Field> {
@@ -284,17 +392,14 @@ fn parse_fields(errors: &Errors, data: Data, lifetime: &Lifetime) -> Vec<Field> 
         );
     }
     let mut fields: Vec<Field> = Vec::new();
-    for mut field in
-        data.fields.into_iter().filter_map(|field| Field::parse(errors, field, lifetime))
-    {
-        if fields.len() == MAX_FIELDS {
-            errors.at(field.name.span(), format!("an op has at most {MAX_FIELDS} fields"));
-            break;
-        } else if fields.iter().any(|other| other.name == field.name) {
-            errors.at(field.name.span(), format!("the field `{}` is declared twice", field.name));
-        } else {
-            field.index = fields.iter().filter(|other| other.kind == field.kind).count();
-            fields.push(field);
+    for declared in data.fields {
+        let parts = Field::parse(errors, declared, lifetime);
+        match parts.iter().find(|part| fields.iter().any(|other| other.clashes_with(part))) {
+            Some(part) => {
+                let name = part.declared_name();
+                errors.at(name.span(), format!("the field `{name}` is declared twice"));
+            }
+            None => fields.extend(parts),
         }
     }
     fields

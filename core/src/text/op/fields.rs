@@ -53,6 +53,11 @@ impl<T: Copy> Lists<T> {
         self.items.extend_from_slice(items);
     }
 
+    fn fill(&mut self, field: usize, items: impl IntoIterator<Item = T>) {
+        self.start(field);
+        items.into_iter().for_each(|item| self.push(field, item));
+    }
+
     /// The list of a field; empty if the format has not read it.
     #[inline(always)]
     pub(super) fn get(&self, field: usize) -> &[T] {
@@ -83,35 +88,15 @@ pub struct ParsedFields<'s, 'c> {
     pub(super) has_all_types: [bool; 2],
 }
 
-/// What a `custom` directive's parser returns for a field: `T`, `Option<T>`, `Vec<T>`, or
-/// `Vec<Vec<T>>` for a list of lists.
-pub trait Held<T> {
-    /// The items, and for a list of lists their lengths.
-    fn into_items(self) -> (Vec<T>, Option<Vec<usize>>);
-}
+/// What a `custom` directive's parser returns for a variadic field.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a collection of `{T}`",
+    label = "the parser of a `custom` directive returns this for a variadic field"
+)]
+pub trait Held<T>: IntoIterator<Item = T> {}
 
-macro_rules! held {
-    ($($item:ty),*) => {$(
-        holder!($item, $item, |item| (vec![item], None));
-        holder!($item, Option<$item>, |item| (item.into_iter().collect(), None));
-        holder!($item, Vec<$item>, |items| (items, None));
-        holder!($item, Vec<Vec<$item>>, |lists| (lists.concat(), Some(lists.iter().map(Vec::len).collect())));
-    )*};
-}
-
-macro_rules! holder {
-    ($item:ty, $holder:ty, |$held:ident| $items:expr) => {
-        #[allow(clippy::extra_unused_lifetimes)]
-        impl<'c> Held<$item> for $holder {
-            fn into_items(self) -> (Vec<$item>, Option<Vec<usize>>) {
-                let $held = self;
-                $items
-            }
-        }
-    };
-}
-
-held!(ValueName, Type<'c>, Region, Block);
+#[diagnostic::do_not_recommend]
+impl<T, C: IntoIterator<Item = T>> Held<T> for C {}
 
 impl<'s, 'c> ParsedFields<'s, 'c> {
     #[inline(always)]
@@ -153,13 +138,21 @@ impl<'s, 'c> ParsedFields<'s, 'c> {
 
     /// Sets the names of an operand field.
     pub fn set_operands(&mut self, field: usize, names: impl Held<ValueName>) {
-        let (names, lengths) = names.into_items();
-        self.operands.set(field, &names);
-        self.set_list_lengths(field, lengths);
+        self.operands.fill(field, names);
     }
 
-    pub(super) fn set_list_lengths(&mut self, field: usize, lengths: Option<Vec<usize>>) {
-        if let (Some(slot), Some(lengths)) = (self.def.operands[field].segments, lengths) {
+    /// Sets the names of an operand field that is a list of lists.
+    pub fn set_operand_lists(&mut self, field: usize, lists: Vec<Vec<ValueName>>) {
+        self.set_list_lengths(field, lists.iter().map(Vec::len));
+        self.operands.fill(field, lists.into_iter().flatten());
+    }
+
+    pub(super) fn set_list_lengths(
+        &mut self,
+        field: usize,
+        lengths: impl IntoIterator<Item = usize>,
+    ) {
+        if let Some(slot) = self.def.operands[field].segments {
             self.op.properties[usize::from(slot)] =
                 Some(crate::op::segments_attr(self.op.name().context(), lengths));
         }
@@ -168,17 +161,17 @@ impl<'s, 'c> ParsedFields<'s, 'c> {
     /// Sets the types of a field.
     pub fn set_types(&mut self, typed: Typed, types: impl Held<Type<'c>>) {
         let list = self.start_types(typed);
-        self.types.set(list, &types.into_items().0);
+        self.types.fill(list, types);
     }
 
     /// Sets the regions of a field.
     pub fn set_regions(&mut self, field: usize, regions: impl Held<Region>) {
-        self.regions.set(field, &regions.into_items().0);
+        self.regions.fill(field, regions);
     }
 
     /// Sets the blocks of a successor field.
     pub fn set_successors(&mut self, field: usize, blocks: impl Held<Block>) {
-        self.successors.set(field, &blocks.into_items().0);
+        self.successors.fill(field, blocks);
     }
 
     /// Sets an inherent attribute.
@@ -213,7 +206,7 @@ impl<'s, 'c> ParsedFields<'s, 'c> {
 
     /// An inherent attribute, or its default.
     pub fn property<P: Property<'c>>(&self, slot: usize) -> Option<P> {
-        P::from_attr(self.op.properties[slot].or(self.op.name().default_properties()[slot])?)
+        P::from_attr(self.op.properties[slot].or_else(|| self.op.name().default_of(slot))?)
     }
 
     /// The value of a single field that a `ref` needs, which a group may have left out.

@@ -1,12 +1,15 @@
 //! Reads an op by its declarative format.
 
 use super::{OpParser, ParsedFields};
+use crate::builtin::DenseI64ArrayAttr;
 use crate::context::EntityDef;
 use crate::ir::{OpState, Region};
 use crate::op::format::{Element, Group, Typed};
-use crate::op::traits::SingleBlock;
-use crate::op::{Arity, OpDef, Slot, TypeRule, apply_rule, even_split, segments_attr};
-use crate::text::TokenKind;
+use crate::op::traits::{SameVariadicOperandSize, SameVariadicResultSize, SingleBlock};
+use crate::op::{
+    Arity, OpDef, Slot, TypeRule, apply_rule, even_split, segments_attr, verify_equally_many,
+};
+use crate::text::{Mark, TokenKind};
 use crate::{Attribute, Result, ensure};
 
 impl OpDef {
@@ -66,6 +69,14 @@ impl<'c> OpParser<'_, 'c> {
                     fields.op.properties[usize::from(slot)] =
                         crate::op::glue::flag_attr(self.context(), true)
                 }
+                Element::IndexList(list) => {
+                    let list = &def.index_lists[usize::from(list)];
+                    let mark = self.mark();
+                    let (operands, numbers) = self.index_list(list.open, list.close)?;
+                    fields.operands.set(list.operands.into(), &operands);
+                    let numbers = DenseI64ArrayAttr::get(self.context(), &numbers);
+                    self.store_property(mark, list.numbers.into(), numbers.into(), fields)?;
+                }
                 Element::Region(field) => self.region_field(field.into(), fields)?,
                 Element::AllRegions => (0..def.regions.len()).try_for_each(|field| {
                     self.list_separator(field, def.regions[field].arity)?;
@@ -122,6 +133,7 @@ impl<'c> OpParser<'_, 'c> {
                 self.at_stripped_type(def.typed(typed).1)
             }
             Element::FunctionalType(..) => self.at("("),
+            Element::IndexList(list) => self.at(def.index_lists[usize::from(list)].open),
             _ => false,
         };
         fits && !self.at_next_statement()
@@ -149,7 +161,7 @@ impl<'c> OpParser<'_, 'c> {
                 if !region.is_empty(self.ir) {
                     self.complete_region(region, fields.op);
                 }
-                fields.set_regions(field.into(), region);
+                fields.set_regions(field.into(), [region]);
                 rest
             }
             [first, ..] if self.is_next(first, fields.def) => group.then,
@@ -212,6 +224,18 @@ impl<'c> OpParser<'_, 'c> {
         let mark = self.mark();
         let value: Attribute<'c> =
             (field.syntax.expect("the format mentions the attribute").parse)(self)?;
+        self.store_property(mark, slot, value, fields)
+    }
+
+    #[inline]
+    fn store_property(
+        &self,
+        mark: Mark,
+        slot: usize,
+        value: Attribute<'c>,
+        fields: &mut ParsedFields<'_, 'c>,
+    ) -> Result {
+        let field = &fields.def.properties[slot];
         match fields.op.properties[slot].replace(value) {
             None => Ok(()),
             Some(_) => {
@@ -234,7 +258,7 @@ impl<'c> OpParser<'_, 'c> {
             Arity::Many if def.segments.is_none() => self.each_of_kind(TokenKind::PercentId, read),
             Arity::Many => {
                 let lengths = self.lists(read)?;
-                fields.set_list_lengths(field, Some(lengths));
+                fields.set_list_lengths(field, lengths);
                 Ok(())
             }
         }
@@ -373,6 +397,15 @@ impl<'c> OpParser<'_, 'c> {
                 types.len()
             );
             types.iter().for_each(|&ty| op.types.push(ty));
+        }
+        // Without segment sizes, the values would be dealt out anew among the fields.
+        if def.operand_segments.is_none() && op.name().has_trait::<SameVariadicOperandSize>() {
+            verify_equally_many("operand", def.operands, |field| operands.get(field).len())?;
+        }
+        if def.result_segments.is_none() && op.name().has_trait::<SameVariadicResultSize>() {
+            verify_equally_many("result", def.results, |field| {
+                types.get(def.operands.len() + field).len()
+            })?;
         }
         if let Some(slot) = def.operand_segments {
             let sizes = (0..def.operands.len()).map(|index| operands.get(index).len());

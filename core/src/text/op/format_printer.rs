@@ -5,6 +5,7 @@ use super::{OpPrinter, RegionStyle};
 use crate::builtin::NamedAttribute;
 use crate::ir::{Ir, Op, Region, Values};
 use crate::op::format::{Element, Typed};
+use crate::op::glue::property;
 use crate::op::{Arity, OpDef, SyntaxDef};
 use smallvec::SmallVec;
 
@@ -31,7 +32,8 @@ fn field_regions<'a>(ir: &'a Ir<'_>, op: Op, def: &OpDef, field: u8) -> &'a [Reg
 /// Whether the attribute in a slot is set to something else than its default.
 #[inline]
 fn is_set(ir: &Ir<'_>, op: Op, slot: usize) -> bool {
-    op.properties(ir)[slot] != op.name(ir).default_properties()[slot]
+    let (value, name) = (op.properties(ir)[slot], op.name(ir));
+    value != name.default_properties()[slot] && (value.is_none() || value != name.default_of(slot))
 }
 
 /// Whether any field that the elements stand for has something to show.
@@ -48,6 +50,9 @@ fn has_content(ir: &Ir<'_>, op: Op, def: &OpDef, elements: &[Element]) -> bool {
         Element::AllOperands => has_values(Typed::AllOperands),
         Element::Property(slot) | Element::QualifiedProperty(slot) | Element::Flag(slot) => {
             is_set(ir, op, slot.into())
+        }
+        Element::IndexList(list) => {
+            is_set(ir, op, def.index_lists[usize::from(list)].numbers.into())
         }
         Element::Region(field) => match def.regions[usize::from(field)].arity {
             Arity::One => !op.region(ir, field.into()).is_empty(ir),
@@ -112,6 +117,16 @@ impl<'c> OpPrinter<'_, 'c> {
                     .into_iter()
                     .for_each(|attr| _ = self.attr(attr)),
                 Element::Flag(_) => {}
+                Element::IndexList(list) => {
+                    let list = &def.index_lists[usize::from(list)];
+                    let values = op.operand_field(ir, list.operands.into());
+                    self.index_list(
+                        list.open,
+                        list.close,
+                        values,
+                        property(ir, op, list.numbers.into()),
+                    );
+                }
                 Element::Region(field) => {
                     self.format_regions(op, field_regions(ir, op, def, field))
                 }
