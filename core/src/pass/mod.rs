@@ -32,7 +32,7 @@ mod symbol_dce;
 pub use canonicalize::Canonicalize;
 pub use cse::Cse;
 pub use inline::Inline;
-pub use instrument::{Instrument, PassRun, PrintAfterAll, Timing};
+pub use instrument::*;
 pub use manager::PassManager;
 pub use options::PassOptions;
 pub use registry::PassRegistry;
