@@ -21,7 +21,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     }
     for generic in [false, true] {
         let mut printed = Vec::new();
-        let options = PrintOptions { generic, debug_info: generic, local_scope: false };
+        let options = PrintOptions { generic, debug_info: generic, ..PrintOptions::default() };
         if module.display(ir).with(options).assume_verified().write_to(&mut printed).is_ok() {
             let printed = String::from_utf8(printed).expect("the output is UTF-8");
             if let Err(error) = Ir::new(&ctx).parse(&printed) {

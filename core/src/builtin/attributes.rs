@@ -151,12 +151,12 @@ impl<'c> DistinctAttr<'c> {
 pub struct OpaqueAttr<'c> {
     /// The name of the dialect.
     dialect: &'c str,
-    /// What follows the dialect's name.
+    /// What follows the dialect's name, with `#_` or `!_` in the place of each alias.
     body: &'c str,
     /// The type after the body, or `none`.
     #[field(own_type, default = |ctx| NoneType::get(ctx).into())]
     ty: Type<'c>,
-    /// In a partial dialect, what each alias and distinct attribute in the body stands for.
+    /// What each alias, distinct attribute and resource in the body stands for.
     #[field(default)]
     embedded: &'c [Option<Attribute<'c>>],
     #[field(private)]
@@ -164,9 +164,15 @@ pub struct OpaqueAttr<'c> {
 }
 
 impl<'c> OpaqueAttr<'c> {
+    /// Whether it is a number or elements of an unregistered type: `1.5 : !other.float`. The
+    /// dialect is then `builtin`, and the body is the whole literal.
+    pub fn is_literal(self) -> bool {
+        self.dialect() == "builtin"
+    }
+
     /// A partial dialect cannot name what it does not define, so the input's name is kept.
     pub(crate) fn keep_alias(self, name: &str) {
-        if super::shaped::is_partial(self.context(), self.dialect()) {
+        if self.context().dialect(self.dialect()).is_some_and(|it| it.passes_unknown_through()) {
             let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
             // The first name wins.
             let _ = self.set_alias(if stem.is_empty() { self.dialect() } else { stem });

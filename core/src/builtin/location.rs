@@ -1,8 +1,8 @@
 //! Where things came from.
 
-use super::StringAttr;
+use super::{OpaqueAttr, StringAttr};
 use crate::context::{AttrHandle, Verify};
-use crate::diagnostic::Position;
+use crate::diagnostic::{Origin, Position};
 use crate::{Attribute, Context, Result, attr_def, ensure};
 use hashbrown::HashSet;
 use std::any::TypeId;
@@ -80,6 +80,13 @@ pub struct OpaqueLoc<'c> {
     fallback: LocationAttr<'c>,
 }
 
+/// An attribute of a dialect that is not loaded, used as a location: `loc(#dialect.body)`.
+#[attr_def(syntax, context = attr)]
+pub struct UnregisteredLoc<'c> {
+    /// The attribute.
+    attr: OpaqueAttr<'c>,
+}
+
 macro_rules! location_kinds {
     ($($kind:ident),*) => {
         fn is_location(attr: Attribute<'_>) -> bool {
@@ -104,7 +111,7 @@ macro_rules! location_kinds {
     };
 }
 
-location_kinds!(FileLoc, UnknownLoc, NameLoc, CallSiteLoc, FusedLoc, OpaqueLoc);
+location_kinds!(FileLoc, UnknownLoc, NameLoc, CallSiteLoc, FusedLoc, OpaqueLoc, UnregisteredLoc);
 
 /// Any location attribute.
 #[attr_def(view = is_location)]
@@ -190,30 +197,13 @@ impl<'c> Location<'c> {
 
     /// The first place in a file that it holds, a callee's before its caller's.
     pub fn position(self) -> Option<Position> {
-        let (file, line, column) = self.as_file().or_else(|| {
-            let first = first_in_file(LocationAttr(self.subject))?;
-            Some((first.file(), first.line(), first.column()))
-        })?;
-        Some(Position { file: String::from_utf8_lossy(file.bytes()).into(), line, column })
-    }
-}
-
-fn first_in_file(root: LocationAttr<'_>) -> Option<FileLoc<'_>> {
-    let (mut pending, mut seen) = (vec![root], HashSet::new());
-    while let Some(location) = pending.pop() {
-        if !seen.insert(location) {
-            continue;
-        } else if let Some(found) = location.dyn_cast() {
-            return Some(found);
-        } else if let Some(call) = location.dyn_cast::<CallSiteLoc>() {
-            pending.extend([call.caller(), call.callee()]);
-        } else if let Some(fused) = location.dyn_cast::<FusedLoc>() {
-            pending.extend(fused.locations().iter().rev());
+        match self.as_file() {
+            Some((file, line, column)) => {
+                Some(Position::new(String::from_utf8_lossy(file.bytes()), line, column))
+            }
+            None => Origin::from(self).position,
         }
-        pending.extend(location.dyn_cast().map(NameLoc::child));
-        pending.extend(location.dyn_cast().map(OpaqueLoc::fallback));
     }
-    None
 }
 
 impl<'c> From<LocationAttr<'c>> for Location<'c> {

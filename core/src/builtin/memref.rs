@@ -1,9 +1,9 @@
 //! Memrefs and their layouts.
 
-use super::shaped::{is_partial, is_passed_through, verify_sizes};
+use super::shaped::verify_sizes;
 use super::{
     AffineExpr, AffineMapAttr, ComplexType, DYNAMIC, DictionaryAttr, IntegerAttr, OpaqueAttr,
-    Shaped, ShapedType, StringAttr, VectorType,
+    OpaqueType, Shaped, ShapedType, StringAttr, VectorType,
 };
 use crate::context::{AttrHandle, Verify, glue::valid};
 use crate::{Attribute, Error, Result, Type, attr_def, ensure, interface, type_def};
@@ -81,9 +81,10 @@ pub struct MemRefType<'c> {
     shape: &'c [i64],
     /// The type of the elements.
     element_type: Type<'c>,
-    /// The [`MemRefLayout`], unless it is the identity.
+    /// The [`MemRefLayout`] or an unregistered attribute, unless it is the identity.
     layout: Option<Attribute<'c>>,
-    /// The memory space, unless it is the default one.
+    /// The memory space, unless it is the default one. An unregistered attribute that stands alone
+    /// in the text is here, although its dialect may mean it as a layout.
     memory_space: Option<Attribute<'c>>,
 }
 
@@ -135,7 +136,9 @@ impl Verify for MemRefType<'_> {
     fn verify(self) -> Result {
         verify_sizes(self.shape())?;
         verify_contents(self.element_type(), self.memory_space())?;
-        let Some(layout) = self.layout() else { return Ok(()) };
+        let Some(layout) = self.layout().filter(|it| !it.isa::<OpaqueAttr>()) else {
+            return Ok(());
+        };
         let unfit = || Error::new(format_args!("`{layout}` cannot be the layout of a memref"));
         layout.dyn_cast::<AnyMemRefLayout>().ok_or_else(unfit)?.verify_layout(self.shape())
     }
@@ -235,18 +238,18 @@ fn verify_contents(element: Type<'_>, memory_space: Option<Attribute<'_>>) -> Re
         || element.isa::<VectorType>()
         || element.isa::<BaseMemRefType>()
         || element.isa::<AnyMemRefElement>()
-        || is_passed_through(element);
-    ensure!(is_element, "`{element}` cannot be the element type of a memref");
+        || element.isa::<OpaqueType>();
+    ensure!(is_element, "invalid memref element type `{element}`");
     let Some(space) = memory_space else { return Ok(()) };
     let is_space = space.isa::<IntegerAttr>()
         || space.isa::<StringAttr>()
         || space.isa::<DictionaryAttr>()
         || !space.descriptor().def().is_builtin()
-        || space.dyn_cast().is_some_and(|it: OpaqueAttr| is_partial(it.context(), it.dialect()));
+        || space.isa::<OpaqueAttr>();
     ensure!(
         is_space,
-        "`{space}` cannot be a memory space: that is an integer, a string, a dictionary or an \
-         attribute of a loaded dialect"
+        "`{space}` cannot be a memory space: that is an integer, a string, a dictionary or a \
+         dialect's attribute"
     );
     Ok(())
 }

@@ -58,7 +58,7 @@ crate::dialect! {
             DenseStringElementsAttr, DictionaryAttr, DistinctAttr, FloatAttr, IntegerAttr,
             IntegerSetAttr, OpaqueAttr, SparseElementsAttr, StridedLayoutAttr, StringAttr,
             SymbolRefAttr, TypeAttr, UnitAttr,
-            CallSiteLoc, FileLoc, FusedLoc, NameLoc, OpaqueLoc, UnknownLoc,
+            CallSiteLoc, FileLoc, FusedLoc, NameLoc, OpaqueLoc, UnknownLoc, UnregisteredLoc,
         ],
         ops: [ModuleOp, UnrealizedConversionCastOp],
         interfaces: [crate::interfaces::Inliner],

@@ -2,7 +2,7 @@
 
 use super::{ComplexType, FloatType, IndexType, IntegerType, OpaqueType};
 use crate::context::Verify;
-use crate::{Attribute, Context, Result, Type, ensure, interface, type_def};
+use crate::{Attribute, Result, Type, ensure, interface, type_def};
 use smallvec::{SmallVec, smallvec};
 
 /// A size, stride or offset that is known only at run time: `?`.
@@ -131,10 +131,13 @@ impl Verify for VectorType<'_> {
     fn verify(self) -> Result {
         let element = self.element_type();
         ensure!(
-            element.isa::<AnyVectorElement>() || is_passed_through(element),
+            element.isa::<AnyVectorElement>() || element.isa::<OpaqueType>(),
             "`{element}` cannot be the element type of a vector"
         );
-        ensure!(self.shape().iter().all(|&size| size > 0), "a vector's sizes must be positive");
+        ensure!(
+            self.shape().iter().all(|&size| size > 0),
+            "vector types must have positive constant sizes"
+        );
         let (flags, rank) = (self.scalable_dims().len(), self.shape().len());
         ensure!(
             flags == rank,
@@ -262,15 +265,6 @@ fn verify_tensor_element(element: Type<'_>) -> Result {
         || element.isa::<VectorType>()
         || element.isa::<OpaqueType>()
         || !element.descriptor().def().is_builtin();
-    ensure!(is_valid, "`{element}` cannot be the element type of a tensor");
+    ensure!(is_valid, "invalid tensor element type `{element}`");
     Ok(())
-}
-
-/// What a partial dialect leaves undefined may have any interface, so it gets the benefit of the doubt.
-pub(super) fn is_passed_through(ty: Type<'_>) -> bool {
-    ty.dyn_cast().is_some_and(|opaque: OpaqueType| is_partial(ty.context(), opaque.dialect()))
-}
-
-pub(super) fn is_partial(ctx: &Context, dialect: &str) -> bool {
-    ctx.dialect(dialect).is_some_and(|dialect| dialect.passes_unknown_through())
 }

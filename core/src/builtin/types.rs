@@ -91,8 +91,8 @@ impl Verify for ComplexType<'_> {
     fn verify(self) -> Result {
         let part = self.element_type();
         ensure!(
-            part.is_int_or_float(),
-            "a complex number has integer or float parts, not `{part}`"
+            part.is_int_or_float() || part.isa::<OpaqueType>(),
+            "invalid element type for complex: it has integer or float parts, not `{part}`"
         );
         Ok(())
     }
@@ -118,14 +118,15 @@ pub struct TupleType<'c> {
     types: &'c [Type<'c>],
 }
 
-/// A type of a dialect that is not loaded, kept as text: `!dialect.body`.
+/// A type of a dialect that is not loaded, kept as text: `!dialect.body`. It may have any
+/// interface, so builtin types accept it wherever they ask for one.
 #[type_def(syntax, verify)]
 pub struct OpaqueType<'c> {
     /// The name of the dialect.
     dialect: &'c str,
-    /// What follows the dialect's name.
+    /// What follows the dialect's name, with `#_` or `!_` in the place of each alias.
     body: &'c str,
-    /// In a partial dialect, what each alias and distinct attribute in the body stands for.
+    /// What each alias, distinct attribute and resource in the body stands for.
     #[field(default)]
     embedded: &'c [Option<Attribute<'c>>],
 }

@@ -1,60 +1,131 @@
-//! The parts of an opaque body that mean something only in their own file: aliases and distinct
-//! attributes. A partial dialect's opaque types and attributes hold these as attributes, so that
-//! they are defined and numbered anew in the output.
+//! The parts of an opaque body that mean something only in their own file: aliases, distinct
+//! attributes and resources. Opaque types and attributes hold these as attributes, so that they are
+//! defined and numbered anew in the output. The body keeps a fixed spelling in the place of each.
 
-use super::lexer::{bracket_end, token_at};
+use super::lexer::{Token, bracket_end, token_at};
 use super::{Parser, Printer, TokenKind};
-use crate::builtin::TypeAttr;
-use crate::{Attribute, Result};
+use crate::builtin::*;
+use crate::context::Entity;
+use crate::{Attribute, Result, Type};
+use std::borrow::Cow;
 use std::ops::Range;
 
-/// Each level scans and stores all the text inside it, so the limit is low.
+/// Each level scans all the text inside it, so the limit is low.
 const MAX_DISTINCT_DEPTH: u32 = 32;
 
-/// Where the aliases and distinct attributes of a body are.
-fn places(body: &str) -> impl Iterator<Item = Range<usize>> {
-    let (bytes, mut offset) = (body.as_bytes(), 0);
+#[derive(Clone, Copy)]
+enum Place {
+    Alias { is_in_location: bool },
+    Distinct,
+    Resource,
+}
+
+/// What each place of a body stands for. It is empty if none stands for anything.
+type Embedded<'c> = Vec<Option<Attribute<'c>>>;
+
+fn places(body: &str) -> impl Iterator<Item = (Range<usize>, Place)> {
+    let (bytes, mut offset, mut location_end) = (body.as_bytes(), 0, 0);
+    let text = move |token: Token| &bytes[token.start..token.end];
+    let after = move |token: Token| token_at(bytes, token.end);
     std::iter::from_fn(move || {
         loop {
             let token = token_at(bytes, offset);
             offset = token.end.max(token.start + 1);
             let next = bytes.get(token.end);
-            match (token.kind, bytes.get(token.start..token.end)?) {
+            let (end, place) = match (token.kind, text(token)) {
                 (TokenKind::End, _) => return None,
                 (TokenKind::HashId | TokenKind::BangId, name)
                     if !name.contains(&b'.') && next != Some(&b'<') =>
                 {
-                    return Some(token.start..offset);
+                    (token.end, Place::Alias { is_in_location: token.start < location_end })
+                }
+                (TokenKind::BareId, b"loc") if next == Some(&b'(') && offset > location_end => {
+                    location_end = bracket_end(bytes, token.end).unwrap_or(bytes.len());
+                    continue;
                 }
                 (TokenKind::BareId, b"distinct") if next == Some(&b'[') => {
-                    let id = token_at(bytes, offset + 1);
-                    if id.kind == TokenKind::Integer && bytes[id.end..].starts_with(b"]<") {
-                        offset = bracket_end(bytes, id.end + 1).ok()?;
-                        return Some(token.start..offset);
+                    let id = after(after(token));
+                    if id.kind != TokenKind::Integer || !bytes[id.end..].starts_with(b"]<") {
+                        continue;
                     }
+                    (bracket_end(bytes, id.end + 1).ok()?, Place::Distinct)
                 }
-                _ => {}
-            }
+                (TokenKind::BareId, b"dense_resource") if text(after(token)) == b"<" => {
+                    let name = after(after(token));
+                    let is_name = matches!(name.kind, TokenKind::BareId | TokenKind::String);
+                    if !is_name || text(after(name)) != b">" {
+                        continue;
+                    }
+                    (after(name).end, Place::Resource)
+                }
+                _ => continue,
+            };
+            offset = end;
+            return Some((token.start..end, place));
         }
     })
 }
 
-impl<'c> Parser<'_, 'c> {
-    /// What each place in the body at `range` stands for. An undefined alias stays text.
-    pub(super) fn embedded(&mut self, range: Range<usize>) -> Result<Vec<Option<Attribute<'c>>>> {
-        let (text, resume) = (self.source.text, self.previous_end);
-        let read = |place: Range<usize>| {
-            self.seek(range.start + place.start);
-            match self.peek() {
-                TokenKind::BareId => self.embedded_distinct().map(Some),
-                _ if !self.at_defined_alias() => Ok(None),
-                TokenKind::BangId => Ok(Some(TypeAttr::get(self.ty()?).into())),
-                _ => self.attr().map(Some),
+/// The body of an opaque type or attribute.
+pub(super) fn body_of(entity: Entity<'_>) -> Option<&str> {
+    match entity {
+        Entity::Type(ty) => ty.dyn_cast().map(OpaqueType::body),
+        Entity::Attribute(attr) => attr.dyn_cast().map(OpaqueAttr::body),
+    }
+}
+
+/// Whether it is opaque, and its text depends on the file that it is written to.
+pub(super) fn has_places(entity: Entity<'_>) -> bool {
+    body_of(entity).is_some_and(|body| places(body).next().is_some())
+}
+
+impl<'a, 'c> Parser<'a, 'c> {
+    /// The body at `range`, which has been passed, and what its places stand for. An alias that is
+    /// not defined stays text.
+    pub(super) fn opaque_body(
+        &mut self,
+        range: Range<usize>,
+    ) -> Result<(Cow<'a, str>, Embedded<'c>)> {
+        let (text, resume) = (&self.source.text[range.clone()], (self.token, self.previous_end));
+        let (mut body, mut copied, mut embedded) = (String::new(), 0, Vec::new());
+        for (at, place) in places(text) {
+            self.seek(range.start + at.start);
+            let (attr, spelling) = match place {
+                Place::Alias { .. } => {
+                    let spelling = if self.peek() == TokenKind::BangId { "!_" } else { "#_" };
+                    (self.embedded_alias()?, spelling)
+                }
+                Place::Distinct => (Some(self.embedded_distinct()?), "distinct[0]<>"),
+                Place::Resource => (Some(self.embedded_resource()?), "dense_resource<_>"),
+            };
+            embedded.push(attr);
+            if attr.is_some() {
+                body.extend([&text[copied..at.start], spelling]);
+                copied = at.end;
             }
-        };
-        let embedded = places(&text[range.clone()]).map(read).collect();
-        self.seek(resume);
-        embedded
+        }
+        (self.token, self.previous_end) = resume;
+        Ok(match copied {
+            0 => (text.into(), Vec::new()),
+            _ => ((body + &text[copied..]).into(), embedded),
+        })
+    }
+
+    /// Keeps the literal at `range` as text, since only the dialect of its type could read it.
+    pub(super) fn opaque_literal(
+        &mut self,
+        range: Range<usize>,
+        ty: Type<'c>,
+    ) -> Result<Attribute<'c>> {
+        let ((text, embedded), mut body) = (self.opaque_body(range)?, String::new());
+        let mut token = token_at(text.as_bytes(), 0);
+        while token.end > token.start {
+            let spelling = &text[token.start..token.end];
+            body.push_str(if spelling == "," { ", " } else { spelling });
+            token = token_at(text.as_bytes(), token.end);
+        }
+        OpaqueAttr::get_with_checked(self.context(), "builtin", &body, ty, &embedded)
+            .map(Into::into)
     }
 
     fn embedded_distinct(&mut self) -> Result<Attribute<'c>> {
@@ -68,18 +139,43 @@ impl<'c> Parser<'_, 'c> {
         self.entities.embedded_depth -= 1;
         attr
     }
+
+    /// Any type after the name stays in the body, so the attribute's own is never written.
+    fn embedded_resource(&mut self) -> Result<Attribute<'c>> {
+        self.advance();
+        self.expect("<")?;
+        let bytes = UnrankedTensorType::get(IntegerType::get(self.context(), 8));
+        DenseResourceElementsAttr::get_checked(bytes.into(), self.resource()?).map(Into::into)
+    }
 }
 
 impl<'c> Printer<'_, 'c> {
     /// Writes a body with its places filled.
     pub(super) fn opaque_body(&mut self, body: &str, embedded: &[Option<Attribute<'c>>]) {
         let mut written = 0;
-        for (attr, place) in embedded.iter().zip(places(body)) {
-            if let Some(attr) = attr {
-                self.text(&body[written..place.start]).attr(*attr);
-                written = place.end;
+        if !embedded.is_empty() || self.is_collecting() {
+            for (index, (at, place)) in places(body).enumerate() {
+                match embedded.get(index).copied().flatten() {
+                    Some(attr) => {
+                        self.text(&body[written..at.start]).fill(place, attr);
+                        written = at.end;
+                    }
+                    None => self.reserve_alias_name(&body[at.start + 1..at.end]),
+                }
             }
         }
         self.text(&body[written..]);
+    }
+
+    fn fill(&mut self, place: Place, attr: Attribute<'c>) {
+        let entity = attr.dyn_cast().map_or(attr.into(), |ty: TypeAttr| ty.value().into());
+        match (place, attr.dyn_cast::<LocationAttr>()) {
+            (Place::Resource, _) => _ = self.attr_without_type(attr),
+            (Place::Alias { .. }, _) if self.embedded_alias(entity) => {}
+            (Place::Alias { is_in_location: true }, Some(location)) => {
+                _ = self.inner_location(location)
+            }
+            _ => _ = self.attr(attr),
+        }
     }
 }

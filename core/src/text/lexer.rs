@@ -193,7 +193,8 @@ pub(super) fn explain_invalid(rest: &str) -> String {
         '"' => "this string is not closed on its line".into(),
         '@' if rest.starts_with("@\"") => "this string is not closed on its line".into(),
         '\\' => r#"unknown escape: strings have \n, \t, \", \\ and two hex digits"#.into(),
-        sigil @ ('%' | '#' | '^' | '!' | '@') => format!("expected a name after `{sigil}`"),
+        '%' => "invalid SSA name: expected a name after '%'".into(),
+        sigil @ ('#' | '^' | '!' | '@') => format!("expected a name after '{sigil}'"),
         other if other.is_ascii_graphic() => format!("unexpected character `{other}`"),
         other => {
             format!("unexpected character `{}` (U+{:04X})", other.escape_debug(), u32::from(other))
@@ -237,8 +238,13 @@ pub(super) fn bracket_end(text: &[u8], start: usize) -> Result<usize, (usize, &'
             b'[' => open.push(b']'),
             b'{' => open.push(b'}'),
             b'-' if text.get(offset) == Some(&b'>') => offset += 1,
+            // The constraint of an integer set.
+            b'>' if open.last() == Some(&b')') && text.get(offset) == Some(&b'=') => {}
             b'>' | b')' | b']' | b'}' if open.pop() != Some(byte) => {
-                return Err((offset - 1, "this bracket does not match the one that is open"));
+                return Err((
+                    offset - 1,
+                    "unbalanced bracket: it does not match the one that is open",
+                ));
             }
             b'"' => {
                 offset = string_end(text, offset - 1, offset)
@@ -251,7 +257,7 @@ pub(super) fn bracket_end(text: &[u8], start: usize) -> Result<usize, (usize, &'
             return Ok(offset);
         }
     }
-    Err((start, "this bracket is never closed"))
+    Err((start, "unbalanced '<' character in pretty dialect name: it is never closed"))
 }
 
 /// Whether the text is `<`, anything whose brackets pair up, and `>`.

@@ -21,11 +21,22 @@ macro_rules! list_methods {
             close: &str,
             item: impl FnMut(&mut Self) -> Result,
         ) -> Result {
-            self.expect(open)?;
+            self.delimited_for([open, close], ["", ""], item)
+        }
+
+        /// Like `delimited`, with what an error says of each bracket's purpose.
+        #[inline]
+        pub(in crate::text) fn delimited_for(
+            &mut self,
+            [open, close]: [&str; 2],
+            purposes: [&str; 2],
+            item: impl FnMut(&mut Self) -> Result,
+        ) -> Result {
+            self.expect_for(open, purposes[0])?;
             if !self.at(close) {
                 self.comma_separated(item)?;
             }
-            self.expect(close)
+            self.expect_for(close, purposes[1])
         }
 
         /// Like [`delimited`](Self::delimited), and collects the items.

@@ -4,6 +4,7 @@ mod append;
 mod embedded;
 mod entity_parser;
 mod entity_printer;
+mod errors;
 mod hex;
 mod lexer;
 mod lists;

@@ -120,6 +120,11 @@ impl<T> NameTable<T> {
         &self.entries[scope.entries..]
     }
 
+    /// Every entry, hidden or not.
+    pub(super) fn all(&self) -> &[Entry<T>] {
+        &self.entries
+    }
+
     /// The entries that are not hidden, oldest first.
     pub(super) fn visible(&self) -> &[Entry<T>] {
         &self.entries[self.hidden..]

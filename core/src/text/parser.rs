@@ -1,4 +1,4 @@
-//! The parser's tokens, errors and small values.
+//! The parser's tokens and small values.
 
 use super::entity_parser::EntityState;
 use super::lexer::{self, Token, TokenKind};
@@ -7,10 +7,9 @@ use super::name_table::Name;
 use super::source::{LineCursor, MAX_SOURCE_BYTES};
 use super::{Parameter, Source};
 use crate::context::DialectRef;
-use crate::diagnostic::Position;
+
 use crate::{Context, Error, Result};
 use std::borrow::Cow;
-use std::fmt::Display;
 
 /// How deep regions, types, attributes and expressions may nest, in all.
 pub const MAX_NESTING: usize = 4096;
@@ -19,14 +18,13 @@ pub const MAX_NESTING: usize = 4096;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Mark(pub(super) u32);
 
-/// Whether all the text before the parser has been read.
+/// Whether the parser is reading a part of a file early, before the text in front of it.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Reading {
-    InOrder,
-    /// A part of a file is being read early, on another thread.
-    Ahead,
-    /// That part has turned out to depend on the text before it.
-    InVain,
+pub(super) enum Speculation {
+    Off,
+    Active,
+    /// The part has turned out to depend on the text before it, and will be read again.
+    Aborted,
 }
 
 /// Reads tokens, types and attributes.
@@ -38,9 +36,9 @@ pub struct Parser<'a, 'c> {
     pub(super) token: Token,
     /// Where the token before this one ended.
     pub(super) previous_end: usize,
-    lines: LineCursor,
+    pub(super) lines: LineCursor,
     pub(super) depth: usize,
-    pub(super) reading: Reading,
+    pub(super) speculation: Speculation,
     pub(super) entities: EntityState<'a, 'c>,
 }
 
@@ -55,7 +53,7 @@ impl<'a, 'c> Parser<'a, 'c> {
             previous_end: 0,
             lines: LineCursor::new(source),
             depth: 0,
-            reading: Reading::InOrder,
+            speculation: Speculation::Off,
             entities: EntityState::default(),
         };
         if source.text.len() > MAX_SOURCE_BYTES {
@@ -146,7 +144,7 @@ impl<'a, 'c> Parser<'a, 'c> {
     /// Consumes `literal`, which must be next.
     #[inline]
     pub fn expect(&mut self, literal: &str) -> Result {
-        if self.eat(literal) { Ok(()) } else { Err(self.expected_literal(literal)) }
+        self.expect_for(literal, "")
     }
 
     /// Consumes the next token if it is of this kind, and returns its text.
@@ -176,75 +174,14 @@ impl<'a, 'c> Parser<'a, 'c> {
 
     #[inline]
     pub(super) fn line_and_column(&mut self, mark: Mark) -> (u32, u32) {
-        self.lines.seek(self.source.text.as_bytes(), mark.0 as usize)
-    }
-
-    /// The file, line and column of a mark.
-    pub fn position(&self, mark: Mark) -> Position {
         let text = self.source.text.as_bytes();
-        let (line, column) = { self.lines }.seek(text, text.len().min(mark.0 as usize));
-        Position { file: self.source.name.into(), line, column }
-    }
-
-    /// An error at `mark`.
-    #[cold]
-    pub fn error_at(&self, mark: Mark, message: impl Display) -> Error {
-        Error::new(message).at(self.position(mark))
-    }
-
-    /// An error at the next token.
-    #[cold]
-    pub fn error(&self, message: impl Display) -> Error {
-        self.error_at(self.mark(), message)
-    }
-
-    /// The error for a next token that is not `what`.
-    #[cold]
-    pub fn expected(&self, what: impl Display) -> Error {
-        self.unexpected_token(&what)
-    }
-
-    #[cold]
-    fn expected_literal(&self, literal: &str) -> Error {
-        self.expected(format_args!("`{literal}`"))
-    }
-
-    fn unexpected_token(&self, what: &dyn Display) -> Error {
-        let text = self.source.text;
-        let token = self.token_text();
-        let found = match self.peek() {
-            TokenKind::Invalid => {
-                return self.error(lexer::explain_invalid(&text[self.token.start..]));
-            }
-            TokenKind::End => "the end of the input".into(),
-            _ if token.len() > 40 => format!("`{}...`", &token[..token.floor_char_boundary(36)]),
-            _ => format!("`{token}`"),
-        };
-        // Something missing from the end of a line is reported there, not on the next line.
-        let gap = text.get(self.previous_end..self.token.start).unwrap_or_default();
-        let on_later_line = self.previous_end > 0 && gap.contains('\n');
-        let mark = if on_later_line { Mark(self.previous_end as u32) } else { self.mark() };
-        self.error_at(mark, format_args!("expected {what}, found {found}"))
-    }
-
-    /// Places an error that has no position, such as that of `get_checked`, at `mark`.
-    #[inline]
-    pub fn locate<T>(&self, mark: Mark, result: Result<T>) -> Result<T> {
-        result.map_err(|error| self.place(mark, error))
-    }
-
-    #[cold]
-    fn place(&self, mark: Mark, error: Error) -> Error {
-        if error.position().is_some() { error } else { error.at(self.position(mark)) }
+        self.lines.seek(text, text.len().min(mark.0 as usize))
     }
 
     /// Runs one level of recursive syntax, within [`MAX_NESTING`] and without overflowing the stack.
     /// Types, attributes and regions do this themselves.
     #[inline]
-    pub fn nested<T: Send>(
-        &mut self,
-        level: impl FnOnce(&mut Self) -> Result<T> + Send,
-    ) -> Result<T> {
+    pub fn nested<T>(&mut self, level: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.descend()?;
         let result = crate::stack::recurse(|| level(self));
         self.depth -= 1;
@@ -270,26 +207,25 @@ impl<'a, 'c> Parser<'a, 'c> {
         Ok(())
     }
 
-    /// Fails when reading ahead: what is next depends on the text before it, or has side effects.
-    pub(super) fn require_order(&mut self) -> Result {
-        if self.reading == Reading::InOrder {
+    /// In a hook of a dialect that says `syntax: pure`: call it before a side effect, such as
+    /// setting the body of a recursive type, and return its error.
+    ///
+    /// It fails on a thread that is reading ahead, so that the text is read again in its turn.
+    /// Otherwise it keeps the spelling that is being read from being remembered.
+    pub fn require_order(&mut self) -> Result {
+        self.entities.has_side_effects = true;
+        if self.speculation == Speculation::Off {
             return Ok(());
         }
         // A hook may drop the error.
-        self.reading = Reading::InVain;
+        self.speculation = Speculation::Aborted;
         Err(Error::new("this cannot be read ahead"))
     }
 
     /// [`require_order`](Self::require_order) for the syntax of a dialect, unless that is pure.
     #[inline]
-    pub(super) fn require_order_for(
-        &mut self,
-        dialect: impl FnOnce() -> Option<DialectRef<'c>>,
-    ) -> Result {
-        if self.reading == Reading::InOrder || dialect().is_some_and(DialectRef::has_pure_syntax) {
-            return Ok(());
-        }
-        self.require_order()
+    pub(super) fn require_order_for(&mut self, dialect: Option<DialectRef<'c>>) -> Result {
+        if dialect.is_some_and(DialectRef::has_pure_syntax) { Ok(()) } else { self.require_order() }
     }
 
     /// Reads any [`Parameter`]: a number, a string, an enum, a type, an attribute.
@@ -301,7 +237,7 @@ impl<'a, 'c> Parser<'a, 'c> {
     /// Reads a bare identifier.
     #[inline]
     pub fn keyword(&mut self) -> Result<&'a str> {
-        self.eat_token(TokenKind::BareId).ok_or_else(|| self.expected("a keyword"))
+        self.eat_token(TokenKind::BareId).ok_or_else(|| self.expected("valid keyword"))
     }
 
     /// Reads a string as bytes.
@@ -309,7 +245,7 @@ impl<'a, 'c> Parser<'a, 'c> {
     pub fn bytes(&mut self) -> Result<Cow<'a, [u8]>> {
         self.eat_token(TokenKind::String)
             .map(lexer::unescape)
-            .ok_or_else(|| self.expected("a string"))
+            .ok_or_else(|| self.expected("string"))
     }
 
     /// Reads a string that must be UTF-8.
@@ -329,7 +265,7 @@ impl<'a, 'c> Parser<'a, 'c> {
         match self.peek() {
             TokenKind::String => self.bytes(),
             TokenKind::BareId => Ok(self.keyword()?.as_bytes().into()),
-            _ => Err(self.expected("a name or a string")),
+            _ => Err(self.expected("valid keyword or string")),
         }
     }
 
@@ -337,7 +273,7 @@ impl<'a, 'c> Parser<'a, 'c> {
     pub fn symbol_name(&mut self) -> Result<Cow<'a, [u8]>> {
         let token = self
             .eat_token(TokenKind::AtId)
-            .ok_or_else(|| self.expected("a symbol such as `@name`"))?;
+            .ok_or_else(|| self.expected("valid '@'-identifier for symbol name"))?;
         let name = &token[1..];
         Ok(if name.starts_with('"') { lexer::unescape(name) } else { name.as_bytes().into() })
     }
@@ -353,7 +289,10 @@ impl<'a, 'c> Parser<'a, 'c> {
         });
         let range = std::any::type_name::<T>();
         value.ok_or_else(|| {
-            self.error_at(mark, format_args!("this integer does not fit in `{range}`"))
+            self.error_at(
+                mark,
+                format_args!("integer value too large: it does not fit in `{range}`"),
+            )
         })
     }
 
@@ -361,7 +300,7 @@ impl<'a, 'c> Parser<'a, 'c> {
     fn sign_and_magnitude(&mut self) -> Result<(bool, Option<u128>)> {
         let negative = self.eat("-");
         let digits =
-            self.eat_token(TokenKind::Integer).ok_or_else(|| self.expected("an integer"))?;
+            self.eat_token(TokenKind::Integer).ok_or_else(|| self.expected("integer value"))?;
         let magnitude = match digits.strip_prefix("0x") {
             Some(hex) => u128::from_str_radix(hex, 16),
             None if digits.len() < 20 => {
@@ -384,7 +323,7 @@ impl<'a, 'c> Parser<'a, 'c> {
             return Ok(None);
         }
         let Some(index) = keys.iter().position(|key| self.at(key)) else {
-            return Err(self.expected(format_args!("one of `{}`", keys.join("`, `"))));
+            return Err(self.expected(format_args!("one of '{}'", keys.join("', '"))));
         };
         if std::mem::replace(&mut seen[index], true) {
             return Err(self.error(format_args!("`{}` is given twice", keys[index])));

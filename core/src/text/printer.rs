@@ -15,6 +15,9 @@ pub struct PrintOptions {
     pub debug_info: bool,
     /// Write no aliases, and number values within the printed op alone.
     pub local_scope: bool,
+    /// Write `dense_resource<__elided__>` for a dense or sparse constant with more elements than
+    /// this, unless it is a splat. The text reads back, without the elements.
+    pub elide_elements_if_larger: Option<u64>,
 }
 
 /// Writes text, types and attributes. It implements [`fmt::Write`], and has an inherent
@@ -75,6 +78,10 @@ impl<'a, 'c> Printer<'a, 'c> {
     #[cold]
     pub(super) fn fail(&mut self, reason: String) {
         self.failure = Some(reason);
+    }
+
+    pub(super) fn has_failed(&self) -> bool {
+        self.failure.is_some()
     }
 
     pub(super) fn finish(mut self) -> io::Result<()> {

@@ -41,12 +41,12 @@ fn spellings() {
     );
     check_errors(
         &context(),
-        "affine_map<(i, i) -> ()> => 16: declared twice
-         affine_map<(i) -> (j)> => 20: not a dimension or symbol
+        "affine_map<(i, i) -> ()> => 16: redefinition of identifier 'i'
+         affine_map<(i) -> (j)> => 20: undeclared identifier 'j'
          affine_map<(i) -> (i * i)> => 22: not affine
          affine_map<(i) -> (2 mod i)> => 22: not affine
          affine_map<(i) -> (i +)> => 23: expected an affine expression
-         affine_set<(i) : (i > 0)> => 23: expected `>=`",
+         affine_set<(i) : (i > 0)> => 23: expected '>='",
     );
 }
 

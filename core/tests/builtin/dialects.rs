@@ -106,7 +106,7 @@ fn spellings() {
         &context(),
         "!toy.byte => 1: has no type `byte`
          #toy<lane> => 1: has no attribute `lane`
-         !toy<lane 1> => 11: expected `>`
+         !toy<lane 1> => 11: expected '>'
          vector<2x!toy.bits<3>> => 1: element type of a vector
          tensor<2x2xi1, #toy.flat> => 1: a flat tensor has rank 1",
     );

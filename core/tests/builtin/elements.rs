@@ -36,21 +36,21 @@ fn errors() {
         &context(),
         r#"array<index: 1> => 7: not `index`
            array<i4: 1> => 7: whole bytes
-           array<i1: 1> => 11: `true` or `false`
+           array<i1: 1> => 11: 'true' or 'false'
            array<i8: 256> => 11: out of the range
            dense<[1]> : tensor<2xi8> => 1: shape [1]
            dense<> : tensor<1xi8> => 1: none are given
            dense<[[1], [1, 2]]> : tensor<2x1xi8> => 18: differ in length or depth
            dense<[[1], 2]> : tensor<2x1xi8> => 13: differ in length or depth
-           dense<[1, 2> : tensor<2xi8> => 12: `,` or `]`
-           dense<[1, 2] : tensor<2xi8> => 14: expected `>`
+           dense<[1, 2> : tensor<2xi8> => 12: ',' or ']'
+           dense<[1, 2] : tensor<2xi8> => 14: expected '>'
            dense<1> : tensor<?xi8> => 1: static shape
            dense<1> : i8 => 10: shaped type
            dense<"0x010"> : tensor<2xi8> => 7: pairs of hex digits
            dense<"0x0G"> : tensor<2xi8> => 7: pairs of hex digits
            dense<"0x010203"> : tensor<2xi8> => 1: 3 bytes are given
            dense<"0x01"> : tensor<30xi1> => 1: 4 bytes of bits
-           dense<1> : tensor<2x!t.s> => 7: expected a string
+           dense<1> : tensor<2x!t.s> => 7: expected string
            sparse<[[0, 2]], [1]> : tensor<2x2xi8> => 1: outside
            sparse<[[0, 1]], [1, 2]> : tensor<2x2xi8> => 1: need indices of shape [2, 2]"#,
     );

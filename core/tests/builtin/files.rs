@@ -5,7 +5,12 @@ use crate::limits::on_small_stack;
 use dialekt::ir::{Ir, Op};
 use dialekt::text::PrintOptions;
 
-const PLAIN: PrintOptions = PrintOptions { generic: false, debug_info: false, local_scope: false };
+const PLAIN: PrintOptions = PrintOptions {
+    generic: false,
+    debug_info: false,
+    local_scope: false,
+    elide_elements_if_larger: None,
+};
 const LOCATED: PrintOptions = PrintOptions { debug_info: true, ..PLAIN };
 
 fn reprint(text: &str, options: PrintOptions) -> Result<String, String> {
@@ -83,10 +88,10 @@ module {
 
 #[test]
 fn alias_errors() {
-    check_refused("#a = 1\n#a = 2", "-:2:1: error: the alias `#a` is defined twice");
+    check_refused("#a = 1\n#a = 2", "-:2:1: error: redefinition of attribute alias id 'a'");
     check_refused("!a.b = i1", "-:1:1: error: the name of an alias has no `.`");
-    check_refused("!a = tuple<!a>", "-:1:12: error: the alias `!a` is not defined");
-    check_refused("module {} loc(#a)", "-:1:15: error: the location `#a` is never defined");
+    check_refused("!a = tuple<!a>", "-:1:12: error: undefined symbol alias id 'a'");
+    check_refused("module {} loc(#a)", "-:1:15: error: operation location alias was never defined");
     check_refused("module {} loc(#a)\n#a = 1", "-:1:15: error: expected a location");
 }
 

@@ -30,19 +30,19 @@ fn type_errors() {
         "i16777216 => 1: at most 16777215 bits
          i99999999999999999999 => 1: at most 16777215 bits
          complex<index> => 1: integer or float parts
-         [vector<0xf32>] => 2: must be positive
-         vector<?xf32> => 1: must be positive
+         [vector<0xf32>] => 2: positive constant sizes
+         vector<?xf32> => 1: positive constant sizes
          vector<2xtuple<>> => 1: element type of a vector
-         tensor<2f32> => 9: `x` after a dimension
+         tensor<2f32> => 9: 'x' in dimension list
          tensor<9223372036854775808xf32> => 8: does not fit
-         tensor<2xnone> => 1: element type of a tensor
+         tensor<2xnone> => 1: invalid tensor element type
          tensor<*xf32, 1> => 15: cannot have an encoding
-         memref<2x!a.b> => 1: element type of a memref
+         memref<2xnone> => 1: invalid memref element type
          memref<2xf32, strided<[1, 1]>> => 1: for rank 2
          memref<2xf32, affine_map<(i, j) -> (i, j)>> => 1: for rank 2
          memref<2xf32, 1, 2> => 18: nothing can follow
          memref<2xf32, 1.0> => 1: cannot be a memory space
-         !missing => 1: not defined",
+         !missing => 1: undefined symbol alias id 'missing'",
     );
 }
 
@@ -68,10 +68,10 @@ fn numbers() {
          9223372036854775808 : index => 1: out of the range
          -0 => 1: zero has no sign
          1 : f32 => 1: needs a point
-         1.0 : i32 => 1: with a point
+         1.0 : i32 => 1: floating point value not valid
          -0x1 : f32 => 1: include its sign
          0x10000 : f16 => 1: do not fit
-         1 : none => 1: cannot be a `none`",
+         1 : none => 1: integer literal not valid for specified type `none`",
     );
 }
 
@@ -86,11 +86,11 @@ fn containers_and_names() {
     );
     check_errors(
         &context(),
-        r#"{a, b, a = 1} => 8: given twice
-           {a,b,c,d,e,f,g,h,i,j,k,l,m,n,o,p,q,r,s,t,s} => 42: given twice
+        r#"{a, b, a = 1} => 8: duplicate key
+           {a,b,c,d,e,f,g,h,i,j,k,l,m,n,o,p,q,r,s,t,s} => 42: duplicate key
            {"" = 1} => 2: cannot be empty
-           @a::b => 5: expected a symbol
-           [1, ] => 5: expected an attribute"#,
+           @a::b => 5: expected valid '@'-identifier
+           [1, ] => 5: expected attribute value"#,
     );
 }
 
@@ -122,8 +122,8 @@ fn locations() {
     check_errors(
         &context(),
         r#"loc("f":4294967296:1) => 9: does not fit
-           loc(callsite("a" "b")) => 18: expected `at`
-           loc(#a.b) => 5: expected a location"#,
+           loc(callsite("a" "b")) => 18: expected 'at'
+           loc(1) => 5: expected location instance"#,
     );
 }
 

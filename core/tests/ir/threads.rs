@@ -113,8 +113,8 @@ fn threads_read_one_large_region_as_one_thread_does() {
 
 #[test]
 fn threads_report_the_first_fault_of_one_large_region() {
-    let syntax = ("\"op\"() : ?", "expected a type");
-    let name = ("%v1 = \"op\"() : () -> i8", "is defined twice");
+    let syntax = ("\"op\"() : ?", "expected non-function type");
+    let name = ("%v1 = \"op\"() : () -> i8", "redefinition");
     let dominance = ("\"op\"(%v4999) : (i8) -> ()", "does not dominate");
     let rule = ("module attributes {plain} {}", "plain");
     for (first, second) in [

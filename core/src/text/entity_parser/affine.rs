@@ -6,7 +6,7 @@ use crate::{Attribute, Context, Result};
 use hashbrown::HashMap;
 
 /// Reads a dimension or a symbol.
-type Variable<'v, 'a, 'c> = dyn FnMut(&mut Parser<'a, 'c>) -> Result<AffineExpr<'c>> + Send + 'v;
+type Variable<'v, 'a, 'c> = dyn FnMut(&mut Parser<'a, 'c>) -> Result<AffineExpr<'c>> + 'v;
 
 /// The dimensions and symbols that a map or a set declares.
 #[derive(Default)]
@@ -39,7 +39,9 @@ impl<'a, 'c> Inputs<'a, 'c> {
         parser.delimited(open, close, |parser| {
             let (mark, name) = (parser.mark(), parser.keyword()?);
             if self.by_name.insert(name, make(parser.context(), count)).is_some() {
-                return Err(parser.error_at(mark, format_args!("`{name}` is declared twice")));
+                return Err(
+                    parser.error_at(mark, format_args!("redefinition of identifier '{name}'"))
+                );
             }
             count += 1;
             Ok(())
@@ -52,7 +54,7 @@ impl<'a, 'c> Inputs<'a, 'c> {
             let (mark, name) = (parser.mark(), parser.eat_token(TokenKind::BareId));
             let name = name.ok_or_else(|| parser.expected("an affine expression"))?;
             self.by_name.get(name).copied().ok_or_else(|| {
-                parser.error_at(mark, format_args!("`{name}` is not a dimension or symbol here"))
+                parser.error_at(mark, format_args!("use of undeclared identifier '{name}'"))
             })
         })
     }
@@ -60,7 +62,7 @@ impl<'a, 'c> Inputs<'a, 'c> {
     fn constraint(&self, parser: &mut Parser<'a, 'c>) -> Result<AffineConstraint<'c>> {
         let (left, relation) = (self.expr(parser)?, parser.token_text());
         if !((parser.eat(">") || parser.eat("<") || parser.eat("=")) && parser.eat("=")) {
-            return Err(parser.expected("`>=`, `<=` or `==`"));
+            return Err(parser.expected("'>=', '<=' or '=='"));
         }
         let right = self.expr(parser)?;
         let expr = if relation == "<" { right - left } else { left - right };
@@ -94,7 +96,7 @@ impl<'a, 'c> Parser<'a, 'c> {
     /// or in parentheses.
     pub fn affine_expr(
         &mut self,
-        mut variable: impl FnMut(&mut Self) -> Result<AffineExpr<'c>> + Send,
+        mut variable: impl FnMut(&mut Self) -> Result<AffineExpr<'c>>,
     ) -> Result<AffineExpr<'c>> {
         self.affine_sum(&mut variable)
     }

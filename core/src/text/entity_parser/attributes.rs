@@ -5,6 +5,7 @@ use crate::text::{Mark, Parser, TokenKind, lexer};
 use crate::{Attribute, Result, Type};
 use hashbrown::HashSet;
 use smallvec::SmallVec;
+use std::mem::take;
 
 /// Up to this many entries, a dictionary is searched for a repeated name one by one.
 const FEW_ENTRIES: usize = 16;
@@ -36,7 +37,7 @@ impl<'c> Parser<'_, 'c> {
         let parsed = match (self.peek(), self.token_text()) {
             (TokenKind::Integer | TokenKind::Float, _) | (_, "-") => self.number_attr(ty),
             (TokenKind::String, _) => self.string_attr(ty),
-            (TokenKind::HashId, _) if ty.is_none() => {
+            (TokenKind::HashId, _) if ty.is_none() && !self.at_alias() => {
                 self.recurring(|parser| parser.dialect_attr(None))
             }
             (TokenKind::HashId, _) => self.dialect_attr(ty),
@@ -47,11 +48,7 @@ impl<'c> Parser<'_, 'c> {
                     .delimited("[", "]", |parser| parser.attr().map(|value| values.push(value)))?;
                 Ok(ArrayAttr::get(ctx, &values).into())
             }),
-            (_, "{") => self.nested(|parser| {
-                let mut entries = Vec::new();
-                parser.attr_dict(&mut entries)?;
-                DictionaryAttr::get_checked(ctx, &entries).map(Into::into)
-            }),
+            (_, "{") => self.recurring(|parser| parser.nested(Self::dictionary)),
             (_, "true" | "false") => Ok(BoolAttr::get(ctx, self.parse()?).into()),
             (_, "unit") => self.expect("unit").map(|()| UnitAttr::get(ctx).into()),
             (_, "array") => self.recurring(|parser| parser.nested(Self::dense_array)),
@@ -64,7 +61,7 @@ impl<'c> Parser<'_, 'c> {
             (_, "distinct") => self.nested(|parser| parser.distinct(ty)),
             (_, "loc") => self.location().map(|location| location.to_attr().into()),
             _ if self.at_type() => Ok(TypeAttr::get(self.ty()?).into()),
-            _ => Err(self.expected("an attribute")),
+            _ => Err(self.expected("attribute value")),
         };
         self.locate(mark, parsed)
     }
@@ -78,12 +75,24 @@ impl<'c> Parser<'_, 'c> {
             .map(crate::context::glue::assume_attr)
     }
 
+    fn dictionary(&mut self) -> Result<Attribute<'c>> {
+        let mut entries = take(&mut self.entities.spare_entries);
+        self.attr_dict(&mut entries)?;
+        let dictionary = DictionaryAttr::get_checked(self.context(), &entries);
+        entries.clear();
+        self.entities.spare_entries = entries;
+        dictionary.map(Into::into)
+    }
+
     /// Reads `{name = value, name}` and adds its entries. A name that is given twice, or that
     /// `entries` has already, is an error.
     pub fn attr_dict(&mut self, entries: &mut Vec<NamedAttribute<'c>>) -> Result {
         let mut names = HashSet::new();
-        self.delimited("{", "}", |parser| {
+        self.delimited_for(["{", "}"], ["in attribute dictionary"; 2], |parser| {
             let (ctx, mark) = (parser.context(), parser.mark());
+            if !matches!(parser.peek(), TokenKind::BareId | TokenKind::String) {
+                return Err(parser.expected("attribute name"));
+            }
             let name = StringAttr::from_bytes(ctx, &parser.keyword_or_string()?);
             let is_repeated = if entries.len() <= FEW_ENTRIES {
                 entries.iter().any(|entry| entry.name == name)
@@ -92,7 +101,9 @@ impl<'c> Parser<'_, 'c> {
                 names.contains(&name)
             };
             if is_repeated {
-                return Err(parser.error_at(mark, format_args!("the name {name} is given twice")));
+                let name = name.bytes().escape_ascii();
+                let message = format_args!("duplicate key '{name}' in dictionary attribute");
+                return Err(parser.error_at(mark, message));
             } else if name.bytes().is_empty() {
                 return Err(parser.error_at(mark, "the name of an attribute cannot be empty"));
             }

@@ -1,14 +1,19 @@
 //! What a file has besides ops: alias definitions and the resource section.
 
-use crate::Result;
-use crate::builtin::{Blob, ExternalGroup, ExternalValue, OpaqueAttr, Resource};
+use crate::builtin::{Blob, ExternalGroup, ExternalValue, OpaqueAttr, Resource, TypeAttr};
 use crate::context::Entity;
 use crate::text::entity_printer::is_always_aliased;
-use crate::text::{Parser, TokenKind};
+use crate::text::{Mark, Parser, TokenKind, lexer};
+use crate::{Attribute, Result};
+use hashbrown::HashMap;
+use std::mem::{replace, take};
 
 /// How many bytes of text an alias may stand for, beyond 16 times the size of its file. What is
 /// printed as an alias again, such as a location, does not count.
 pub const MAX_ALIAS_EXPANSION: u64 = 64 << 20;
+
+/// About the most text that the printer writes in the place of an alias in an opaque body.
+const MAX_EMBEDDED_BYTES: u64 = 4096;
 
 #[derive(Clone, Copy)]
 pub(in crate::text) struct Alias<'c> {
@@ -17,6 +22,27 @@ pub(in crate::text) struct Alias<'c> {
     depth: u32,
     /// The size of its text with the aliases inside written out.
     size: u64,
+    /// Where its definition ends.
+    end: u32,
+}
+
+/// Where the lines after `offset` define aliases.
+fn definitions_after(text: &str, offset: usize) -> HashMap<&str, Mark> {
+    let (bytes, mut found) = (text.as_bytes(), HashMap::new());
+    let mut next_token = 0;
+    for newline in memchr::memchr_iter(b'\n', &bytes[offset..]) {
+        if offset + newline < next_token {
+            continue;
+        }
+        let name = lexer::token_at(bytes, offset + newline);
+        next_token = name.start;
+        if matches!(name.kind, TokenKind::HashId | TokenKind::BangId)
+            && bytes.get(lexer::token_at(bytes, name.end).start) == Some(&b'=')
+        {
+            found.entry(&text[name.start..name.end]).or_insert(Mark(name.start as u32));
+        }
+    }
+    found
 }
 
 impl<'c> Parser<'_, 'c> {
@@ -33,16 +59,25 @@ impl<'c> Parser<'_, 'c> {
         let (name, mark, is_type) =
             (self.token_text(), self.mark(), self.peek() == TokenKind::BangId);
         let key = self.next_name();
-        if let Some(earlier) = self.entities.aliases.find(key) {
-            let error = self.error(format_args!("the alias `{name}` is defined twice"));
-            return Err(error.note(self.position(earlier.mark), "it is first defined here"));
+        if let Some(&earlier) = self.entities.aliases.find(key) {
+            // It has been read early.
+            if earlier.mark == mark {
+                self.seek(earlier.meaning.end as usize);
+                return Ok(());
+            }
+            let (noun, id) = (if is_type { "type" } else { "attribute" }, &name[1..]);
+            let error = self.error(format_args!("redefinition of {noun} alias id '{id}'"));
+            return Err(error.note(self.origin(earlier.mark), "it is first defined here"));
         } else if name.contains('.') {
             return Err(
                 self.error("the name of an alias has no `.`: such names belong to dialects")
             );
         }
         self.advance();
-        self.expect("=")?;
+        self.expect_for(
+            "=",
+            if is_type { "in type alias definition" } else { "in attribute alias definition" },
+        )?;
         (self.entities.deepest, self.entities.expansion) = (self.depth, 0);
         let entity = if is_type { self.ty()?.into() } else { self.attr()?.into() };
         if let Some(opaque) = Entity::attr_as::<OpaqueAttr>(entity) {
@@ -59,23 +94,73 @@ impl<'c> Parser<'_, 'c> {
         let depth = (self.entities.deepest - self.depth) as u32;
         // Only what has grown is worth asking about.
         let size = if size > 1024 && is_always_aliased(entity) { name.len() as u64 } else { size };
-        self.entities.aliases.add(key, Alias { entity, depth, size });
+        self.entities
+            .aliases
+            .add(key, Alias { entity, depth, size, end: self.previous_end as u32 });
         Ok(())
     }
 
-    pub(in crate::text) fn at_defined_alias(&self) -> bool {
+    pub(super) fn at_defined_alias(&self) -> bool {
         self.entities.aliases.find(self.next_name()).is_some()
     }
 
+    /// Runs `read`, in which an alias may be one that the file defines further down.
+    pub(super) fn with_later_aliases<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = replace(&mut self.entities.may_use_later_aliases, true);
+        let result = read(self);
+        self.entities.may_use_later_aliases = outer;
+        result
+    }
+
+    /// What the alias that is next stands for, if it is defined.
+    #[inline]
+    fn find_alias(&mut self) -> Result<Option<Alias<'c>>> {
+        if self.entities.may_use_later_aliases && !self.at_defined_alias() {
+            self.define_alias_early()?;
+        }
+        Ok(self.entities.aliases.find(self.next_name()).map(|entry| entry.meaning))
+    }
+
+    #[cold]
+    fn define_alias_early(&mut self) -> Result {
+        self.require_order()?;
+        let (text, name, here) = (self.source.text, self.token_text(), self.previous_end);
+        let state = &mut self.entities;
+        let later = state.later_aliases.get_or_insert_with(|| definitions_after(text, here));
+        let Some(definition) = later.remove(name) else { return Ok(()) };
+        let outer = (state.deepest, state.expansion, take(&mut state.open));
+        self.rewind(definition);
+        self.nested(Self::alias_definition)?;
+        (self.entities.deepest, self.entities.expansion, self.entities.open) = outer;
+        self.seek(here);
+        Ok(())
+    }
+
     pub(super) fn use_alias(&mut self) -> Result<Entity<'c>> {
-        let Some(alias) = self.entities.aliases.find(self.next_name()).map(|it| it.meaning) else {
-            let name = self.token_text();
-            return Err(self.error(format_args!("the alias `{name}` is not defined")));
+        let Some(alias) = self.find_alias()? else {
+            let id = &self.token_text()[1..];
+            return Err(self.error(format_args!("undefined symbol alias id '{id}'")));
         };
         self.reach(self.depth + alias.depth as usize)?;
-        self.entities.expansion = self.entities.expansion.saturating_add(alias.size);
+        self.entities.add_expansion(alias.size);
         self.advance();
         Ok(alias.entity)
+    }
+
+    /// What the alias that is next, in an opaque body, stands for.
+    pub(in crate::text) fn embedded_alias(&mut self) -> Result<Option<Attribute<'c>>> {
+        let Some(alias) = self.find_alias()? else {
+            // The same text may mean something else further down.
+            self.entities.has_side_effects = true;
+            return Ok(None);
+        };
+        self.reach(self.depth + alias.depth as usize)?;
+        // A large one is printed as an alias again.
+        self.entities.add_expansion(alias.size.min(MAX_EMBEDDED_BYTES));
+        Ok(Some(match alias.entity {
+            Entity::Type(ty) => TypeAttr::get(ty).into(),
+            Entity::Attribute(attr) => attr,
+        }))
     }
 
     /// Reads the name of a resource. The file may give its contents before or after.
@@ -92,21 +177,24 @@ impl<'c> Parser<'_, 'c> {
             let group = match parser.token_text() {
                 "dialect_resources" => Self::dialect_resources,
                 "external_resources" => Self::external_resources,
-                _ => return Err(parser.expected("`dialect_resources` or `external_resources`")),
+                _ => return Err(parser.expected("'dialect_resources' or 'external_resources'")),
             };
             parser.advance();
             parser.expect(":")?;
             parser.delimited("{", "}", group)
-        })?;
+        })
+    }
+
+    /// Gives the context the external resources of a file that has been read.
+    pub(in crate::text) fn publish_external_resources(&mut self) {
         if !self.entities.external.is_empty() {
-            self.context().set_external_resources(self.entities.external.clone());
+            self.context().set_external_resources(take(&mut self.entities.external));
         }
-        Ok(())
     }
 
     fn dialect_resources(&mut self) -> Result {
         if !self.eat("builtin") {
-            return Err(self.expected("`builtin`, the one dialect with resources"));
+            return Err(self.expected("'builtin', the one dialect with resources"));
         }
         self.expect(":")?;
         self.delimited("{", "}", |parser| {
@@ -133,10 +221,11 @@ impl<'c> Parser<'_, 'c> {
             Ok((key, value))
         })?;
         let groups = &mut self.entities.external;
-        match groups.iter_mut().find(|group| group.name == name) {
-            Some(group) => group.entries.extend(entries),
-            None => groups.push(ExternalGroup { name: name.into(), entries }),
-        }
+        let index = *self.entities.external_indices.entry(name).or_insert_with(|| {
+            groups.push(ExternalGroup { name: name.into(), entries: Vec::new() });
+            groups.len() - 1
+        });
+        groups[index].entries.extend(entries);
         Ok(())
     }
 

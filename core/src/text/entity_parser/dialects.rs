@@ -7,6 +7,7 @@ use crate::runtime::RuntimeKind;
 use crate::storage::Erased;
 use crate::text::{Mark, Parser, TokenKind, lexer};
 use crate::{Attribute, Result, Type};
+use std::borrow::Cow;
 
 /// What [`Parser::own_type`] needs to know about the attribute whose hook is running.
 #[derive(Clone, Copy, Default)]
@@ -23,7 +24,7 @@ enum Symbol<'a, 'c> {
     /// The parser is just after the mnemonic.
     Known { def: &'static EntityDef, is_wrapped: bool },
     /// The parser is just after the body.
-    Opaque { dialect: &'a str, body: &'a str, embedded: Vec<Option<Attribute<'c>>> },
+    Opaque { dialect: &'a str, body: Cow<'a, str>, embedded: Vec<Option<Attribute<'c>>> },
 }
 
 impl<'a, 'c> Parser<'a, 'c> {
@@ -46,7 +47,7 @@ impl<'a, 'c> Parser<'a, 'c> {
         self.entities.runtime_kind.take().ok_or_else(|| self.expected("a dialect and a mnemonic"))
     }
 
-    fn at_alias(&self) -> bool {
+    pub(super) fn at_alias(&self) -> bool {
         !self.token_text().contains('.') && self.byte_after_token() != Some(b'<')
     }
 
@@ -91,11 +92,11 @@ impl<'a, 'c> Parser<'a, 'c> {
             Some(pretty) => name_end - pretty.len()..end,
             None => name_end + 1..end - 1,
         };
-        let embedded = match loaded {
-            Some(_) if has_bracket => self.nested(|parser| parser.embedded(body.clone()))?,
-            _ => Vec::new(),
+        let (body, embedded) = match has_bracket {
+            true => self.nested(|parser| parser.opaque_body(body))?,
+            false => (text[body].into(), Vec::new()),
         };
-        Ok(Symbol::Opaque { dialect, body: &text[body], embedded })
+        Ok(Symbol::Opaque { dialect, body, embedded })
     }
 
     pub(super) fn dialect_type(&mut self) -> Result<Type<'c>> {
@@ -106,7 +107,7 @@ impl<'a, 'c> Parser<'a, 'c> {
         match self.dialect_symbol(true)? {
             Symbol::Opaque { dialect, body, embedded } => self.locate(
                 mark,
-                OpaqueType::get_with_checked(self.context(), dialect, body, &embedded)
+                OpaqueType::get_with_checked(self.context(), dialect, &body, &embedded)
                     .map(Into::into),
             ),
             Symbol::Known { def, is_wrapped } => {
@@ -128,7 +129,7 @@ impl<'a, 'c> Parser<'a, 'c> {
                 Symbol::Opaque { dialect, body, embedded } => {
                     let ty = self.type_suffix_or(expected_type)?;
                     let opaque =
-                        OpaqueAttr::get_with_checked(self.context(), dialect, body, ty, &embedded);
+                        OpaqueAttr::get_with_checked(self.context(), dialect, &body, ty, &embedded);
                     self.locate(mark, opaque)?.into()
                 }
                 Symbol::Known { def, is_wrapped } => {

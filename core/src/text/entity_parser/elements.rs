@@ -12,6 +12,12 @@ use std::borrow::Cow;
 /// The shape that brackets show. A lone element shows none.
 type ShownShape = Option<Vec<i64>>;
 
+enum ElementsType<'c> {
+    Shaped(ShapedType<'c>),
+    /// An unregistered type, which may be shaped.
+    Opaque(Type<'c>),
+}
+
 enum Contents<'a> {
     Bytes(Vec<u8>),
     Hex(Vec<u8>),
@@ -68,7 +74,7 @@ impl<'a, 'c> Parser<'a, 'c> {
         if !is_empty {
             self.comma_separated(|parser| {
                 if scalar.width() == 1 && parser.at_number() {
-                    return Err(parser.expected("`true` or `false`"));
+                    return Err(parser.expected("'true' or 'false' values for i1 type"));
                 }
                 len += 1;
                 parser.scalar_into(scalar, ty, &mut data)
@@ -124,16 +130,27 @@ impl<'a, 'c> Parser<'a, 'c> {
     }
 
     pub(super) fn resource_elements(&mut self, given: Option<Type<'c>>) -> Result<Attribute<'c>> {
+        let start = self.token.start;
         self.advance();
         self.expect("<")?;
         let resource = self.resource()?;
         self.expect(">")?;
-        DenseResourceElementsAttr::get_checked(self.elements_type(given)?, resource).map(Into::into)
+        let end = self.previous_end;
+        match self.elements_type(given)? {
+            ElementsType::Shaped(ty) => {
+                DenseResourceElementsAttr::get_checked(ty, resource).map(Into::into)
+            }
+            ElementsType::Opaque(ty) => self.opaque_literal(start..end, ty),
+        }
     }
 
-    fn elements_type(&mut self, given: Option<Type<'c>>) -> Result<ShapedType<'c>> {
+    fn elements_type(&mut self, given: Option<Type<'c>>) -> Result<ElementsType<'c>> {
         let (mark, ty) = (self.mark(), given.map_or_else(|| self.colon_type(), Ok)?);
+        if ty.isa::<OpaqueType>() {
+            return Ok(ElementsType::Opaque(ty));
+        }
         self.narrow(mark, ty, || "a vector, a tensor or another shaped type".into())
+            .map(ElementsType::Shaped)
     }
 
     /// Reads `keyword<literals> : type`, the literals last.
@@ -142,6 +159,7 @@ impl<'a, 'c> Parser<'a, 'c> {
         given: Option<Type<'c>>,
         literals: impl FnOnce(&mut Self, ShapedType<'c>) -> Result<Attribute<'c>>,
     ) -> Result<Attribute<'c>> {
+        let keyword = self.token.start;
         self.advance();
         self.expect("<")?;
         let start = self.mark();
@@ -149,10 +167,17 @@ impl<'a, 'c> Parser<'a, 'c> {
         let ty = self.expect(">").and_then(|()| self.elements_type(given));
         let end = self.previous_end;
         self.rewind(start);
-        let ty = ty.map_err(|later| self.check_literals().err().unwrap_or(later))?;
-        static_len(ty)?;
-        let attr = literals(self, ty)?;
-        self.expect(">")?;
+        let attr = match ty.map_err(|later| self.check_literals().err().unwrap_or(later))? {
+            ElementsType::Shaped(ty) => {
+                static_len(ty)?;
+                let attr = literals(self, ty)?;
+                self.expect(">").map(|()| attr)?
+            }
+            ElementsType::Opaque(ty) => {
+                self.check_literals()?;
+                self.opaque_literal(keyword..self.previous_end, ty)?
+            }
+        };
         self.seek(end);
         Ok(attr)
     }
@@ -263,7 +288,7 @@ impl<'a, 'c> Parser<'a, 'c> {
                 if self.eat(",") {
                     break;
                 } else if !self.at("]") {
-                    return Err(self.expected("`,` or `]`"));
+                    return Err(self.expected("',' or ']'"));
                 } else if shape[depth] != UNKNOWN && shape[depth] != counts[depth] {
                     return uneven(self, self.mark());
                 }

@@ -1,6 +1,6 @@
 //! Locations.
 
-use crate::builtin::{FileLoc, Location, LocationAttr, StringAttr};
+use crate::builtin::{FileLoc, Location, LocationAttr, OpaqueAttr, StringAttr, UnregisteredLoc};
 use crate::text::name_table::Name;
 use crate::text::{Mark, Parser, TokenKind};
 use crate::{Attribute, Result};
@@ -20,6 +20,11 @@ impl<'c> Parser<'_, 'c> {
         self.expect("(")?;
         let location = self.bare_location()?;
         self.expect(")").map(|()| location)
+    }
+
+    /// Reads `loc(...)` if it is next. It may use aliases that the file defines further down.
+    pub fn optional_location(&mut self) -> Result<Option<Location<'c>>> {
+        self.at("loc").then(|| self.with_later_aliases(Self::location)).transpose()
     }
 
     #[inline]
@@ -44,12 +49,19 @@ impl<'c> Parser<'_, 'c> {
         let alias =
             self.entities.aliases.find(Name::new(self.source.text, mark, name.len() as u32));
         let attr = alias.and_then(|alias| alias.meaning.entity.attr_as());
-        let undefined =
-            || self.error_at(mark, format_args!("the location `{name}` is never defined"));
+        let undefined = || {
+            self.error_at(
+                mark,
+                format_args!("operation location alias was never defined: '{name}'"),
+            )
+        };
         self.as_location(mark, attr.ok_or_else(undefined)?)
     }
 
     fn as_location(&self, mark: Mark, attr: Attribute<'c>) -> Result<Location<'c>> {
+        if let Some(unregistered) = attr.dyn_cast::<OpaqueAttr>() {
+            return Ok(UnregisteredLoc::get(unregistered).into());
+        }
         self.narrow::<_, LocationAttr>(mark, attr, || "a location".into()).map(Into::into)
     }
 
@@ -66,7 +78,7 @@ impl<'c> Parser<'_, 'c> {
         } else if self.eat("fused") {
             self.nested(Self::fused_location)
         } else {
-            Err(self.expected("a location"))
+            Err(self.expected("location instance"))
         }
     }
 

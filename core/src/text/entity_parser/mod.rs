@@ -11,12 +11,12 @@ mod recent;
 mod types;
 
 pub use definitions::MAX_ALIAS_EXPANSION;
-#[allow(unused_imports)]
+
 pub(super) use locations::TrailingLocation;
 
 use super::name_table::NameTable;
 use super::{Mark, Parser, Source};
-use crate::builtin::{DistinctAttr, ExternalGroup, Resource, StringAttr};
+use crate::builtin::{DistinctAttr, ExternalGroup, NamedAttribute, Resource, StringAttr};
 use crate::context::{Cast, Entity, EntityDef};
 use crate::storage::Erased;
 use crate::{Attribute, Context, Error, Result, Type};
@@ -33,10 +33,17 @@ pub(super) struct EntityState<'a, 'c> {
     pub(super) deepest: usize,
     /// The bytes that the aliases used since then stand for.
     expansion: u64,
+    /// Where the aliases further down are defined, once a location has asked for one.
+    later_aliases: Option<HashMap<&'a str, Mark>>,
+    may_use_later_aliases: bool,
+    /// Whether the spelling being read must be read again the next time.
+    pub(super) has_side_effects: bool,
     scalars: types::ScalarCache<'c>,
     recent: recent::Recent<'a, 'c>,
     /// A buffer that short arrays share.
     scratch: Vec<u8>,
+    /// One that dictionaries share.
+    spare_entries: Vec<NamedAttribute<'c>>,
     attribute: dialects::OpenAttribute<'c>,
     /// The kind that has just been named, for the hook that all run-time kinds share.
     runtime_kind: Option<crate::runtime::RuntimeKind<'c>>,
@@ -47,17 +54,26 @@ pub(super) struct EntityState<'a, 'c> {
     distinct: HashMap<u64, DistinctAttr<'c>>,
     resources: HashMap<Cow<'a, [u8]>, Resource<'c>>,
     external: Vec<ExternalGroup>,
+    /// The index of each of those, by name.
+    external_indices: HashMap<&'a str, usize>,
     /// Whether a resource's name means the context's resource of that name, and not a new one.
     shares_resources: bool,
     /// The token and name of the last file in a location.
     last_file: Option<(&'a str, StringAttr<'c>)>,
 }
 
+impl EntityState<'_, '_> {
+    fn add_expansion(&mut self, bytes: u64) {
+        self.expansion = self.expansion.saturating_add(bytes);
+    }
+}
+
 impl<'c> Parser<'_, 'c> {
     /// Reads an instance of a kind through its hook.
     fn run_hook(&mut self, def: &'static EntityDef, start: Mark) -> Result<Erased<'c>> {
-        let ctx = self.context();
-        self.require_order_for(|| ctx.dialect(def.dialect))?;
+        if !def.is_builtin() {
+            self.require_order_for(self.context().dialect(def.dialect))?;
+        }
         let parsed = self.nested(|parser| (def.parse)(parser));
         self.locate(start, parsed)
     }

@@ -1,7 +1,7 @@
 //! Number literals.
 
 use crate::builtin::scalar::{Scalar, write_float};
-use crate::builtin::{FloatAttr, FloatType, IntegerAttr, IntegerType, Signedness};
+use crate::builtin::{FloatAttr, FloatType, IntegerAttr, IntegerType, OpaqueType, Signedness};
 use crate::number::{ApInt, Float, FloatFormat};
 use crate::text::{Mark, Parser, TokenKind};
 use crate::{Attribute, Error, Result, Type};
@@ -37,6 +37,44 @@ impl<'a, 'c> Parser<'a, 'c> {
         self.float_value(literal, format)
     }
 
+    /// Reads an integer of any size, in as few bits as hold it as a signed number.
+    pub fn any_integer(&mut self) -> Result<ApInt> {
+        let literal = self.integer_literal()?;
+        // A digit takes at most four bits.
+        let width = (literal.digits.len() as u64 * 4 + 1).min(ApInt::MAX_WIDTH.into()) as u32;
+        let value = self.integer_of_width(literal, width, Signedness::Signed)?;
+        Ok(value.trunc(value.significant_bits().max(1)))
+    }
+
+    /// Reads an integer that fits in `width` bits, as a signed or as an unsigned number.
+    pub fn ap_int(&mut self, width: u32) -> Result<ApInt> {
+        let literal = self.integer_literal()?;
+        self.integer_of_width(literal, width, Signedness::Signless)
+    }
+
+    fn integer_literal(&mut self) -> Result<Literal<'a>> {
+        let (mark, negative) = (self.mark(), self.eat("-"));
+        let digits =
+            self.eat_token(TokenKind::Integer).ok_or_else(|| self.expected("integer value"))?;
+        let is_zero = digits.bytes().all(|digit| matches!(digit, b'0' | b'x'));
+        Ok(Literal { mark, negative: negative && !is_zero, is_float: false, digits })
+    }
+
+    fn integer_of_width(
+        &self,
+        literal: Literal<'_>,
+        width: u32,
+        sign: Signedness,
+    ) -> Result<ApInt> {
+        let fault = |message: &dyn std::fmt::Display| self.error_at(literal.mark, message);
+        if width > ApInt::MAX_WIDTH {
+            return Err(fault(&format_args!("an integer has at most {} bits", ApInt::MAX_WIDTH)));
+        }
+        self.integer_value(literal, width, sign).ok_or_else(|| {
+            fault(&format_args!("integer value too large: it does not fit in {width} bits"))
+        })
+    }
+
     #[inline(always)]
     pub(super) fn literal(&mut self) -> Result<Literal<'a>> {
         let (mark, negative) = (self.mark(), self.eat("-"));
@@ -55,7 +93,9 @@ impl<'a, 'c> Parser<'a, 'c> {
             Float::parse_decimal(format, literal.digits, literal.negative)
                 .map_err(|reason| fault(&format_args!("this is no `{format}`: {reason}")))
         } else if !literal.digits.starts_with("0x") {
-            Err(fault(&format_args!("a decimal `{format}` needs a point, as in `1.0`")))
+            Err(fault(&format_args!(
+                "unexpected decimal integer literal for a floating point value: a decimal `{format}` needs a point, as in `1.0`"
+            )))
         } else if literal.negative {
             Err(fault(&"the hexadecimal bits of a float include its sign: remove the `-`"))
         } else {
@@ -79,16 +119,16 @@ impl<'a, 'c> Parser<'a, 'c> {
     #[cold]
     fn unfit_integer(&self, literal: Literal<'_>, ty: Type<'_>) -> Error {
         let problem = match literal {
-            Literal { is_float: true, .. } => "a number with a point cannot be",
+            Literal { is_float: true, .. } => "floating point value not valid for specified type",
             Literal { negative: true, digits: "0", .. } => "zero has no sign in",
-            _ => "this integer is out of the range of",
+            _ => "integer constant out of range for attribute: it is out of the range of",
         };
         self.error_at(literal.mark, format_args!("{problem} `{ty}`"))
     }
 
     /// Reads a number and, unless its type is given, any `: type` after it.
     pub(super) fn number_attr(&mut self, given: Option<Type<'c>>) -> Result<Attribute<'c>> {
-        let (ctx, literal) = (self.context(), self.literal()?);
+        let (ctx, literal, end) = (self.context(), self.literal()?, self.previous_end);
         let ty = match given {
             Some(ty) => ty,
             None if self.eat(":") => self.ty()?,
@@ -103,7 +143,14 @@ impl<'a, 'c> Parser<'a, 'c> {
                 Some(value) => Ok(IntegerAttr::from_ap_int(ty, &value).into()),
                 None => Err(self.unfit_integer(literal, ty)),
             },
-            None => Err(self.error_at(literal.mark, format_args!("a number cannot be a `{ty}`"))),
+            None if literal.is_float && ty.isa::<OpaqueType>() => {
+                self.opaque_literal(literal.mark.0 as usize..end, ty)
+            }
+            None if literal.is_float => Err(self.unfit_integer(literal, ty)),
+            None => {
+                let message = format_args!("integer literal not valid for specified type `{ty}`");
+                Err(self.error_at(literal.mark, message))
+            }
         }
     }
 

@@ -8,6 +8,8 @@ use crate::text::{Parser, TokenKind, scan};
 use crate::{Attribute, Result, Type};
 use smallvec::SmallVec;
 
+const ANY_TYPE: &str = "non-function type or '('";
+
 type Shape = SmallVec<[i64; 8]>;
 type Types<'c> = SmallVec<[Type<'c>; 8]>;
 
@@ -59,6 +61,7 @@ impl<'a, 'c> Parser<'a, 'c> {
     fn unremembered_type(&mut self) -> Result<Type<'c>> {
         match self.peek() {
             TokenKind::BareId => self.keyword_type(),
+            TokenKind::BangId if self.at_alias() => self.dialect_type(),
             TokenKind::BangId => {
                 self.remembering(|parser| parser.dialect_type().map(Type::erase)).map(assume_type)
             }
@@ -67,7 +70,7 @@ impl<'a, 'c> Parser<'a, 'c> {
                 parser.inline_function_type(&mut inputs, &mut results)?;
                 Ok(FunctionType::get(parser.context(), &inputs, &results).into())
             }),
-            _ => Err(self.expected("a type")),
+            _ => Err(self.expected(ANY_TYPE)),
         }
     }
 
@@ -128,7 +131,7 @@ impl<'a, 'c> Parser<'a, 'c> {
         results: &mut impl Extend<Type<'c>>,
     ) -> Result {
         self.delimited("(", ")", |parser| parser.ty().map(|ty| inputs.extend([ty])))?;
-        self.expect("->")?;
+        self.expect_for("->", "in function type")?;
         self.result_types(results)
     }
 
@@ -178,7 +181,7 @@ impl<'a, 'c> Parser<'a, 'c> {
             (_, Some(format)) => Ok(FloatType::get(ctx, format).into()),
             (b"index", _) => Ok(IndexType::get(ctx).into()),
             (b"none", _) => Ok(NoneType::get(ctx).into()),
-            _ => Err(self.expected("a type")),
+            _ => Err(self.expected(ANY_TYPE)),
         }
     }
 
@@ -265,7 +268,7 @@ impl<'a, 'c> Parser<'a, 'c> {
     }
 
     fn expect_x(&mut self) -> Result {
-        if self.eat_x() { Ok(()) } else { Err(self.expected("`x` after a dimension")) }
+        if self.eat_x() { Ok(()) } else { Err(self.expected("'x' in dimension list")) }
     }
 
     fn shape_or_star(&mut self) -> Result<Option<Shape>> {
@@ -279,7 +282,7 @@ impl<'a, 'c> Parser<'a, 'c> {
             return Err(self.error("an unranked tensor cannot have an encoding"));
         }
         let encoding = if has_encoding { Some(self.attr()?) } else { None };
-        self.expect(">")?;
+        self.expect_for(">", "in tensor type")?;
         match shape {
             Some(shape) => {
                 RankedTensorType::get_with_checked(&shape, element, encoding).map(Into::into)
@@ -293,6 +296,10 @@ impl<'a, 'c> Parser<'a, 'c> {
         let (mut layout, mut space) = (None, None::<Attribute>);
         while self.eat(",") {
             let (mark, attr) = (self.mark(), self.attr()?);
+            // An unregistered attribute is known to be the layout only by what follows it.
+            if shape.is_some() && layout.is_none() && !attr.isa::<AnyMemRefLayout>() {
+                layout = space.take_if(|first| first.isa::<OpaqueAttr>());
+            }
             if space.is_some() {
                 return Err(self.error_at(mark, "nothing can follow the memory space of a memref"));
             } else if !attr.isa::<AnyMemRefLayout>() {
@@ -303,7 +310,9 @@ impl<'a, 'c> Parser<'a, 'c> {
                 return Err(self.error_at(mark, "an unranked memref cannot have a layout"));
             }
         }
-        self.expect(">")?;
+        if !self.eat(">") {
+            return Err(self.expected("',' or '>' in memref type"));
+        }
         match shape {
             Some(shape) => {
                 MemRefType::get_with_checked(&shape, element, layout, space).map(Into::into)
@@ -329,7 +338,7 @@ impl<'a, 'c> Parser<'a, 'c> {
             self.expect_x()?;
         }
         let element = self.ty()?;
-        self.expect(">")?;
+        self.expect_for(">", "in vector type")?;
         VectorType::get_with_checked(&shape, element, &scalable).map(Into::into)
     }
 }

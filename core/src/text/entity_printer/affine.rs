@@ -37,6 +37,42 @@ fn addition<'c>(term: AffineExpr<'c>, then: &mut impl FnMut(&[Piece<'c>])) {
     }
 }
 
+/// Writes an expression for the printer of types or for that of ops.
+pub(in crate::text) fn write_affine_expr<'a, 'c, W>(
+    writer: &mut W,
+    printer: fn(&mut W) -> &mut Printer<'a, 'c>,
+    expr: AffineExpr<'c>,
+    mut variable: impl FnMut(&mut W, bool, u32),
+) {
+    let mut pending = smallvec::SmallVec::<[Piece; 16]>::from_slice(&[Loose(expr)]);
+    while let Some(piece) = pending.pop() {
+        let mut next = |pieces: &[Piece<'c>]| pending.extend(pieces.iter().rev().copied());
+        match piece {
+            Text(text) => _ = printer(writer).text(text),
+            Number(value) => _ = printer(writer).integer(value),
+            Loose(expr) | Tight(expr) => match expr.kind() {
+                AffineKind::Dim(position) => variable(writer, false, position),
+                AffineKind::Symbol(position) => variable(writer, true, position),
+                AffineKind::Constant(i64::MIN) => {
+                    next(&[Text("("), Number(NEGATABLE), Text(" - 1)")])
+                }
+                AffineKind::Constant(value) => _ = printer(writer).integer(value),
+                _ if matches!(piece, Tight(_)) => next(&[Text("("), Loose(expr), Text(")")]),
+                AffineKind::Binary(Add, left, right) => {
+                    addition(right, &mut next);
+                    next(&[Loose(left)]);
+                }
+                AffineKind::Binary(Mul, left, right) if right.as_constant() == Some(-1) => {
+                    next(&[Text("-"), Tight(left)]);
+                }
+                AffineKind::Binary(op, left, right) => {
+                    next(&[Tight(left), Text(" "), Text(op.spelling()), Text(" "), Tight(right)]);
+                }
+            },
+        }
+    }
+}
+
 impl<'c> Printer<'_, 'c> {
     /// Writes an affine expression over `d0`, `d1`, ... and `s0`, `s1`, ...
     pub fn affine_expr(&mut self, expr: AffineExpr<'c>) -> &mut Self {
@@ -50,41 +86,9 @@ impl<'c> Printer<'_, 'c> {
     pub fn affine_expr_with(
         &mut self,
         expr: AffineExpr<'c>,
-        mut variable: impl FnMut(&mut Self, bool, u32),
+        variable: impl FnMut(&mut Self, bool, u32),
     ) -> &mut Self {
-        let mut pending = smallvec::SmallVec::<[Piece; 16]>::from_slice(&[Loose(expr)]);
-        while let Some(piece) = pending.pop() {
-            let mut next = |pieces: &[Piece<'c>]| pending.extend(pieces.iter().rev().copied());
-            match piece {
-                Text(text) => _ = self.text(text),
-                Number(value) => _ = self.integer(value),
-                Loose(expr) | Tight(expr) => match expr.kind() {
-                    AffineKind::Dim(position) => variable(self, false, position),
-                    AffineKind::Symbol(position) => variable(self, true, position),
-                    AffineKind::Constant(i64::MIN) => {
-                        next(&[Text("("), Number(NEGATABLE), Text(" - 1)")])
-                    }
-                    AffineKind::Constant(value) => _ = self.integer(value),
-                    _ if matches!(piece, Tight(_)) => next(&[Text("("), Loose(expr), Text(")")]),
-                    AffineKind::Binary(Add, left, right) => {
-                        addition(right, &mut next);
-                        next(&[Loose(left)]);
-                    }
-                    AffineKind::Binary(Mul, left, right) if right.as_constant() == Some(-1) => {
-                        next(&[Text("-"), Tight(left)]);
-                    }
-                    AffineKind::Binary(op, left, right) => {
-                        next(&[
-                            Tight(left),
-                            Text(" "),
-                            Text(op.spelling()),
-                            Text(" "),
-                            Tight(right),
-                        ]);
-                    }
-                },
-            }
-        }
+        write_affine_expr(self, |this| this, expr, variable);
         self
     }
 

@@ -1,4 +1,4 @@
-//! Which types and attributes get aliases, under what names and in what order.
+//! The aliases of types and attributes: their names, their uses and their definitions.
 
 use super::{Prefix, TypeSuffix};
 use crate::builtin::{
@@ -8,12 +8,9 @@ use crate::context::Entity;
 use crate::interface;
 use crate::sparse_map::SparseMap;
 use crate::text::{Printer, append};
-use hashbrown::{HashMap, HashSet};
-use smallvec::SmallVec;
+use hashbrown::HashSet;
 use std::borrow::Cow;
-use std::cell::Cell;
 use std::ops::Range;
-use std::sync::Arc;
 
 /// Lets a dialect name the types and attributes that are written once, at the top of a file.
 #[interface(dialect)]
@@ -23,7 +20,7 @@ pub trait AliasNames<'c> {
     fn alias_name(self, entity: Entity<'c>) -> Option<String>;
 }
 
-fn builtin_name(entity: Entity<'_>) -> Option<&str> {
+pub(super) fn builtin_name(entity: Entity<'_>) -> Option<&str> {
     match entity {
         Entity::Type(ty) => {
             ty.dyn_cast().filter(|it: &TupleType| it.types().len() > 16).and(Some("tuple"))
@@ -48,13 +45,16 @@ pub(in crate::text) fn is_always_aliased(entity: Entity<'_>) -> bool {
 }
 
 /// A name that the lexer takes whole and that does not look like a dialect's.
-fn sanitized(name: &str) -> String {
-    let mut clean =
-        String::from(if name.starts_with(|c: char| c.is_ascii_digit()) { "_" } else { "" });
+pub(super) fn sanitized(name: String) -> String {
+    let is_kept = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'$' | b'_' | b'-');
+    let starts_with_digit = name.starts_with(|c: char| c.is_ascii_digit());
+    if !starts_with_digit && name.bytes().all(is_kept) {
+        return name;
+    }
+    let mut clean = String::from(if starts_with_digit { "_" } else { "" });
     for byte in name.bytes() {
         match byte {
-            b'$' | b'_' | b'-' => clean.push(byte.into()),
-            _ if byte.is_ascii_alphanumeric() => clean.push(byte.into()),
+            _ if is_kept(byte) => clean.push(byte.into()),
             b' ' => clean.push('_'),
             _ => clean.push_str(&format!("{byte:X}")),
         }
@@ -62,120 +62,11 @@ fn sanitized(name: &str) -> String {
     clean
 }
 
-/// An entity that the dry run has met, and that has or may hold an alias.
-struct Visited<'c> {
-    entity: Entity<'c>,
-    /// Its alias before numbering, as an index into the stems.
-    stem: Option<u32>,
-    /// The longest way down to an alias, counting both ends; 0 if there is none.
-    depth: u32,
-    /// Only the locations of ops use it, so it can be defined after the IR.
-    is_deferred: bool,
-    /// The visited entities directly inside, while it is deferred.
-    parts: SmallVec<[u32; 4]>,
-}
-
-#[derive(Default)]
-pub(super) struct Collector<'c> {
-    dialects: Vec<AnyAliasNames<'c>>,
-    indices: SparseMap,
-    visited: Vec<Visited<'c>>,
-    stems: HashMap<Cow<'c, str>, u32>,
-    /// The entity whose parts are being visited.
-    parent: Option<u32>,
-    pub(super) is_deferring: bool,
-    /// Some entities that hold no alias, by their number: types recur all the time.
-    plain: Vec<Cell<usize>>,
-}
-
-impl<'c> Collector<'c> {
-    #[inline]
-    fn name_for(&self, entity: Entity<'c>) -> Option<Cow<'c, str>> {
-        let suggested = self.dialects.iter().find_map(|dialect| dialect.alias_name(entity));
-        match suggested.filter(|name| !name.is_empty()) {
-            Some(name) => Some(sanitized(&name).into()),
-            None => builtin_name(entity).map(Cow::Borrowed),
-        }
-    }
-
-    /// Whether a short look shows that nothing in the entity needs to be recorded. Most of a file
-    /// is like that, and so takes no table.
-    fn is_settled(&self, entity: Entity<'c>, budget: &mut u32) -> bool {
-        let number = entity.erase().number();
-        let plain = &self.plain[number % PLAIN_SLOTS];
-        if plain.get() == number {
-            return true;
-        }
-        if let Some(index) = self.indices.get(number) {
-            return self.parent.is_none() && !self.visited[index as usize].is_deferred;
-        }
-        if *budget == 0 || self.name_for(entity).is_some() {
-            return false;
-        }
-        *budget -= 1;
-        let is_settled = entity.all_children(|part| self.is_settled(part, budget));
-        // With nothing recorded yet, the answer cannot depend on where the entity is met.
-        if is_settled && self.visited.is_empty() {
-            plain.set(number);
-        }
-        is_settled
-    }
-
-    fn stop_deferring(&mut self, index: u32) {
-        let mut pending = vec![index];
-        while let Some(index) = pending.pop() {
-            let visited = &mut self.visited[index as usize];
-            visited.is_deferred = false;
-            pending.extend(visited.parts.drain(..));
-        }
-    }
-
-    fn add_to_parent(&mut self, index: u32) {
-        let (Some(parent), depth) = (self.parent, self.visited[index as usize].depth) else {
-            return;
-        };
-        let parent = &mut self.visited[parent as usize];
-        if depth > 0 {
-            parent.depth = parent.depth.max(depth + 1);
-        }
-        if parent.is_deferred {
-            parent.parts.push(index);
-        }
-    }
-
-    /// Each alias comes after those inside it. Then types go first, and equal names go together.
-    fn finish(self) -> Aliases<'c> {
-        let mut stems: Vec<_> = self.stems.into_iter().collect();
-        stems.sort();
-        let mut ranks = vec![0; stems.len()];
-        (0..).zip(&stems).for_each(|(rank, (_, stem))| ranks[*stem as usize] = rank);
-        let place = |(index, it): (u32, &Visited)| {
-            let (is_attr, rank) =
-                (matches!(it.entity, Entity::Attribute(_)), ranks[it.stem? as usize]);
-            Some(((it.depth, is_attr, rank), index))
-        };
-        let mut order: Vec<((_, _, u32), _)> = (0..).zip(&self.visited).filter_map(place).collect();
-        order.sort_by_key(|&(place, _)| place);
-
-        let mut aliases = Aliases { indices: self.indices, ..Aliases::default() };
-        aliases.of_visited = vec![None; self.visited.len()];
-        let mut numbering = Numbering::new(stems.into_iter().map(|(stem, _)| stem).collect());
-        for ((_, _, rank), index) in order {
-            let Visited { entity, is_deferred, .. } = self.visited[index as usize];
-            let start = aliases.names.len();
-            numbering.write_next(rank as usize, &mut aliases.names);
-            aliases.of_visited[index as usize] = Some(aliases.all.len() as u32);
-            aliases.all.push(Alias { entity, name: start..aliases.names.len(), is_deferred });
-        }
-        aliases
-    }
-}
-
 /// Tells the aliases of one stem apart: `map`, `map1`, `map2`.
-struct Numbering<'c> {
+pub(super) struct Numbering<'c> {
     stems: Vec<Cow<'c, str>>,
     counts: Vec<u64>,
-    /// The names so far, if those of two stems can clash: only if one ends in a digit.
+    /// The names so far, if any can clash: only with a reserved one, or if a stem ends in a digit.
     taken: Option<HashSet<Vec<u8>>>,
 }
 
@@ -184,12 +75,13 @@ fn ends_in_digit(stem: &str) -> bool {
 }
 
 impl<'c> Numbering<'c> {
-    fn new(stems: Vec<Cow<'c, str>>) -> Self {
-        let taken = stems.iter().any(|stem| ends_in_digit(stem)).then(HashSet::new);
+    pub(super) fn new(stems: Vec<Cow<'c, str>>, reserved: HashSet<Vec<u8>>) -> Self {
+        let may_clash = !reserved.is_empty() || stems.iter().any(|stem| ends_in_digit(stem));
+        let taken = may_clash.then_some(reserved);
         Self { counts: vec![0; stems.len()], stems, taken }
     }
 
-    fn write_next(&mut self, stem: usize, out: &mut Vec<u8>) {
+    pub(super) fn write_next(&mut self, stem: usize, out: &mut Vec<u8>) {
         let (start, count, stem) = (out.len(), &mut self.counts[stem], &self.stems[stem]);
         loop {
             out.extend_from_slice(stem.as_bytes());
@@ -206,32 +98,50 @@ impl<'c> Numbering<'c> {
     }
 }
 
-struct Alias<'c> {
-    entity: Entity<'c>,
+pub(super) struct Alias<'c> {
+    pub(super) entity: Entity<'c>,
     /// Where it is in the names.
-    name: Range<usize>,
-    is_deferred: bool,
+    pub(super) name: Range<usize>,
+    /// Whether it is defined after the IR.
+    pub(super) is_deferred: bool,
+}
+
+/// The index of each entity that the dry run has visited, by the entity's number.
+#[derive(Default)]
+pub(super) struct AliasIndices {
+    pub(super) anywhere: SparseMap,
+    /// For the aliases that are used nowhere else.
+    pub(super) in_opaque_bodies: SparseMap,
 }
 
 #[derive(Default)]
 pub(in crate::text) struct Aliases<'c> {
     /// In the order of their definitions.
-    all: Vec<Alias<'c>>,
-    names: Vec<u8>,
-    /// The index of each entity that the dry run has visited, and by that the index of any alias.
-    indices: SparseMap,
-    of_visited: Vec<Option<u32>>,
+    pub(super) all: Vec<Alias<'c>>,
+    pub(super) names: Vec<u8>,
+    pub(super) indices: AliasIndices,
+    /// The index of each visited entity's alias, if it has one.
+    pub(super) of_visited: Vec<Option<u32>>,
 }
 
 impl<'c> Aliases<'c> {
     #[inline]
-    fn index_of(&self, entity: Entity<'c>) -> Option<usize> {
-        let visited = self.indices.get(entity.erase().number())?;
+    fn index_in(&self, indices: &SparseMap, entity: Entity<'c>) -> Option<usize> {
+        let visited = indices.get(entity.erase().number())?;
         self.of_visited[visited as usize].map(|index| index as usize)
     }
 
+    #[inline]
+    pub(super) fn index_of(&self, entity: Entity<'c>) -> Option<usize> {
+        self.index_in(&self.indices.anywhere, entity)
+    }
+
+    fn embedded_index_of(&self, entity: Entity<'c>) -> Option<usize> {
+        self.index_in(&self.indices.in_opaque_bodies, entity)
+    }
+
     pub(super) fn has(&self, entity: Entity<'c>) -> bool {
-        self.index_of(entity).is_some()
+        self.index_of(entity).or_else(|| self.embedded_index_of(entity)).is_some()
     }
 
     #[inline]
@@ -240,96 +150,31 @@ impl<'c> Aliases<'c> {
     }
 }
 
-const PLAIN_SLOTS: usize = 4096;
-
-/// How many parts of an entity are looked at before it is recorded instead.
-const SHORT_LOOK: u32 = 48;
-
 impl<'c> Printer<'_, 'c> {
-    /// Starts a dry run, which finds the aliases of what it prints. Its output is discarded.
-    pub(in crate::text) fn begin_collecting(&mut self) {
-        let dialects =
-            self.context().dialects().into_iter().filter_map(|it| it.dyn_cast()).collect();
-        self.entities.collector = Some(Box::new(Collector {
-            dialects,
-            plain: vec![Cell::new(0); PLAIN_SLOTS],
-            ..Collector::default()
-        }));
-    }
-
-    /// Takes the aliases that another printer's dry run has found.
-    pub(in crate::text) fn use_aliases(&mut self, aliases: Arc<Aliases<'c>>) {
-        self.entities.aliases = aliases;
-    }
-
-    /// Ends the dry run, and returns what it has found.
-    pub(in crate::text) fn end_collecting(&mut self) -> Arc<Aliases<'c>> {
-        self.out.clear();
-        if let Some(collector) = self.entities.collector.take() {
-            self.entities.aliases = collector.finish().into();
-        }
-        self.entities.aliases.clone()
-    }
-
-    /// Whether this is the dry run.
-    #[inline]
-    pub(in crate::text) fn is_collecting(&self) -> bool {
-        self.entities.collector.is_some()
-    }
-
-    /// Whether printing the entity in the dry run would change nothing.
-    #[inline]
-    pub(in crate::text) fn is_collected(&self, entity: impl Into<Entity<'c>>) -> bool {
-        let collector = self.entities.collector.as_ref();
-        collector.is_none_or(|collector| collector.is_settled(entity.into(), &mut { SHORT_LOOK }))
-    }
-
-    pub(super) fn collect(&mut self, entity: Entity<'c>, suffix: TypeSuffix) {
-        if self.is_collected(entity) {
-            return;
-        }
-        let Some(collector) = &mut self.entities.collector else { return };
-        let is_deferred = collector.is_deferring;
-        if let Some(index) = collector.indices.get(entity.erase().number()) {
-            if !is_deferred && collector.visited[index as usize].is_deferred {
-                collector.stop_deferring(index);
-            }
-            return collector.add_to_parent(index);
-        }
-        let (index, name) = (collector.visited.len() as u32, collector.name_for(entity));
-        // A definition always shows the type.
-        let (depth, suffix) = if name.is_some() { (1, TypeSuffix::Always) } else { (0, suffix) };
-        let next_stem = collector.stems.len() as u32;
-        let stem = name.map(|name| *collector.stems.entry(name).or_insert(next_stem));
-        collector.indices.insert(entity.erase().number(), index);
-        collector.visited.push(Visited {
-            entity,
-            stem,
-            depth,
-            is_deferred,
-            parts: SmallVec::new(),
-        });
-        let parent = collector.parent.replace(index);
-        self.spell_out(entity, Prefix::Full, suffix);
-        if let Some(collector) = &mut self.entities.collector {
-            collector.parent = parent;
-            collector.add_to_parent(index);
-        }
-    }
-
     /// Writes the entity's alias, if it has one.
     #[inline]
     pub(super) fn alias(&mut self, entity: Entity<'c>) -> bool {
-        let Some(index) = self.entities.aliases.index_of(entity) else { return false };
-        let is_undefined = matches!(entity, Entity::Type(_))
-            && self.entities.undefined_types.is_some_and(|first| index >= first);
-        if !is_undefined {
-            self.alias_name(index);
-        }
-        !is_undefined
+        self.entities.aliases.index_of(entity).is_some_and(|index| self.alias_if_defined(index))
     }
 
-    fn alias_name(&mut self, index: usize) {
+    /// Writes the alias that the entity has in opaque bodies alone, if it has one.
+    pub(in crate::text) fn embedded_alias(&mut self, entity: Entity<'c>) -> bool {
+        let index = self.entities.aliases.embedded_index_of(entity);
+        self.collect_embedded(entity) || index.is_some_and(|index| self.alias_if_defined(index))
+    }
+
+    /// Writes an alias whose definition comes earlier in the text.
+    fn alias_if_defined(&mut self, index: usize) -> bool {
+        let turn = |index: usize| (self.entities.aliases.all[index].is_deferred, index);
+        let now = self.entities.defining.map_or((false, usize::MAX), turn);
+        let is_defined = turn(index) < now;
+        if is_defined {
+            self.alias_name(index);
+        }
+        is_defined
+    }
+
+    pub(super) fn alias_name(&mut self, index: usize) {
         let Aliases { all, names, .. } = &*self.entities.aliases;
         self.out.push(if matches!(all[index].entity, Entity::Type(_)) { b'!' } else { b'#' });
         append::part(&mut self.out, names, all[index].name.clone());
@@ -342,9 +187,9 @@ impl<'c> Printer<'_, 'c> {
             let Alias { entity, is_deferred, .. } = self.entities.aliases.all[index];
             if is_deferred == deferred {
                 self.alias_name(index);
-                self.entities.undefined_types = Some(index);
+                self.entities.defining = Some(index);
                 self.text(" = ").spell_out(entity, Prefix::Full, TypeSuffix::Always);
-                self.entities.undefined_types = None;
+                self.entities.defining = None;
                 self.text("\n").flush(super::elements::CHUNK);
             }
         }

@@ -2,9 +2,11 @@
 
 use super::bracket_after_name;
 use crate::builtin::*;
-use crate::number::Float;
+use crate::number::{ApInt, Float};
 use crate::text::{Parser, Printer, Syntax, is_one_bracket};
 use crate::{Attribute, Result, Type};
+
+const ELIDED: &str = "dense_resource<__elided__>";
 
 /// The parser tells builtin kinds apart by their first token, so each is read like any other.
 macro_rules! syntax {
@@ -41,7 +43,10 @@ syntax! { |this, p|
     UnrankedMemRefType => p.text("memref<*x").ty(this.element_type()).memref_end(None, this.memory_space()),
     OpaqueType => p.text("!").opaque(this.dialect(), this.body(), this.embedded()),
 
-    OpaqueAttr => p.text("#").opaque(this.dialect(), this.body(), this.embedded()),
+    OpaqueAttr => match this.is_literal() {
+        true => p.opaque_body(this.body(), this.embedded()),
+        false => p.text("#").opaque(this.dialect(), this.body(), this.embedded()),
+    },
     StringAttr => p.string(this),
     IntegerAttr => p.integer_attr(this),
     FloatAttr => p.float(this.value()),
@@ -59,10 +64,16 @@ syntax! { |this, p|
         p.text("array<").ty(this.element_type()).text(if this.is_empty() { "" } else { ": " });
         p.array_elements(this).text(">")
     },
-    DenseElementsAttr | DenseStringElementsAttr => p.text("dense<").dense_contents(this.into()).text(">"),
-    SparseElementsAttr => p.text("sparse<").sparse_contents(this).text(">"),
+    DenseElementsAttr | DenseStringElementsAttr => match p.elides(this.ty(), this.is_splat()) {
+        true => p.text(ELIDED),
+        false => p.text("dense<").dense_contents(this.into()).text(">"),
+    },
+    SparseElementsAttr => match p.elides(this.ty(), false) {
+        true => p.text(ELIDED),
+        false => p.text("sparse<").sparse_contents(this).text(">"),
+    },
     DenseResourceElementsAttr => p.text("dense_resource<").resource(this.resource()).text(">"),
-    UnknownLoc | FileLoc | NameLoc | CallSiteLoc | FusedLoc | OpaqueLoc => {
+    UnknownLoc | FileLoc | NameLoc | CallSiteLoc | FusedLoc | OpaqueLoc | UnregisteredLoc => {
         p.text("loc(").location_body(this.into()).text(")")
     },
 }
@@ -107,6 +118,18 @@ impl<'c> Printer<'_, 'c> {
         let value = value.into();
         self.keyword_or_string(name);
         if value.isa::<UnitAttr>() { self } else { self.text(" = ").attr(value) }
+    }
+
+    /// Writes an integer of any width in decimal, reading its bits as signed.
+    pub fn signed_integer(&mut self, value: &ApInt) -> &mut Self {
+        value.write_signed(&mut self.out);
+        self
+    }
+
+    /// Writes an integer of any width in decimal, reading its bits as unsigned.
+    pub fn unsigned_integer(&mut self, value: &ApInt) -> &mut Self {
+        value.write_unsigned(&mut self.out);
+        self
     }
 
     /// Writes a float without its type.

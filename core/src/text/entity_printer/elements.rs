@@ -27,6 +27,12 @@ impl<'c> Printer<'_, 'c> {
         }
     }
 
+    /// Whether the options leave out the elements of a constant of this type.
+    pub(super) fn elides(&self, ty: ShapedType<'c>, is_splat: bool) -> bool {
+        let is_over = |limit| ty.num_elements().is_none_or(|count| count > limit);
+        !is_splat && self.options.elide_elements_if_larger.is_some_and(is_over)
+    }
+
     /// Writes the elements of an array with commas between them.
     pub(crate) fn array_elements(&mut self, array: DenseArrayAttr<'c>) -> &mut Self {
         if self.is_collecting() {

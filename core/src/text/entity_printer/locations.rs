@@ -6,6 +6,16 @@ use crate::context::Entity;
 use crate::text::Printer;
 
 impl<'c> Printer<'_, 'c> {
+    /// Writes `loc(...)`, whether or not locations are being written.
+    pub fn location(&mut self, location: Location<'c>) -> &mut Self {
+        self.text("loc(").inner_location(location.to_attr()).text(")")
+    }
+
+    /// Writes ` loc(...)` if locations are being written.
+    pub fn optional_location(&mut self, location: Location<'c>) -> &mut Self {
+        if self.options.debug_info { self.text(" ").location(location) } else { self }
+    }
+
     /// Writes ` loc(...)` after an op or an argument, if locations are being written. Only an op's
     /// may be an alias, whose definition can then wait until after the IR.
     #[inline]
@@ -17,22 +27,24 @@ impl<'c> Printer<'_, 'c> {
 
     fn location_suffix(&mut self, location: Location<'c>, allow_alias: bool) {
         if let Some(collector) = &mut self.entities.collector {
-            collector.is_deferring = allow_alias;
+            collector.is_deferring = allow_alias && !self.options.local_scope;
             self.collect(location.to_attr().into(), TypeSuffix::Always);
             self.entities.collector.iter_mut().for_each(|collector| collector.is_deferring = false);
             return;
         }
         self.text(" loc(");
         let may_have_alias = allow_alias && !self.entities.aliases.is_empty();
-        match location.as_file() {
-            _ if may_have_alias => _ = self.inner_location(location.to_attr()),
-            Some((file, line, column)) => self.place_in_file(file, line, column),
-            None => self.guarded_body(location.to_attr()),
+        let alias =
+            may_have_alias.then(|| self.entities.aliases.index_of(location.to_attr().into()));
+        match (alias.flatten(), location.as_file()) {
+            (Some(index), _) => self.alias_name(index),
+            (None, Some((file, line, column))) => self.place_in_file(file, line, column),
+            (None, None) => self.guarded_body(location.to_attr()),
         }
         self.text(")");
     }
 
-    fn inner_location(&mut self, location: LocationAttr<'c>) -> &mut Self {
+    pub(in crate::text) fn inner_location(&mut self, location: LocationAttr<'c>) -> &mut Self {
         let entity = Entity::from(location);
         if self.is_collecting() {
             self.collect(entity, TypeSuffix::Always);
@@ -74,6 +86,8 @@ impl<'c> Printer<'_, 'c> {
             self.text("]");
         } else if let Some(opaque) = location.dyn_cast::<OpaqueLoc>() {
             self.inner_location(opaque.fallback());
+        } else if let Some(unregistered) = location.dyn_cast::<UnregisteredLoc>() {
+            self.attr(unregistered.attr());
         } else {
             self.text("unknown");
         }

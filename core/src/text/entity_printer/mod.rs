@@ -3,12 +3,14 @@
 mod affine;
 mod aliases;
 mod builtin;
+mod collector;
 mod elements;
 mod locations;
 mod recent;
 mod resources;
 mod size;
 
+pub(super) use affine::write_affine_expr;
 pub use aliases::{AliasNames, AnyAliasNames};
 pub(super) use aliases::{Aliases, is_always_aliased};
 pub use size::MAX_PRINTED_PARTS;
@@ -24,9 +26,9 @@ use std::sync::Arc;
 #[derive(Default)]
 pub(super) struct EntityState<'c> {
     aliases: Arc<Aliases<'c>>,
-    /// While definitions are being written, the type aliases from this index on cannot be used yet.
-    undefined_types: Option<usize>,
-    collector: Option<Box<aliases::Collector<'c>>>,
+    /// The index of the alias whose definition is being written.
+    defining: Option<usize>,
+    collector: Option<Box<collector::Collector<'c>>>,
     nesting: size::Nesting<'c>,
     recent: recent::Recent<'c>,
     /// The dialects' entities that are being written, outermost first.
@@ -196,6 +198,7 @@ impl<'c> Printer<'_, 'c> {
         if prefix != Prefix::Nothing {
             self.text(entity.descriptor().mnemonic());
         }
+        self.entities.recent.note_hook(entity);
         self.entities.open.push(entity);
         (def.print)(entity.erase(), self);
         self.entities.open.pop();

@@ -31,7 +31,7 @@ pub(super) struct Nesting<'c> {
 impl<'c> Printer<'_, 'c> {
     /// Runs `print`, which writes `entity`, one level further in.
     #[inline]
-    pub(super) fn descend(&mut self, entity: Entity<'c>, print: impl FnOnce(&mut Self) + Send) {
+    pub(super) fn descend(&mut self, entity: Entity<'c>, print: impl FnOnce(&mut Self)) {
         let nesting = &mut self.entities.nesting;
         if nesting.depth == 0 {
             *nesting = Nesting { outermost: Some(entity), ..Nesting::default() };

@@ -1,26 +1,62 @@
 //! The syntax that functions share: `private @name(%a: i32) -> i32 attributes {...} {...}`.
 
 use super::{Argument, OpParser, OpPrinter, RegionStyle};
-use crate::builtin::{FunctionType, NamedAttribute, StringAttr};
-use crate::interfaces::{ARG_ATTRS, FUNCTION_TYPE, FunctionLike, RES_ATTRS, attrs_array};
-use crate::ir::{Op, OpState, Visibility};
+use crate::builtin::{ArrayAttr, DictionaryAttr, FunctionType, NamedAttribute, StringAttr};
+use crate::interfaces::{ARG_ATTRS, FUNCTION_TYPE, FunctionLike, RES_ATTRS};
+use crate::ir::{Op, OpState, Region, Visibility};
 use crate::text::TokenKind;
-use crate::{Result, Type};
+use crate::{Attribute, Result, Type};
+use smallvec::SmallVec;
 
-/// Types, each with its attributes.
-#[derive(Default)]
-struct Annotated<'c> {
-    types: Vec<Type<'c>>,
-    attrs: Vec<Vec<NamedAttribute<'c>>>,
+/// What [`OpParser::signature`] reads.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Signature<'c> {
+    /// The inputs with their names, or nothing if they have none.
+    pub arguments: Vec<Argument<'c>>,
+    /// The types of the inputs.
+    pub inputs: SmallVec<[Type<'c>; 8]>,
+    /// The types of the results.
+    pub results: SmallVec<[Type<'c>; 1]>,
+    /// A dictionary for each input, unless all are empty.
+    pub arg_attrs: Option<ArrayAttr<'c>>,
+    /// A dictionary for each result, unless all are empty.
+    pub res_attrs: Option<ArrayAttr<'c>>,
+    /// Whether the inputs end in `...`.
+    pub is_variadic: bool,
 }
 
-impl<'c> Annotated<'c> {
-    fn parse_one(&mut self, parser: &mut OpParser<'_, 'c>) -> Result<Type<'c>> {
-        let ty = parser.ty()?;
-        self.types.push(ty);
-        self.attrs.push(parser.optional_attr_dict()?);
-        Ok(ty)
+/// The dictionaries of inputs or results, up to the last that is not empty.
+#[derive(Default)]
+struct Dictionaries<'c>(SmallVec<[Attribute<'c>; 8]>);
+
+impl<'c> Dictionaries<'c> {
+    /// Reads the one of this index, if it is next.
+    fn parse(&mut self, parser: &mut OpParser<'_, 'c>, index: usize) -> Result {
+        if parser.at("{") {
+            let dictionary = parser.attr()?;
+            if !dictionary.cast::<DictionaryAttr>().is_empty() {
+                self.pad(dictionary, index);
+                self.0.push(dictionary);
+            }
+        }
+        Ok(())
     }
+
+    fn pad(&mut self, any: Attribute<'c>, len: usize) {
+        self.0.resize_with(len, || DictionaryAttr::empty(any.context()).into());
+    }
+
+    fn finish(mut self, len: usize) -> Option<ArrayAttr<'c>> {
+        let first = *self.0.first()?;
+        self.pad(first, len);
+        Some(ArrayAttr::get(first.context(), &self.0))
+    }
+}
+
+fn entries_at(attrs: Option<ArrayAttr<'_>>, index: usize) -> &[NamedAttribute<'_>] {
+    let dictionary = attrs.and_then(|all| all.values().get(index)?.dyn_cast());
+    dictionary.map_or(&[], DictionaryAttr::entries)
 }
 
 impl<'c> OpParser<'_, 'c> {
@@ -32,49 +68,67 @@ impl<'c> OpParser<'_, 'c> {
             op.set("sym_visibility", visibility.keyword());
         }
         op.set("sym_name", StringAttr::from_bytes(ctx, &self.symbol_name()?));
-
-        let (mut inputs, mut results) = (Annotated::default(), Annotated::default());
-        let arguments = self.function_arguments(&mut inputs)?;
-        if self.eat("->") {
-            if self.at("(") {
-                self.delimited("(", ")", |parser| results.parse_one(parser).map(drop))?;
-            } else {
-                results.types.push(self.ty()?);
-            }
+        let (mark, signature) = (self.mark(), self.signature()?);
+        if signature.is_variadic {
+            return Err(self.error_at(mark, "cannot have variadic arguments"));
         }
-        op.set(FUNCTION_TYPE, Type::from(FunctionType::get(ctx, &inputs.types, &results.types)));
-        for (name, side) in [(ARG_ATTRS, inputs), (RES_ATTRS, results)] {
-            attrs_array(ctx, &side.attrs).into_iter().for_each(|array| _ = op.set(name, array));
+        let ty = FunctionType::get(ctx, &signature.inputs, &signature.results);
+        op.set(FUNCTION_TYPE, Type::from(ty));
+        for (name, attrs) in [(ARG_ATTRS, signature.arg_attrs), (RES_ATTRS, signature.res_attrs)] {
+            attrs.into_iter().for_each(|array| _ = op.set(name, array));
         }
         self.attributes_with_keyword(op)?;
-
-        let (mark, has_body) = (self.mark(), self.at("{"));
-        let body = self.optional_region(&arguments)?;
-        if has_body && body.is_empty(self.ir) {
-            return Err(self.error_at(
-                mark,
-                "a function's body cannot be empty: leave out the braces to declare it",
-            ));
-        }
-        op.regions.push(body);
-        Ok(())
+        self.function_body(&signature.arguments).map(|body| op.regions.push(body))
     }
 
-    /// All have names, or none has.
-    fn function_arguments(&mut self, inputs: &mut Annotated<'c>) -> Result<Vec<Argument<'c>>> {
+    /// Reads `(%a: i32 {attributes}, ...) -> (i32 {attributes})`. All inputs have names, or none
+    /// has. Without an arrow there are no results.
+    pub fn signature(&mut self) -> Result<Signature<'c>> {
         let are_named = self.at("(") && self.peek_second() == TokenKind::PercentId;
-        let mut arguments = Vec::new();
+        let (mut signature, mut attrs) = (Signature::default(), Dictionaries::default());
         self.delimited("(", ")", |parser| {
-            if !are_named {
-                inputs.parse_one(parser)?;
-                return parser.trailing_location().map(drop);
+            if signature.is_variadic {
+                return Err(parser.error("variadic arguments must be at the end of the list"));
+            } else if parser.eat("...") {
+                signature.is_variadic = true;
+                return Ok(());
             }
-            let name = parser.argument_name()?;
-            parser.expect(":")?;
-            let ty = inputs.parse_one(parser)?;
-            parser.located_argument(name, ty).map(|argument| arguments.push(argument))
+            let name = are_named.then(|| parser.argument_name()).transpose()?;
+            let ty = if are_named { parser.colon_type() } else { parser.ty() }?;
+            attrs.parse(parser, signature.inputs.len())?;
+            signature.inputs.push(ty);
+            match name {
+                Some(name) => signature.arguments.push(parser.located_argument(name, ty)?),
+                None => _ = parser.trailing_location()?,
+            }
+            Ok(())
         })?;
-        Ok(arguments)
+        signature.arg_attrs = attrs.finish(signature.inputs.len());
+        if !self.eat("->") {
+            return Ok(signature);
+        }
+        let (results, mut attrs) = (&mut signature.results, Dictionaries::default());
+        if self.at("(") {
+            self.delimited("(", ")", |parser| {
+                results.push(parser.ty()?);
+                attrs.parse(parser, results.len() - 1)
+            })?;
+        } else {
+            results.push(self.ty()?);
+        }
+        signature.res_attrs = attrs.finish(results.len());
+        Ok(signature)
+    }
+
+    /// Reads a function's body if `{` is next, and otherwise makes the empty region of a declaration.
+    pub fn function_body(&mut self, arguments: &[Argument<'c>]) -> Result<Region> {
+        let (mark, has_body) = (self.mark(), self.at("{"));
+        let body = self.optional_region(arguments)?;
+        if has_body && body.is_empty(self.ir) {
+            let rule = "expected non-empty function body: leave out the braces to declare it";
+            return Err(self.error_at(mark, rule));
+        }
+        Ok(body)
     }
 }
 
@@ -87,30 +141,9 @@ impl<'c> OpPrinter<'_, 'c> {
             self.text(" ").text(op.visibility(ir).keyword());
         }
         self.text(" ").symbol_name(op.symbol_name(ir).map_or(&[][..], StringAttr::bytes));
-        self.text("(").comma_separated(
-            signature.inputs().iter().enumerate(),
-            |printer, (index, &ty)| {
-                let attrs = function.argument_attrs(ir, index);
-                match body.arguments(ir).get(index) {
-                    Some(argument) => printer.argument(argument, attrs),
-                    None => printer.ty(ty).attr_dict(attrs),
-                };
-            },
-        );
-        match signature.results() {
-            [] => self.text(")"),
-            &[only]
-                if !only.isa::<FunctionType<'c>>() && function.result_attrs(ir, 0).is_empty() =>
-            {
-                self.text(") -> ").ty(only)
-            }
-            results => {
-                let result = |printer: &mut Self, (index, &ty): (usize, &Type<'c>)| {
-                    _ = printer.ty(ty).attr_dict(function.result_attrs(ir, index))
-                };
-                self.text(") -> (").comma_separated(results.iter().enumerate(), result).text(")")
-            }
-        };
+        let inputs = signature.inputs().iter().copied();
+        self.signature_inputs(inputs, Some(body), op.attr(ir, ARG_ATTRS), false);
+        self.signature_results(signature.results(), op.attr(ir, RES_ATTRS));
         self.attributes_with_keyword(
             op,
             &["sym_name", "sym_visibility", FUNCTION_TYPE, ARG_ATTRS, RES_ATTRS],
@@ -120,5 +153,43 @@ impl<'c> OpPrinter<'_, 'c> {
         } else {
             self.text(" ").region(body, RegionStyle::WITHOUT_ARGUMENTS)
         }
+    }
+
+    /// Writes the inputs of a signature in parentheses, with names if `body` has blocks. `attrs`
+    /// has a dictionary for each.
+    pub fn signature_inputs(
+        &mut self,
+        types: impl IntoIterator<Item = Type<'c>>,
+        body: Option<Region>,
+        attrs: Option<ArrayAttr<'c>>,
+        is_variadic: bool,
+    ) -> &mut Self {
+        let arguments = body.map(|body| body.arguments(self.ir()));
+        let inputs = types.into_iter().map(Some).chain(is_variadic.then_some(None));
+        self.text("(").comma_separated(inputs.enumerate(), |printer, (index, ty)| {
+            let attrs = entries_at(attrs, index);
+            match (ty, arguments.as_ref().and_then(|arguments| arguments.get(index))) {
+                (None, _) => printer.text("..."),
+                (_, Some(argument)) => printer.argument(argument, attrs),
+                (Some(ty), None) => printer.ty(ty).entries(" {", attrs, "}"),
+            };
+        });
+        self.text(")")
+    }
+
+    /// Writes ` -> ` and the results of a signature, or nothing if it has none. `attrs` has a
+    /// dictionary for each.
+    pub fn signature_results(
+        &mut self,
+        types: &[Type<'c>],
+        attrs: Option<ArrayAttr<'c>>,
+    ) -> &mut Self {
+        if types.len() <= 1 && entries_at(attrs, 0).is_empty() {
+            return self.arrow_types(types.iter().copied());
+        }
+        self.text(" -> (").comma_separated(types.iter().enumerate(), |printer, (index, &ty)| {
+            printer.ty(ty).entries(" {", entries_at(attrs, index), "}");
+        });
+        self.text(")")
     }
 }

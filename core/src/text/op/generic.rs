@@ -10,7 +10,11 @@ use smallvec::SmallVec;
 impl<'c> OpParser<'_, 'c> {
     pub(super) fn generic_op(&mut self, op: &mut OpState<'c>) -> Result {
         let mut names: SmallVec<[ValueName; 4]> = SmallVec::new();
-        self.delimited("(", ")", |parser| parser.operand().map(|name| names.push(name)))?;
+        self.delimited_for(
+            ["(", ")"],
+            ["to start operand list", "to end operand list"],
+            |parser| parser.operand().map(|name| names.push(name)),
+        )?;
         if self.eat("[") {
             self.comma_separated(|parser| {
                 parser.successor().map(|block| op.successors.push(block))
@@ -22,10 +26,10 @@ impl<'c> OpParser<'_, 'c> {
             self.comma_separated(|parser| {
                 parser.region(&[]).map(|region| op.regions.push(region))
             })?;
-            self.expect(")")?;
+            self.expect_for(")", "to end region list")?;
         }
         self.attributes(op)?;
-        self.expect(":")?;
+        self.expect_for(":", "followed by operation type")?;
         let (mut inputs, mut results) = self.take_type_lists();
         self.function_type(&mut inputs, &mut results)?;
         self.resolve_all(&names, &inputs, &mut op.operands)?;
@@ -50,7 +54,7 @@ impl<'c> OpParser<'_, 'c> {
         let mark = self.mark();
         let attr = self.attr()?;
         self.locate(mark, set_properties(op, attr))?;
-        self.expect(">")
+        self.expect_for(">", "to close properties")
     }
 }
 
@@ -117,15 +121,14 @@ impl<'c> OpPrinter<'_, 'c> {
         self.generic_regions(op).types(op.operands(ir).types().chain(op.results(ir).types()));
         // MLIR skips an unregistered op's properties, but it knows the ops of a partial dialect.
         let name = op.name(ir);
-        let unknown = match op.properties(ir) {
-            &[Some(properties)] if !name.is_registered() => properties
-                .dyn_cast::<DictionaryAttr>()
-                .filter(|_| name.dialect().is_some_and(|it| it.passes_unknown_through())),
-            _ => None,
-        };
+        let properties = if name.is_registered() { None } else { op.properties(ir)[0] };
+        let unknown = properties
+            .and_then(Attribute::dyn_cast::<DictionaryAttr>)
+            .filter(|_| name.dialect().is_some_and(|it| it.passes_unknown_through()));
         let others =
             unknown.into_iter().flat_map(DictionaryAttr::entries).chain(op.discardable_attrs(ir));
         self.attr_dict(&sorted(op.inherent_attrs(ir).chain(others.copied())));
+        properties.into_iter().for_each(|properties| self.collect_opaque_bodies(properties));
     }
 }
 

@@ -1,11 +1,12 @@
 //! The text of operations, blocks and regions.
 
-mod ahead;
 mod fields;
+mod file;
 mod format_parser;
 mod format_printer;
 mod function;
 mod generic;
+mod locations;
 mod names;
 mod op_names;
 mod parser;
@@ -14,10 +15,12 @@ mod printer;
 mod region;
 mod relay;
 mod scopes;
+mod speculation;
 
 pub use fields::{Held, ParsedFields};
 #[doc(hidden)]
 pub use format_printer::unshown_attrs;
+pub use function::Signature;
 pub use names::ValueNames;
 pub use parser::{Argument, OpParser};
 pub use printed::Printed;

@@ -46,7 +46,7 @@ impl<'c> OpParser<'_, 'c> {
     pub(super) fn op_name(&mut self) -> Result<OpName<'c>> {
         let Token { kind: kind @ (TokenKind::BareId | TokenKind::String), start, end } = self.token
         else {
-            return Err(self.error(self.expected("an operation").message()));
+            return Err(self.expected_at(self.mark(), &"operation name in quotes, or a custom op"));
         };
         let (text, end_len) = (self.source.text.as_bytes(), (end - start).min(8));
         let spelling = Spelling {
@@ -89,9 +89,12 @@ impl<'c> OpParser<'_, 'c> {
         let dialect = full.split('.').next().unwrap_or_default();
         Err(match ctx.dialect(dialect) {
             None if spelling.contains('.') => self.error(format_args!(
-                "the dialect `{dialect}` is not registered, so its op `{spelling}` can only be written in generic form"
+                "Dialect `{dialect}' not found for custom op '{spelling}': the ops of a dialect that is not registered can only be written in generic form"
             )),
-            _ => self.error(format_args!("unknown op `{spelling}`")),
+            _ if full == spelling || self.default_dialect.is_empty() => {
+                self.error(format_args!("custom op '{spelling}' is unknown"))
+            }
+            _ => self.error(format_args!("custom op '{spelling}' is unknown (tried '{full}' as well)")),
         })
     }
 }

@@ -1,14 +1,16 @@
-//! Reads a file's ops, and offers their parts to hand-written syntax.
+//! Reads ops, and offers their parts to hand-written syntax.
 
-use super::ahead::Ahead;
 use super::fields::FieldLists;
+use super::locations::Located;
 use super::op_names::OpNames;
 use super::region::Label;
 use super::scopes::{Scopes, ValueName};
-use crate::builtin::{Builtin, Location, ModuleOp, NamedAttribute, StringAttr};
-use crate::ir::{Block, InsertPoint, Ir, Op, OpState, Value};
+use super::speculation::ChunkState;
+use crate::builtin::{DictionaryAttr, Location, NamedAttribute, StringAttr};
+use crate::ir::{Block, InsertPoint, Ir, OpState, Region, Value};
 use crate::op::{OpName, SyntaxDef};
 use crate::text::name_table::NameTable;
+use crate::text::parser::Speculation;
 use crate::text::{Mark, Parser, Source, TokenKind, TrailingLocation};
 use crate::{Result, Type};
 use smallvec::SmallVec;
@@ -23,9 +25,12 @@ pub struct OpParser<'a, 'c> {
     pub(super) labels: NameTable<Label>,
     pub(super) op_names: OpNames<'a, 'c>,
     pub(super) default_dialect: &'static str,
-    /// The op whose custom syntax is being read, and where.
-    pub(super) current: Option<(OpName<'c>, Location<'c>)>,
-    file: StringAttr<'c>,
+    pub(super) current: Option<CustomOp<'c>>,
+    /// Whether the error on its way out is about something inside a region, and not about its op.
+    pub(super) has_failed_in_region: bool,
+    /// Every region that has been made. After an error, some belong to no op.
+    pub(super) regions: Vec<Region>,
+    pub(super) file: StringAttr<'c>,
     /// Memory for reading function types.
     pub(super) type_lists: (Vec<Type<'c>>, Vec<Type<'c>>),
     /// One for each op that is being read at once. They are boxed because they are moved in and out.
@@ -33,14 +38,20 @@ pub struct OpParser<'a, 'c> {
     pub(super) spare_lists: Vec<Box<FieldLists<'c>>>,
     /// Locations that are aliases defined further down.
     pub(super) deferred: Vec<(Located, Mark)>,
-    pub(super) ahead: Ahead<'c>,
+    pub(super) chunks: ChunkState<'c>,
 }
 
+/// The op whose custom syntax is being read.
 #[derive(Clone, Copy)]
-pub(super) enum Located {
-    Op(Op),
-    Argument(Value),
+pub(super) struct CustomOp<'c> {
+    pub(super) name: OpName<'c>,
+    pub(super) location: Location<'c>,
+    /// Where its text starts, with the names of its results.
+    start: Mark,
 }
+
+/// The names of an op's results, each with how many it stands for.
+type ResultNames = SmallVec<[(ValueName, u32); 2]>;
 
 /// An argument of a region's entry block that is named in its op's syntax.
 #[derive(Clone, Debug)]
@@ -60,33 +71,6 @@ impl<'c> Argument<'c> {
     }
 }
 
-impl<'c> Ir<'c> {
-    /// Reads and verifies a file. Unless it is one module, its ops are put in a new one.
-    pub fn parse<'s>(&mut self, source: impl Into<Source<'s>>) -> Result<ModuleOp<'c>> {
-        let module = self.parse_unverified(source.into())?;
-        self.verify(module).inspect_err(|_| self.erase(module))?;
-        Ok(module)
-    }
-
-    /// Like [`parse`](Self::parse), for IR that need not be valid. After an error, the part that
-    /// was read stays in the `Ir`, out of reach, until that is dropped.
-    pub fn parse_unverified(&mut self, source: Source<'_>) -> Result<ModuleOp<'c>> {
-        let ctx = self.context();
-        ctx.load::<Builtin>();
-        let file = StringAttr::get(ctx, source.name);
-        let module = ModuleOp::located(self, Location::file(file, 0, 0));
-        let body = module.body_block(self);
-        OpParser::new(self, source)?.file_contents(body)?;
-        let only = body.first_op(self).filter(|op| op.next(self).is_none());
-        let Some(written) = only.and_then(|op| op.dyn_cast::<ModuleOp<'c>>(self)) else {
-            return Ok(module);
-        };
-        self.move_op(written, InsertPoint::Detached);
-        self.erase(module);
-        Ok(written)
-    }
-}
-
 impl<'a, 'c> OpParser<'a, 'c> {
     pub(super) fn new(ir: &'a mut Ir<'c>, source: Source<'a>) -> Result<Self> {
         Ok(Self {
@@ -98,33 +82,13 @@ impl<'a, 'c> OpParser<'a, 'c> {
             op_names: OpNames::new(),
             default_dialect: "builtin",
             current: None,
+            has_failed_in_region: false,
+            regions: Vec::new(),
             type_lists: Default::default(),
             spare_lists: Vec::new(),
             deferred: Vec::new(),
-            ahead: Ahead::default(),
+            chunks: ChunkState::default(),
         })
-    }
-
-    pub(super) fn file_contents(&mut self, mut body: Block) -> Result {
-        while self.top_level_definition()? {}
-        self.with_help(&mut |parser| loop {
-            parser.catch_up(&mut body)?;
-            if parser.peek() == TokenKind::End {
-                return Ok(());
-            } else if !parser.top_level_definition()? {
-                parser.operation(body)?;
-            }
-        })?;
-        self.check_all_defined()?;
-        self.check_labels()?;
-        for (located, mark) in std::mem::take(&mut self.deferred) {
-            let location = self.resolve_location_alias(mark)?;
-            match located {
-                Located::Op(op) => self.ir.set_location(op, location),
-                Located::Argument(value) => self.ir.set_value_location(value, location),
-            }
-        }
-        Ok(())
     }
 
     /// The IR that is being read into.
@@ -134,47 +98,46 @@ impl<'a, 'c> OpParser<'a, 'c> {
         self.ir
     }
 
-    #[inline]
-    pub(super) fn location_of(&mut self, mark: Mark) -> Location<'c> {
-        let (line, column) = self.line_and_column(mark);
-        Location::file(self.file, line, column)
+    /// The names that the text gives the results of the op being read, without `%`, each with how
+    /// many results it stands for: `[("a", 1), ("b", 2)]` for `%a, %b:2 =`.
+    pub fn result_names(&mut self) -> Vec<(&'a str, u32)> {
+        let Some(op) = self.current else { return Vec::new() };
+        let (resume, mut names) = ((self.token, self.previous_end), ResultNames::new());
+        self.seek(op.start.0 as usize);
+        self.parse_result_names(&mut names).expect("they have been read before");
+        (self.token, self.previous_end) = resume;
+        names.into_iter().map(|(name, count)| (self.name_text(name), count)).collect()
     }
 
-    /// Reads any `loc(...)`, and gives it to `located`.
-    #[inline]
-    pub(super) fn apply_location(&mut self, located: Located) -> Result {
-        match (self.trailing_location()?, located) {
-            (TrailingLocation::Absent, _) => {}
-            (TrailingLocation::Known(location), Located::Op(op)) => {
-                self.ir.set_location(op, location)
-            }
-            (TrailingLocation::Known(location), Located::Argument(value)) => {
-                self.ir.set_value_location(value, location)
-            }
-            (TrailingLocation::Deferred(mark), _) => self.deferred.push((located, mark)),
-        }
-        Ok(())
+    /// The name that the text gives one result of the op being read, without `%`.
+    pub fn result_name(&mut self, index: usize) -> Option<&'a str> {
+        let mut end = 0;
+        self.result_names().into_iter().find_map(|(name, count)| {
+            end += u64::from(count);
+            (end > index as u64).then_some(name)
+        })
+    }
+
+    /// The name of an operand or an argument as the text gives it, without `%` and any `#1`.
+    pub fn name_text(&self, name: ValueName) -> &'a str {
+        self.spelling(name).get(1..).unwrap_or_default()
     }
 
     /// Reads an op, with the names of its results and its location, into the end of `block`.
     pub(super) fn operation(&mut self, block: Block) -> Result {
-        let start = self.mark();
-        let mut results: SmallVec<[(ValueName, u32); 2]> = SmallVec::new();
-        if self.peek() == TokenKind::PercentId {
-            self.comma_separated(|parser| parser.result_names().map(|names| results.push(names)))?;
-            self.expect("=")?;
-        }
+        let (start, mut results) = (self.mark(), ResultNames::new());
+        self.parse_result_names(&mut results)?;
         let mark = self.mark();
-        let location = self.location_of(mark);
+        let mut location = self.location_of(mark);
         let is_generic = self.peek() == TokenKind::String;
         let name = self.op_name()?;
         let mut state = OpState::new(name);
         let parsed = if is_generic {
             self.generic_op(&mut state)
         } else {
-            self.custom_op(&mut state, location)
+            self.custom_op(&mut state, &mut location, start)
         };
-        self.locate(mark, parsed)?;
+        self.locate(mark, parsed).inspect_err(|_| self.regions.extend(&state.regions))?;
         let op = self.ir.create(&state, location, InsertPoint::End(block));
         if let Some(def) = name.def().filter(|def| def.infer.is_some() && !is_generic) {
             self.require_order_if_values_are_unknown()?;
@@ -190,7 +153,9 @@ impl<'a, 'c> OpParser<'a, 'c> {
         if named != 0 && named != defined as u64 {
             return Err(self.error_at(
                 start,
-                format_args!("'{name}' op defines {defined} results, but {named} are named"),
+                format_args!(
+                    "operation defines {defined} results but was provided {named} to bind"
+                ),
             ));
         }
         let mut next = 0;
@@ -201,26 +166,46 @@ impl<'a, 'c> OpParser<'a, 'c> {
         Ok(())
     }
 
-    /// `%name` or `%name:count`
+    /// Reads `%name, %name:count =`, if it is next.
     #[inline(always)]
-    fn result_names(&mut self) -> Result<(ValueName, u32)> {
-        let name = self.bare_value_name()?;
-        let count = if self.eat(":") { self.integer()? } else { 1 };
-        if count == 0 {
-            Err(self.error_at(name.mark(), "a name stands for at least one result"))
-        } else {
-            Ok((name, count))
+    fn parse_result_names(&mut self, names: &mut ResultNames) -> Result {
+        if self.peek() != TokenKind::PercentId {
+            return Ok(());
+        }
+        loop {
+            let name = self.bare_value_name()?;
+            names.push((name, if self.eat(":") { self.result_count()? } else { 1 }));
+            if !self.eat(",") {
+                return self.expect_for("=", "after SSA name");
+            }
+        }
+    }
+
+    fn result_count(&mut self) -> Result<u32> {
+        if self.peek() != TokenKind::Integer {
+            return Err(self.expected("integer number of results"));
+        }
+        match (self.mark(), self.integer()?) {
+            (mark, 0) => Err(self.error_at(mark, "a name stands for at least one result")),
+            (_, count) => Ok(count),
         }
     }
 
     #[inline]
-    fn custom_op(&mut self, state: &mut OpState<'c>, location: Location<'c>) -> Result {
+    fn custom_op(
+        &mut self,
+        state: &mut OpState<'c>,
+        location: &mut Location<'c>,
+        start: Mark,
+    ) -> Result {
         let name = state.name();
         let def = name.def().expect("a custom op's name is registered");
-        self.require_order_for(|| name.dialect())?;
+        if self.speculation != Speculation::Off {
+            self.require_order_for(name.dialect())?;
+        }
         let outer = (
             std::mem::replace(&mut self.default_dialect, def.default_dialect),
-            self.current.replace((name, location)),
+            self.current.replace(CustomOp { name, location: *location, start }),
         );
         let parsed = match def.syntax {
             SyntaxDef::Format { elements, rules, .. } => {
@@ -233,13 +218,11 @@ impl<'a, 'c> OpParser<'a, 'c> {
                 Err(crate::Error::new(format_args!("has no custom form: write `\"{name}\"(...)`")))
             }
         };
+        *location = self.op_location();
         (self.default_dialect, self.current) = outer;
-        parsed.map_err(|error| {
-            if error.position().is_some() {
-                error
-            } else {
-                error.prefixed(format_args!("'{name}' op "))
-            }
+        parsed.map_err(|error| match self.has_failed_in_region {
+            true => error,
+            false => error.prefixed(format_args!("custom op '{name}' ")),
         })
     }
 
@@ -287,7 +270,7 @@ impl<'a, 'c> OpParser<'a, 'c> {
             return Err(self.error_at(
                 mark,
                 format_args!(
-                    "there are {} operands, but {} types for them",
+                    "number of operands and types do not match: got {} operands and {} types",
                     names.len(),
                     types.len()
                 ),
@@ -338,14 +321,14 @@ impl<'a, 'c> OpParser<'a, 'c> {
             return Ok(());
         }
         let mark = self.mark();
-        let entries = self.optional_attr_dict()?;
+        let entries: DictionaryAttr<'c> = self.attr()?.cast();
         self.locate(mark, op.add_attrs(entries))
     }
 
     /// Reads `attributes` and the op's attribute dictionary, if they are next: `attr-dict-with-keyword`.
     pub fn attributes_with_keyword(&mut self, op: &mut OpState<'c>) -> Result {
         match self.eat("attributes") {
-            true if !self.at("{") => Err(self.expected("`{`")),
+            true if !self.at("{") => Err(self.expected("'{' in attribute dictionary")),
             true => self.attributes(op),
             false => Ok(()),
         }

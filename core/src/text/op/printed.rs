@@ -48,7 +48,7 @@ impl<'c> Printed<'_, 'c> {
         // Values are named from the nearest op that none of them comes from outside of.
         let is_scope = |op: &Op| op.has_trait::<IsolatedFromAbove>(ir) || op.parent(ir).is_none();
         let scope = op.ancestors(ir).find(is_scope).unwrap_or(op);
-        options.generic = options.generic || !is_verified && ir.verify(scope).is_err();
+        options.generic = options.generic || !is_verified && !ir.is_valid(scope);
         options.local_scope |= op.block(ir).is_some();
         let threads = op.thread_count(ir);
 

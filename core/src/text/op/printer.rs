@@ -2,11 +2,13 @@
 
 use super::names::Names;
 use super::relay::Legs;
-use crate::builtin::NamedAttribute;
-use crate::context::Entity;
+use crate::builtin::{AffineExpr, Location, NamedAttribute, Resource};
+use crate::context::{Dialect, Entity, EntityDef};
 use crate::ir::{Block, Definition, Ir, Op, Region, Value};
+use crate::number::{ApInt, Float};
 use crate::op::SyntaxDef;
 use crate::op::traits::Terminator;
+use crate::text::entity_printer::write_affine_expr;
 use crate::text::{Parameter, Printer};
 use crate::{Attribute, Type};
 use smallvec::SmallVec;
@@ -46,13 +48,13 @@ impl RegionStyle {
     pub const WITHOUT_ARGUMENTS: Self = Self { entry_arguments: false, ..Self::FULL };
 }
 
-/// The methods of `Printer` that are often chained with those of `OpPrinter`.
+/// The methods of `Printer` again, so that they chain with those of `OpPrinter`.
 macro_rules! chained {
-    ($($method:ident($($argument:ident: $ty:ty),*);)*) => {$(
+    ($($method:ident$(<$dialect:ident>)?($($argument:ident: $ty:ty),*);)*) => {$(
         #[doc = concat!("[`Printer::", stringify!($method), "`], for chaining.")]
         #[inline]
-        pub fn $method(&mut self, $($argument: $ty),*) -> &mut Self {
-            self.printer.$method($($argument),*);
+        pub fn $method$(<$dialect: Dialect>)?(&mut self, $($argument: $ty),*) -> &mut Self {
+            self.printer.$method$(::<$dialect>)?($($argument),*);
             self
         }
     )*};
@@ -86,9 +88,42 @@ impl<'a, 'c> OpPrinter<'a, 'c> {
         types(types: impl IntoIterator<Item = Type<'c>>);
         attr(attr: impl Into<Attribute<'c>>);
         newline();
+        integer(value: impl itoa::Integer);
+        integer_or_dynamic(value: i64);
+        signed_integer(value: &ApInt);
+        unsigned_integer(value: &ApInt);
+        float(value: Float);
+        string(text: impl AsRef<[u8]>);
+        keyword_or_string(name: impl AsRef<[u8]>);
+        symbol_name(name: impl AsRef<[u8]>);
+        dimensions(shape: &[i64]);
+        dimension_list(shape: &[i64]);
+        arrow_types(types: impl IntoIterator<Item = Type<'c>>);
+        function_type(inputs: impl IntoIterator<Item = Type<'c>>, results: impl IntoIterator<Item = Type<'c>>);
+        stripped_type(ty: Type<'c>, kind: Option<&'static EntityDef>);
+        type_in<D>(ty: impl Into<Type<'c>>);
+        attr_without_type(attr: impl Into<Attribute<'c>>);
+        attr_briefly(attr: Attribute<'c>);
+        stripped_attr(attr: Attribute<'c>, kind: Option<&'static EntityDef>);
+        attr_in<D>(attr: impl Into<Attribute<'c>>);
+        named_attr(name: impl AsRef<[u8]>, value: impl Into<Attribute<'c>>);
+        affine_expr(expr: AffineExpr<'c>);
+        resource(resource: Resource<'c>);
+        location(location: Location<'c>);
+        optional_location(location: Location<'c>);
     }
 
     crate::text::lists::comma_separated!();
+
+    /// [`Printer::affine_expr_with`], for chaining, and for variables that are values.
+    pub fn affine_expr_with(
+        &mut self,
+        expr: AffineExpr<'c>,
+        variable: impl FnMut(&mut Self, bool, u32),
+    ) -> &mut Self {
+        write_affine_expr(self, |this| &mut this.printer, expr, variable);
+        self
+    }
 
     /// Runs `print` with lines indented one step further.
     pub fn indented(&mut self, print: impl FnOnce(&mut Self)) -> &mut Self {
@@ -228,6 +263,16 @@ impl<'a, 'c> OpPrinter<'a, 'c> {
         close: &str,
     ) -> &mut Self {
         self.has_dictionary = true;
+        self.entries(open, entries, close)
+    }
+
+    /// Writes a dictionary that is not the op's own, unless there are no entries.
+    pub(super) fn entries(
+        &mut self,
+        open: &str,
+        entries: impl IntoIterator<Item = impl Borrow<NamedAttribute<'c>>>,
+        close: &str,
+    ) -> &mut Self {
         let mut is_empty = true;
         for entry in entries {
             let NamedAttribute { name, value } = *entry.borrow();
@@ -264,8 +309,9 @@ impl<'a, 'c> OpPrinter<'a, 'c> {
     pub fn argument(&mut self, argument: Value, attrs: &[NamedAttribute<'c>]) -> &mut Self {
         let ir = self.ir;
         // In MLIR's output, nothing gets an alias for being in an argument's attributes.
+        attrs.iter().for_each(|entry| self.collect_opaque_bodies(entry.value));
         let attrs = if self.is_collecting() { &[] } else { attrs };
-        self.value(argument).text(": ").ty(argument.ty(ir)).attr_dict(attrs);
+        self.value(argument).text(": ").ty(argument.ty(ir)).entries(" {", attrs, "}");
         self.trailing_location(argument.location(ir), false);
         self
     }

@@ -1,11 +1,11 @@
 //! Reads regions, blocks and references to blocks.
 
-use super::parser::Located;
+use super::locations::Located;
 use super::{Argument, OpParser};
 use crate::Result;
 use crate::ir::{Block, Region, Value};
 use crate::text::TokenKind;
-use crate::text::parser::Reading;
+use crate::text::parser::Speculation;
 
 /// What a block's name stands for.
 #[derive(Clone, Copy)]
@@ -30,27 +30,35 @@ impl<'c> OpParser<'_, 'c> {
 
     /// Reads a region if `{` is next, and otherwise makes an empty one.
     pub fn optional_region(&mut self, arguments: &[Argument<'c>]) -> Result<Region> {
-        if self.at("{") { self.region(arguments) } else { Ok(self.ir.new_region()) }
+        if self.at("{") { self.region(arguments) } else { Ok(self.new_region()) }
+    }
+
+    /// Makes an empty region, which is erased if reading the file fails.
+    pub fn new_region(&mut self) -> Region {
+        let region = self.ir.new_region();
+        self.regions.push(region);
+        region
     }
 
     /// If the op being read has an implicit terminator, makes the region end in one.
     pub fn ensure_terminator(&mut self, region: Region) {
-        if let Some((name, location)) = self.current {
-            crate::op::ensure_terminator(self.ir, name, region, location);
+        if let Some(op) = self.current {
+            crate::op::ensure_terminator(self.ir, op.name, region, op.location);
         }
     }
 
     fn scoped_region(&mut self, arguments: &[Argument<'c>], shadows: bool) -> Result<Region> {
         self.descend()?;
-        self.expect("{")?;
-        let region = self.ir.new_region();
+        self.expect_for("{", "to begin a region")?;
+        let region = self.new_region();
         if !arguments.is_empty() || !self.at("}") {
             let (values, labels) = (self.scopes.names.enter(shadows), self.labels.enter(true));
-            crate::stack::recurse(|| self.blocks(region, arguments))?;
-            self.check_labels()?;
+            crate::stack::recurse(|| self.blocks(region, arguments))
+                .and_then(|()| self.check_labels())
+                .inspect_err(|_| self.has_failed_in_region = true)?;
             self.labels.leave(labels);
-            if self.reading != Reading::InOrder {
-                self.ahead.inner_names.extend_from_slice(self.scopes.names.added_in(&values));
+            if self.speculation != Speculation::Off {
+                self.chunks.inner_names.extend_from_slice(self.scopes.names.added_in(&values));
             }
             self.scopes.names.leave(values);
         }
@@ -69,10 +77,10 @@ impl<'c> OpParser<'_, 'c> {
             _ => self.entry_block(region, arguments)?,
         };
         loop {
-            self.catch_up(&mut block)?;
+            self.commit_ready_fragments(&mut block)?;
             match self.peek() {
                 TokenKind::CaretId => block = self.label(region)?,
-                TokenKind::End => return Err(self.expected("`}`")),
+                TokenKind::End => return Err(self.expected("'}'")),
                 _ if self.at("}") => return Ok(()),
                 _ => self.operation(block)?,
             }
@@ -105,7 +113,7 @@ impl<'c> OpParser<'_, 'c> {
         let (mark, name) = (self.mark(), self.token_text());
         let (block, was_defined) = self.block_name(true);
         if was_defined {
-            return Err(self.error_at(mark, format_args!("the block `{name}` is defined twice")));
+            return Err(self.error_at(mark, format_args!("redefinition of block '{name}'")));
         }
         self.ir.move_block(block, region, None);
         if self.at("(") {
@@ -115,7 +123,7 @@ impl<'c> OpParser<'_, 'c> {
                 parser.apply_location(Located::Argument(value))
             })?;
         }
-        self.expect(":").map(|()| block)
+        self.expect_for(":", "after block name").map(|()| block)
     }
 
     /// Passes a `^name`. Returns its block, and whether that had been defined before.
@@ -138,14 +146,14 @@ impl<'c> OpParser<'_, 'c> {
             return Ok(());
         };
         let (mark, name) = (undefined.mark, self.token_text_at(undefined.mark));
-        Err(self.error_at(mark, format_args!("the block `{name}` is not defined in this region")))
+        Err(self.error_at(mark, format_args!("reference to an undefined block '{name}'")))
     }
 
     /// Reads `^name`. The block may be defined later.
     pub fn successor(&mut self) -> Result<Block> {
         match self.peek() {
             TokenKind::CaretId => Ok(self.block_name(false).0),
-            _ => Err(self.expected("a block such as `^bb1`")),
+            _ => Err(self.expected("block name")),
         }
     }
 }

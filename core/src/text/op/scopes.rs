@@ -30,13 +30,13 @@ pub(super) struct Scopes<'a> {
     pub(super) names: NameTable<Value>,
     /// How many consecutive results a name stands for, by the first, unless it is one.
     pub(super) counts: HashMap<Value, u32>,
-    /// Stand-ins by name and result number, with their first use.
+    /// Placeholders by name and result number, with their first use.
     pub(super) forward: HashMap<(&'a str, u32), (Value, ValueName)>,
-    /// Stand-ins with their values. They stay until the end of the file, since an op whose region
+    /// Placeholders with their values. They stay until the end of the file, since an op whose region
     /// is being read may hold one.
     replaced: Vec<(Value, Value)>,
-    /// The block, in no region, whose arguments the stand-ins are.
-    pub(super) stand_ins: Option<Block>,
+    /// The block, in no region, whose arguments the placeholders are.
+    pub(super) placeholders: Option<Block>,
 }
 
 impl<'a, 'c> OpParser<'a, 'c> {
@@ -44,7 +44,7 @@ impl<'a, 'c> OpParser<'a, 'c> {
     #[inline(always)]
     pub(super) fn bare_value_name(&mut self) -> Result<ValueName> {
         let Token { kind: TokenKind::PercentId, start, end } = self.token else {
-            return Err(self.expected("a value such as `%0`"));
+            return Err(self.expected("SSA operand"));
         };
         self.advance();
         Ok(ValueName { start: start as u32, len: (end - start) as u32, number: 0 })
@@ -66,7 +66,7 @@ impl<'a, 'c> OpParser<'a, 'c> {
         Ok(number)
     }
 
-    fn spelling(&self, name: ValueName) -> &'a str {
+    pub(super) fn spelling(&self, name: ValueName) -> &'a str {
         &self.source.text[name.start as usize..][..name.len as usize]
     }
 
@@ -95,14 +95,17 @@ impl<'a, 'c> OpParser<'a, 'c> {
             if name.number >= count {
                 return Err(self.error_at(
                     name.mark(),
-                    format_args!("`{spelling}` has no result #{}: it has {count}", name.number),
+                    format_args!(
+                        "reference to invalid result number #{}: '{spelling}' has {count}",
+                        name.number
+                    ),
                 ));
             }
             (self.nth_value(first, name.number), mark)
         } else {
             let known = self.scopes.forward.entry((spelling, name.number));
             let (value, first_use) = *known.or_insert_with(|| {
-                let holder = *self.scopes.stand_ins.get_or_insert_with(|| self.ir.new_block([]));
+                let holder = *self.scopes.placeholders.get_or_insert_with(|| self.ir.new_block([]));
                 (self.ir.add_argument(holder, ty, Location::unknown(ty.context())), name)
             });
             (value, first_use.mark())
@@ -113,9 +116,11 @@ impl<'a, 'c> OpParser<'a, 'c> {
         }
         let error = self.error_at(
             name.mark(),
-            format_args!("`{spelling}` is used as `{ty}`, but has type `{actual}`"),
+            format_args!(
+    "use of value '{spelling}' expects different type than prior uses: '{ty}' vs '{actual}'"
+),
         );
-        Err(error.note(self.position(earlier), "it gets that type here"))
+        Err(error.note(self.origin(earlier), "prior use here"))
     }
 
     fn count_of(&self, first: Value) -> u32 {
@@ -141,9 +146,11 @@ impl<'a, 'c> OpParser<'a, 'c> {
     pub(super) fn define(&mut self, name: ValueName, first: Value, count: u32) -> Result {
         let key = Name::new(self.source.text, name.mark(), name.len);
         if let Some(earlier) = self.scopes.names.find(key).map(|entry| entry.mark) {
-            let error = self
-                .error_at(name.mark(), format_args!("`{}` is defined twice", self.spelling(name)));
-            return Err(error.note(self.position(earlier), "first defined here"));
+            let error = self.error_at(
+                name.mark(),
+                format_args!("redefinition of SSA value '{}'", self.spelling(name)),
+            );
+            return Err(error.note(self.origin(earlier), "previously defined here"));
         }
         self.scopes.names.add(key, first);
         if count > 1 {
@@ -159,26 +166,30 @@ impl<'a, 'c> OpParser<'a, 'c> {
     fn resolve_forward_uses(&mut self, name: ValueName, first: Value, count: u32) -> Result {
         for number in 0..count {
             let key = (self.spelling(name), number);
-            let Some((stand_in, used)) = self.scopes.forward.remove(&key) else { continue };
+            let Some((placeholder, used)) = self.scopes.forward.remove(&key) else { continue };
             let value = self.nth_value(first, number);
-            let (defined, expected) = (value.ty(self.ir), stand_in.ty(self.ir));
+            let (defined, expected) = (value.ty(self.ir), placeholder.ty(self.ir));
             if defined != expected {
                 let error = self.error_at(
                     name.mark(),
-                    format_args!("`{}` has type `{defined}`, but was used as `{expected}`", key.0),
+                    format_args!(
+                        "definition of SSA value '{}#{number}' has type '{defined}'",
+                        key.0
+                    ),
                 );
-                return Err(error.note(self.position(used.mark()), "used here"));
+                let note = format_args!("previously used here with type '{expected}'");
+                return Err(error.note(self.origin(used.mark()), note));
             }
-            self.ir.replace_uses(stand_in, value);
-            self.scopes.replaced.push((stand_in, value));
+            self.ir.replace_uses(placeholder, value);
+            self.scopes.replaced.push((placeholder, value));
         }
         Ok(())
     }
 
-    /// Gives the values that have been defined the uses that their stand-ins have got since.
+    /// Gives the values that have been defined the uses that their placeholders have got since.
     pub(super) fn replace_late_uses(&mut self) {
-        for (stand_in, value) in self.scopes.replaced.drain(..) {
-            self.ir.replace_uses(stand_in, value);
+        for (placeholder, value) in self.scopes.replaced.drain(..) {
+            self.ir.replace_uses(placeholder, value);
         }
     }
 
@@ -190,12 +201,15 @@ impl<'a, 'c> OpParser<'a, 'c> {
                     if name.number > 0 { format!("#{}", name.number) } else { String::new() };
                 Err(self.error_at(
                     name.mark(),
-                    format_args!("`{}{number}` is not defined", self.spelling(name)),
+                    format_args!(
+                        "use of undeclared SSA value name '{}{number}'",
+                        self.spelling(name)
+                    ),
                 ))
             }
             None => {
                 self.scopes
-                    .stand_ins
+                    .placeholders
                     .take()
                     .into_iter()
                     .for_each(|holder| self.ir.erase_block(holder));

@@ -1,5 +1,5 @@
-//! Joining excerpts, wherever they start and end, against reading in order. No threads are used,
-//! so that each excerpt is there when its text is reached.
+//! Committing fragments, wherever they start and end, against reading in order. No threads are used,
+//! so that each fragment is there when its text is reached.
 
 use super::chunks::{Chunk, split};
 use super::*;
@@ -223,7 +223,7 @@ fn describe(ir: &Ir<'_>, module: Op) -> String {
     text
 }
 
-/// What reading gives if these chunks have been read ahead, and how many of them were joined.
+/// What reading gives if these chunks have been read ahead, and how many of them were committed.
 fn read(text: &str, chunks: &[(Chunk, &'static str)]) -> (Result<String>, usize) {
     let ctx = Context::new();
     ctx.allow_unregistered_dialects(true);
@@ -232,28 +232,28 @@ fn read(text: &str, chunks: &[(Chunk, &'static str)]) -> (Result<String>, usize)
     ctx.load::<Stateful>();
     let (queue, mut scratch, mut ir) = (Arc::new(Queue::default()), Ir::new(&ctx), Ir::new(&ctx));
     queue.fill(chunks.iter().map(|&(chunk, _)| chunk).collect());
-    let mut helper = OpParser::new(&mut scratch, text.into()).unwrap();
-    while helper.top_level_definition().unwrap() {}
+    let mut worker = OpParser::new(&mut scratch, text.into()).unwrap();
+    while worker.top_level_definition().unwrap() {}
     for &(chunk, default_dialect) in chunks.iter().rev() {
-        queue.hand_in(chunk, helper.read_excerpt(chunk, default_dialect));
+        queue.complete(chunk, worker.parse_fragment(chunk, default_dialect));
     }
 
     let module = ModuleOp::located(&mut ir, Location::unknown(&ctx));
     let body = module.body_block(&ir);
     let mut parser = OpParser::new(&mut ir, text.into()).unwrap();
-    (parser.ahead.queue, parser.ahead.next_stop) = (Some(queue.clone()), 0);
+    (parser.chunks.queue, parser.chunks.next_stop) = (Some(queue.clone()), 0);
     let outcome = parser.file_contents(body);
     drop(parser);
-    let joined = std::iter::from_fn(|| queue.used_ir()).count();
+    let committed = std::iter::from_fn(|| queue.recycled_ir()).count();
     let description = outcome.map(|()| describe(&ir, *module));
     // This goes through the links that reading does not.
     description.iter().for_each(|_| ir.erase(module));
-    (description, joined)
+    (description, committed)
 }
 
 #[test]
-fn excerpts_change_neither_the_ir_nor_the_error() {
-    let (mut valid, mut joined) = (0, 0);
+fn fragments_change_neither_the_ir_nor_the_error() {
+    let (mut valid, mut committed) = (0, 0);
     for seed in 0..600_u16 {
         let mut bytes = [7; 32];
         bytes[..2].copy_from_slice(&seed.to_le_bytes());
@@ -276,33 +276,33 @@ fn excerpts_change_neither_the_ir_nor_the_error() {
         }
         let ((expected, _), (actual, count)) = (read(&text, &[]), read(&text, &chunks));
         assert_eq!(actual, expected, "seed {seed}:\n{text}");
-        (valid, joined) = (valid + usize::from(actual.is_ok()), joined + count);
+        (valid, committed) = (valid + usize::from(actual.is_ok()), committed + count);
     }
-    assert!((350..550).contains(&valid) && joined > 2000, "{valid} valid, {joined} joined");
+    assert!(
+        (350..550).contains(&valid) && committed > 2000,
+        "{valid} valid, {committed} committed"
+    );
 }
 
 #[test]
-fn an_excerpt_that_would_hide_or_move_an_error_is_not_joined() {
+fn a_fragment_that_would_hide_or_move_an_error_is_not_committed() {
     // The chunk is between the bars.
     for (marked, default_dialect, message) in [
-        ("|scope {}|", "t", "unknown op"),
+        ("|scope {}|", "t", "is unknown"),
         ("s.count #a = 1 |\"a\"() : () -> () loc(#a)| ?", "", "expected a location"),
-        ("%a = \"a\"() : () -> i1 |t.scope { %a = \"a\"() : () -> i1 }|", "", "defined twice"),
-        ("%a = \"a\"() : () -> i1 |\"b\"(%a) : (i8) -> ()|", "", "is used as `i8`"),
-        ("%a = \"a\"() : () -> i1 |\"b\"(%a#1) : (i1) -> ()|", "", "has no result #1"),
-        (
-            "%a = \"a\"() : () -> i1 |t.scope isolated { \"b\"(%a) : (i1) -> () }|",
-            "",
-            "not defined",
-        ),
-        ("|^a: t.scope {}|", "", "expected an operation"),
-        ("t.scope { ^a: |^a: |}", "", "the block `^a` is defined twice"),
-        ("t.scope {}\n|1.5|", "", "expected an operation"),
+        ("%a = \"a\"() : () -> i1 |t.scope { %a = \"a\"() : () -> i1 }|", "", "redefinition"),
+        ("%a = \"a\"() : () -> i1 |\"b\"(%a) : (i8) -> ()|", "", "'i8' vs 'i1'"),
+        ("%a = \"a\"() : () -> i1 |\"b\"(%a#1) : (i1) -> ()|", "", "invalid result number #1"),
+        ("%a = \"a\"() : () -> i1 |t.scope isolated { \"b\"(%a) : (i1) -> () }|", "", "undeclared"),
+        ("|^a: t.scope {}|", "", "expected operation name"),
+        ("t.scope { ^a: |^a: |}", "", "redefinition of block '^a'"),
+        ("t.scope {}\n|1.5|", "", "expected operation name"),
     ] {
         let (start, end) = (marked.find('|').unwrap(), marked.rfind('|').unwrap() - 1);
         let text = marked.replace('|', "");
-        let (outcome, joined) = read(&text, &[(Chunk { start, end, level: 0 }, default_dialect)]);
-        assert_eq!((&outcome, joined), (&read(&text, &[]).0, 0), "{marked}");
+        let (outcome, committed) =
+            read(&text, &[(Chunk { start, end, level: 0 }, default_dialect)]);
+        assert_eq!((&outcome, committed), (&read(&text, &[]).0, 0), "{marked}");
         assert!(outcome.unwrap_err().message().contains(message), "{marked}");
     }
 }
@@ -314,16 +314,16 @@ fn a_hook_can_ask_about_a_value_that_is_defined_later() {
 }
 
 #[test]
-fn the_nesting_limit_counts_the_regions_around_an_excerpt() {
+fn the_nesting_limit_counts_the_regions_around_a_fragment() {
     let nest = |depth, inside: &str| {
         format!("{}{inside}{}", "\"a\"() ({\n".repeat(depth), "}) : () -> ()\n".repeat(depth))
     };
     let inner = nest(10, "");
     let text = nest(crate::text::MAX_NESTING - 5, &inner);
     let start = text.find(&inner).unwrap();
-    let (outcome, joined) =
+    let (outcome, committed) =
         read(&text, &[(Chunk { start, end: start + inner.len(), level: 0 }, "")]);
-    assert!(outcome.unwrap_err().message().contains("nested deeper") && joined == 0);
+    assert!(outcome.unwrap_err().message().contains("nested deeper") && committed == 0);
 }
 
 fn pieces(text: &str, size: usize) -> Vec<&str> {
