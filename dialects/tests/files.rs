@@ -1,18 +1,66 @@
 //! Runs `dialekt-opt` on each `files/TOPIC/NAME.mlir`, with the flags on its first line, and compares
-//! the output with `NAME.out`. `BLESS=1` writes that file; `ONLY=text` picks files by path.
+//! the output with `NAME.out`, on one thread and on four. If there is a `NAME.err`, it holds the
+//! diagnostics, and the run may fail. `BLESS=1` writes those files; `ONLY=text` picks files by path.
 #![cfg(feature = "opt")]
 
 use dialekt::opt::Streams;
+use dialekt::pass::from_fn;
+use dialekt::prelude::*;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-fn run(flags: &[String], input: &str) -> Result<String, String> {
+/// A pass as a user would write it, which reports all that it finds in one run.
+fn lint(ir: &mut Ir<'_>, root: Op) -> Result {
+    for op in root.descendants(ir) {
+        let is_unused = !op.results(ir).is_empty() && op.results(ir).all(|it| !it.has_uses(ir));
+        match op.name(ir).as_str() {
+            "arith.divsi" => {
+                let divisor = op.operand(ir, 1).location(ir);
+                ir.emit(op.error(ir, "is forbidden").note(divisor, "this may be zero"));
+            }
+            "func.call" => ir.emit(op.remark(ir, "could be inlined")),
+            _ if is_unused => ir.emit(op.warning(ir, "is never used")),
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+#[derive(PartialEq)]
+struct Outcome {
+    succeeded: bool,
+    output: String,
+    errors: String,
+}
+
+fn outcome(flags: &[String], input: &str) -> Outcome {
     let (mut output, mut errors) = (Vec::new(), Vec::new());
     let streams =
         Streams { input: &mut input.as_bytes(), output: &mut output, errors: &mut errors };
-    let succeeded = dialekt_dialects::tool().run(flags, streams);
+    let tool = dialekt_dialects::tool().pass(from_fn("test-lint", "Report suspect ops", lint));
+    let succeeded = tool.run(flags, streams);
     let text = |bytes| String::from_utf8(bytes).expect("the tool writes UTF-8");
-    if succeeded { Ok(text(output)) } else { Err(text(errors)) }
+    Outcome { succeeded, output: text(output), errors: text(errors) }
+}
+
+fn run(flags: &[String], input: &str) -> Result<String, String> {
+    let Outcome { succeeded, output, errors } = outcome(flags, input);
+    if succeeded { Ok(output) } else { Err(errors) }
+}
+
+fn compare(found: &str, expected_path: &Path) -> Result<(), String> {
+    if std::env::var_os("BLESS").is_some() {
+        fs::write(expected_path, found).map_err(|error| error.to_string())?;
+    }
+    let expected =
+        fs::read_to_string(expected_path).map_err(|error| format!("{error}: run with BLESS=1"))?;
+    if found.lines().eq(expected.lines()) {
+        return Ok(());
+    }
+    let same = found.lines().zip(expected.lines()).take_while(|(one, other)| one == other).count();
+    let (found, wanted) = (found.lines().nth(same), expected.lines().nth(same));
+    let place = format!("{}:{}", expected_path.display(), same + 1);
+    Err(format!("in place of {place} there is\n  {found:?}\nand not\n  {wanted:?}"))
 }
 
 fn check(path: &Path) -> Result<(), String> {
@@ -23,27 +71,20 @@ fn check(path: &Path) -> Result<(), String> {
     let folder = path.parent().expect("the file is in a folder").display().to_string();
     let flags: Vec<String> =
         flags.split_whitespace().map(|flag| flag.replace("%S", &folder)).collect();
-    let output = run(&flags, &input)?;
-
-    let expected_path = path.with_extension("out");
-    if std::env::var_os("BLESS").is_some() {
-        fs::write(&expected_path, &output).map_err(|error| error.to_string())?;
+    let [alone, together] = ["--threads=1", "--threads=4"]
+        .map(|threads| outcome(&[&flags[..], &[threads.into()]].concat(), &input));
+    if alone != together {
+        return Err("the outcome depends on the number of threads".into());
     }
-    let expected =
-        fs::read_to_string(&expected_path).map_err(|error| format!("{error}: run with BLESS=1"))?;
-    if !output.lines().eq(expected.lines()) {
-        let same = output
-            .lines()
-            .zip(expected.lines())
-            .take_while(|(found, wanted)| found == wanted)
-            .count();
-        let (found, wanted) = (output.lines().nth(same), expected.lines().nth(same));
-        return Err(format!(
-            "line {} of the output is\n  {found:?}\nand not\n  {wanted:?}",
-            same + 1
-        ));
+    let errors_path = path.with_extension("err");
+    if errors_path.exists() {
+        compare(&alone.errors, &errors_path)?;
     }
-    check_generic_round_trip(&flags, &output)
+    if alone.succeeded == (errors_path.exists() && alone.errors.contains("error: ")) {
+        return Err(format!("the status is wrong, after:\n{}", alone.errors));
+    }
+    compare(&alone.output, &path.with_extension("out"))?;
+    check_generic_round_trip(&flags, &alone.output)
 }
 
 /// Whatever is printed reads back the same, through generic form too.

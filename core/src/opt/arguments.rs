@@ -1,8 +1,13 @@
 //! The command line, in `mlir-opt`'s spelling.
 
 use super::Opt;
+use super::expectations::Strictness;
+use crate::diagnostic::Severity;
+use crate::pass::{PassFilter, PrintIr};
 use crate::text::PrintOptions;
-use clap::{Arg, ArgAction, Command, value_parser};
+use clap::builder::{BoolishValueParser, PossibleValuesParser, TypedValueParser};
+use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
+use std::any::Any;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
@@ -10,178 +15,322 @@ pub(super) struct Settings {
     /// Nothing for the standard streams.
     pub(super) input: Option<PathBuf>,
     pub(super) output: Option<PathBuf>,
+    /// What locations call the input.
+    pub(super) input_name: String,
+    pub(super) query: Option<Query>,
     pub(super) print: PrintOptions,
     pub(super) allow_unregistered: bool,
     pub(super) split_marker: Option<String>,
-    pub(super) verify_diagnostics: bool,
-    pub(super) show_dialects: bool,
-    /// The dialect whose reference is asked for.
-    pub(super) document: Option<String>,
-    pub(super) threading: bool,
+    pub(super) output_split_marker: String,
+    pub(super) verify_diagnostics: Option<Strictness>,
+    pub(super) verify_roundtrip: bool,
+    pub(super) least_severity: Severity,
+    pub(super) color: bool,
+    pub(super) threads: Option<usize>,
     /// The uses of the tool's own flags in order: each flag's index with its value.
     pub(super) flags: Vec<(usize, OsString)>,
     /// The pass flags in order: each name with its options.
     pub(super) passes: Vec<(String, String)>,
     pub(super) pipeline: Option<String>,
     pub(super) verify_each: bool,
-    pub(super) print_after_all: bool,
+    pub(super) dumps: Option<PrintIr>,
+    pub(super) dump_pipeline: bool,
     pub(super) timing: bool,
 }
 
-pub(super) const SPLIT_MARKER: &str = "// -----";
+/// A question about the tool, which it answers in place of reading an input.
+pub(super) enum Query {
+    Dialects,
+    Passes,
+    /// The reference of the dialect with this name.
+    Reference(String),
+}
+
+const SPLIT_MARKER: &str = "// -----";
+const MAX_THREADS: i64 = 1024;
+
+/// An option that needs a value.
+fn valued(name: &str, value_name: &'static str, help: &str) -> Arg {
+    Arg::new(name.to_owned()).long(name.to_owned()).value_name(value_name).help(help.to_owned())
+}
 
 /// An option whose value, if it has one, follows `=`.
-fn option(name: &str, help: &str, implied: &'static str) -> Arg {
-    let arg = Arg::new(name.to_owned()).long(name.to_owned()).help(help.to_owned());
+fn optional(name: &str, value_name: &'static str, implied: &'static str, help: &str) -> Arg {
+    let arg = valued(name, value_name, help);
     arg.num_args(0..=1).require_equals(true).default_missing_value(implied)
 }
 
 fn switch(name: &str, help: &str) -> Arg {
-    option(name, help, "true")
-        .value_parser(clap::builder::BoolishValueParser::new())
-        .value_name("BOOL")
-        .hide_possible_values(true)
+    let arg = optional(name, "BOOL", "true", help);
+    arg.value_parser(BoolishValueParser::new()).hide_possible_values(true)
+}
+
+fn one_of<T: Copy + Send + Sync>(
+    choices: &'static [(&'static str, T)],
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(choices.iter().map(|&(name, _)| name)).map(|given| {
+        choices.iter().find(|&&(name, _)| name == given).expect("it is a possible value").1
+    })
+}
+
+fn input_and_output() -> Vec<Arg> {
+    let path = |name| Arg::new(name).value_parser(value_parser!(PathBuf)).value_name("FILE");
+    vec![
+        path("input").help("The input; standard input if absent or `-`"),
+        path("output").short('o').help("The output, which a failed run leaves as it was"),
+        switch(
+            "allow-unregistered-dialect",
+            "Keep ops, types and attributes of unknown dialects unchanged",
+        ),
+        switch("mlir-print-op-generic", "Print every op in generic form"),
+        switch("mlir-print-debuginfo", "Print locations"),
+        switch("mlir-print-local-scope", "Print no aliases"),
+        valued("mlir-elide-elementsattrs-if-larger", "N", "Leave out the data of larger constants")
+            .value_parser(value_parser!(u64)),
+        optional(
+            "split-input-file",
+            "MARKER",
+            SPLIT_MARKER,
+            "Treat the parts between `// -----` lines as separate inputs",
+        ),
+        valued("output-split-marker", "MARKER", "The line between the outputs of two parts"),
+    ]
+}
+
+fn diagnostics() -> Vec<Arg> {
+    use Strictness::{All, OnlyExpected};
+    vec![
+        optional(
+            "verify-diagnostics",
+            "WHICH",
+            "all",
+            "Check the diagnostics against `// expected-error {{...}}` comments",
+        )
+        .value_parser(one_of(&[("all", All), ("only-expected", OnlyExpected)])),
+        switch("verify-roundtrip", "Check that the input reads back the same when it is printed"),
+        valued("mlir-diagnostic-verbosity-level", "LEVEL", "The least that is reported")
+            .value_parser(one_of(&[
+                ("errors", Severity::Error),
+                ("warnings", Severity::Warning),
+                ("remarks", Severity::Remark),
+            ])),
+        optional(
+            "color",
+            "WHEN",
+            "always",
+            "Colour diagnostics: always, never, or auto for a terminal",
+        )
+        .value_parser(|text: &str| match text.to_lowercase().as_str() {
+            "always" | "true" | "1" => Ok(Some(true)),
+            "never" | "false" | "0" => Ok(Some(false)),
+            "auto" => Ok(None),
+            _ => Err("expected `always`, `never` or `auto`"),
+        }),
+    ]
+}
+
+fn running() -> Vec<Arg> {
+    vec![
+        valued(
+            "pass-pipeline",
+            "PIPELINE",
+            "The passes to run, as in `builtin.module(func.func(cse),symbol-dce)`",
+        )
+        .short('p'),
+        switch("verify-each", "Verify after each pass, as by default; if not, after the last"),
+        valued("threads", "N", "Use this many threads; the output is the same")
+            .value_parser(value_parser!(u16).range(1..=MAX_THREADS)),
+        switch("mlir-disable-threading", "Use one thread"),
+    ]
+}
+
+fn watching(tool: &Opt) -> Vec<Arg> {
+    let passes = |name, help| {
+        let names = tool.passes.passes().iter().map(|pass| pass.name().to_owned());
+        let arg = valued(name, "PASS,...", help).action(ArgAction::Append).value_delimiter(',');
+        arg.value_parser(PossibleValuesParser::new(names)).hide_possible_values(true)
+    };
+    vec![
+        passes("mlir-print-ir-before", "Print the IR before these passes"),
+        passes("mlir-print-ir-after", "Print the IR after these passes"),
+        switch("mlir-print-ir-before-all", "Print the IR before each pass"),
+        switch("mlir-print-ir-after-all", "Print the IR after each pass"),
+        switch("mlir-print-ir-after-change", "Print it only after a pass that has changed it"),
+        switch("mlir-print-ir-after-failure", "Print it only after a pass that has failed"),
+        switch("mlir-print-ir-module-scope", "Print the whole module, also for a nested pass"),
+        switch("dump-pass-pipeline", "Print the pipeline before it runs"),
+        switch("mlir-timing", "Print the time of each stage and pass"),
+    ]
+}
+
+fn queries() -> Vec<Arg> {
+    vec![
+        switch("show-dialects", "List the dialects"),
+        switch("list-passes", "List the passes and their options"),
+        valued("gen-dialect-doc", "NAME", "Write a dialect's reference in Markdown"),
+    ]
+}
+
+fn flag_id(name: &str) -> String {
+    format!("flag {name}")
+}
+
+fn pass_id(name: &str) -> String {
+    format!("pass {name}")
 }
 
 fn command(tool: &Opt) -> Command {
-    let path =
-        |name: &'static str| Arg::new(name).value_parser(value_parser!(PathBuf)).value_name("FILE");
     let passes = tool.passes.passes().iter().map(|pass| {
-        option(pass.name(), pass.description(), "")
+        optional(pass.name(), "OPTIONS", "", pass.description())
+            .id(pass_id(pass.name()))
             .action(ArgAction::Append)
-            .value_name("OPTIONS")
             .conflicts_with("pass-pipeline")
-            .help_heading("Passes, run in the order given")
     });
     let flags = tool.flags.iter().map(|flag| {
-        Arg::new(flag.name.clone())
-            .long(flag.name.clone())
-            .help(flag.help.clone())
+        valued(&flag.name, if flag.names_file { "FILE" } else { "VALUE" }, &flag.help)
+            .id(flag_id(&flag.name))
             .action(ArgAction::Append)
             .value_parser(value_parser!(OsString))
-            .value_name(if flag.names_file { "FILE" } else { "VALUE" })
     });
-    Command::new(tool.name.clone())
+    let mut command = Command::new(tool.name.clone())
         .version(tool.version.clone())
         .about("Reads MLIR text, verifies it, runs passes on it, and prints it.")
         .after_help("Options can be written with one dash or two.")
         .no_binary_name(true)
         .args_override_self(true)
-        .args([
-            path("input").help("The input; standard input if absent or `-`"),
-            path("output").short('o').help("The output, which a failed run leaves as it was"),
-            switch(
-                "allow-unregistered-dialect",
-                "Keep ops, types and attributes of unknown dialects unchanged",
-            ),
-            switch("mlir-print-op-generic", "Print every op in generic form"),
-            switch("mlir-print-debuginfo", "Print locations"),
-            switch("mlir-print-local-scope", "Print no aliases"),
-            option(
-                "split-input-file",
-                "Treat the parts between `// -----` lines as separate inputs",
-                SPLIT_MARKER,
-            )
-            .value_name("MARKER"),
-            option(
-                "verify-diagnostics",
-                "Check the errors against `// expected-error {{...}}` comments",
-                "all",
-            )
-            .value_parser(["all"])
-            .hide_possible_values(true),
-            switch("show-dialects", "List the dialects, and stop"),
-            Arg::new("gen-dialect-doc")
-                .long("gen-dialect-doc")
-                .value_name("NAME")
-                .help("Write a dialect's reference in Markdown, and stop"),
-            switch("mlir-disable-threading", "Use one thread"),
-            Arg::new("pass-pipeline")
-                .long("pass-pipeline")
-                .value_name("PIPELINE")
-                .help("The passes to run, as in `builtin.module(func.func(cse),symbol-dce)`"),
-            switch("verify-each", "Verify after each pass, as by default; if not, after the last"),
-            switch("mlir-print-ir-after-all", "Print the IR to standard error after each pass"),
-            switch("mlir-timing", "Print the time of each stage to standard error"),
-        ])
-        .args(flags)
-        .args(passes)
+        .args(flags);
+    for (heading, args) in [
+        ("Passes, run in the order given", passes.collect()),
+        ("Running passes", running()),
+        ("Input and output", input_and_output()),
+        ("Diagnostics", diagnostics()),
+        ("Watching passes, on standard error", watching(tool)),
+        ("Questions, answered in place of a run", queries()),
+    ] {
+        for arg in args {
+            // A tool's own flags and passes keep their names.
+            let is_taken = |long| command.get_arguments().any(|old| old.get_long() == Some(long));
+            if !arg.get_long().is_some_and(is_taken) {
+                command = command.arg(arg.help_heading(heading));
+            }
+        }
+    }
+    command
 }
 
-/// Gives a second dash to each long option that has one only.
-fn with_two_dashes(command: &Command, argument: OsString) -> OsString {
-    let name = argument
-        .to_str()
-        .and_then(|text| text.strip_prefix('-'))
-        .map(|rest| rest.split('=').next().unwrap_or(rest));
-    let is_long = |name: &str| {
-        let is_known = ["help", "version"].contains(&name)
-            || command.get_arguments().any(|arg| arg.get_long() == Some(name));
-        is_known || name.len() > 1 && !name.starts_with(['-', 'o'])
-    };
-    if !name.is_some_and(is_long) {
-        return argument;
+/// Gives a long option two dashes, and `-o` and `-p` one. So `-once` is never `-o nce`.
+fn with_usual_dashes(argument: OsString) -> OsString {
+    let bytes = argument.as_encoded_bytes();
+    let name = bytes.split(|&byte| byte == b'=').next().unwrap_or(bytes);
+    match (name, argument.to_str()) {
+        (b"--o" | b"--p", Some(text)) => text[1..].into(),
+        ([b'-', first, _, ..], _) if *first != b'-' => ["-".into(), argument].into_iter().collect(),
+        _ => argument,
     }
-    let mut longer = OsString::from("-");
-    longer.push(argument);
-    longer
+}
+
+/// What was given. A built-in option whose name the tool has taken counts as absent.
+struct Given(ArgMatches);
+
+impl Given {
+    fn one<T: Any + Clone + Send + Sync>(&self, id: &str) -> Option<T> {
+        self.0.try_get_one(id).ok()?.cloned()
+    }
+
+    fn all<T: Any + Clone + Send + Sync>(&self, id: &str) -> Vec<T> {
+        self.0.try_get_many(id).ok().flatten().into_iter().flatten().cloned().collect()
+    }
+
+    fn is_on(&self, id: &str) -> bool {
+        self.one(id) == Some(true)
+    }
+
+    fn text(&self, id: &str) -> Option<String> {
+        self.one(id).filter(|text: &String| !text.is_empty())
+    }
+
+    fn path(&self, id: &str) -> Option<PathBuf> {
+        self.one(id).filter(|path: &PathBuf| path.as_os_str() != "-")
+    }
+
+    /// The uses of several options, each with its key, in the order of the command line.
+    fn in_order<K: Clone, T: Any + Clone + Send + Sync>(
+        &self,
+        options: impl Iterator<Item = (K, String)>,
+    ) -> Vec<(K, T)> {
+        let mut uses = std::collections::BTreeMap::new();
+        for (key, id) in options {
+            let values = self.all(&id).into_iter().map(|value| (key.clone(), value));
+            uses.extend(self.0.indices_of(&id).into_iter().flatten().zip(values));
+        }
+        uses.into_values().collect()
+    }
+
+    fn query(&self) -> Option<Query> {
+        let dialects = self.is_on("show-dialects").then_some(Query::Dialects);
+        let passes = self.is_on("list-passes").then_some(Query::Passes);
+        dialects.or(passes).or(self.one("gen-dialect-doc").map(Query::Reference))
+    }
+
+    fn dumps(&self, options: PrintOptions) -> Option<PrintIr> {
+        let only_after_change = self.is_on("mlir-print-ir-after-change");
+        let only_after_failure = self.is_on("mlir-print-ir-after-failure");
+        let filter = |id: &str, is_implied: bool| match self.all(id) {
+            _ if self.is_on(&format!("{id}-all")) => PassFilter::All,
+            names if !names.is_empty() => PassFilter::Named(names),
+            _ if is_implied => PassFilter::All,
+            _ => PassFilter::None,
+        };
+        let dumps = PrintIr {
+            before: filter("mlir-print-ir-before", false),
+            after: filter("mlir-print-ir-after", only_after_change || only_after_failure),
+            only_after_change,
+            only_after_failure,
+            module_scope: self.is_on("mlir-print-ir-module-scope"),
+            options,
+        };
+        (dumps.before != PassFilter::None || dumps.after != PassFilter::None).then_some(dumps)
+    }
 }
 
 pub(super) fn parse(
     tool: &Opt,
-    arguments: impl Iterator<Item = OsString>,
+    mut arguments: Vec<OsString>,
+    has_color: bool,
 ) -> Result<Settings, clap::Error> {
-    let command = command(tool);
-    let arguments: Vec<OsString> =
-        arguments.map(|argument| with_two_dashes(&command, argument)).collect();
-    let matches = command.try_get_matches_from(arguments)?;
-    let is_on = |name: &str| matches.get_one::<bool>(name) == Some(&true);
-    let path = |name: &str| {
-        matches.get_one::<PathBuf>(name).filter(|path| path.as_os_str() != "-").cloned()
+    for argument in arguments.iter_mut().take_while(|argument| *argument != "--") {
+        *argument = with_usual_dashes(std::mem::take(argument));
+    }
+    let given = Given(command(tool).try_get_matches_from(arguments)?);
+    let passes = tool.passes.passes().iter().map(|pass| (pass.name().into(), pass_id(pass.name())));
+    let input = given.path("input");
+    let print = PrintOptions {
+        generic: given.is_on("mlir-print-op-generic"),
+        debug_info: given.is_on("mlir-print-debuginfo"),
+        local_scope: given.is_on("mlir-print-local-scope"),
+        elide_elements_if_larger: given.one("mlir-elide-elementsattrs-if-larger"),
     };
-    let uses = tool.passes.passes().iter().map(|pass| pass.name()).flat_map(|name| {
-        let options = matches.get_many::<String>(name).into_iter().flatten();
-        let uses = options.map(|options| (name.to_owned(), options.clone()));
-        matches.indices_of(name).into_iter().flatten().zip(uses)
-    });
-    let mut passes: Vec<_> = uses.collect();
-    passes.sort_by_key(|&(index, _)| index);
-    let flags = tool.flags.iter().enumerate().flat_map(|(flag, declared)| {
-        let values = matches.get_many::<OsString>(&declared.name).into_iter().flatten();
-        matches
-            .indices_of(&declared.name)
-            .into_iter()
-            .flatten()
-            .zip(values.map(move |value| (flag, value.clone())))
-    });
-    let mut flags: Vec<_> = flags.collect();
-    flags.sort_by_key(|&(index, _)| index);
+    let threads = given.one::<u16>("threads").map(usize::from);
     Ok(Settings {
-        flags: flags.into_iter().map(|(_, flag)| flag).collect(),
-        input: path("input"),
-        output: path("output"),
-        print: PrintOptions {
-            generic: is_on("mlir-print-op-generic"),
-            debug_info: is_on("mlir-print-debuginfo"),
-            local_scope: is_on("mlir-print-local-scope"),
-            ..PrintOptions::default()
-        },
-        allow_unregistered: is_on("allow-unregistered-dialect"),
-        split_marker: matches
-            .get_one::<String>("split-input-file")
-            .filter(|marker| !marker.is_empty())
-            .cloned(),
-        verify_diagnostics: matches.contains_id("verify-diagnostics"),
-        show_dialects: is_on("show-dialects"),
-        document: matches.get_one::<String>("gen-dialect-doc").cloned(),
-        threading: !is_on("mlir-disable-threading"),
-        passes: passes.into_iter().map(|(_, pass)| pass).collect(),
-        pipeline: matches
-            .get_one::<String>("pass-pipeline")
-            .filter(|text| !text.is_empty())
-            .cloned(),
-        verify_each: matches.get_one::<bool>("verify-each") != Some(&false),
-        print_after_all: is_on("mlir-print-ir-after-all"),
-        timing: is_on("mlir-timing"),
+        input_name: input.as_ref().map_or("<stdin>".into(), |path| path.display().to_string()),
+        input,
+        output: given.path("output"),
+        query: given.query(),
+        print,
+        allow_unregistered: given.is_on("allow-unregistered-dialect"),
+        split_marker: given.text("split-input-file"),
+        output_split_marker: given.one("output-split-marker").unwrap_or(SPLIT_MARKER.into()),
+        verify_diagnostics: given.one("verify-diagnostics"),
+        verify_roundtrip: given.is_on("verify-roundtrip"),
+        least_severity: given.one("mlir-diagnostic-verbosity-level").unwrap_or(Severity::Remark),
+        color: given.one::<Option<bool>>("color").flatten().unwrap_or(has_color),
+        threads: given.is_on("mlir-disable-threading").then_some(1).or(threads),
+        flags: given.in_order(tool.flags.iter().map(|flag| flag_id(&flag.name)).enumerate()),
+        passes: given.in_order(passes),
+        pipeline: given.text("pass-pipeline"),
+        verify_each: given.one("verify-each") != Some(false),
+        dumps: given.dumps(print),
+        dump_pipeline: given.is_on("dump-pass-pipeline"),
+        timing: given.is_on("mlir-timing"),
     })
 }

@@ -1,16 +1,25 @@
 //! `--verify-diagnostics`: comments such as `// expected-error @+1 {{part of the message}}`.
 
-use crate::Error;
-use crate::diagnostic::Position;
+use crate::diagnostic::{Diagnostic, Origin, Position};
 use crate::text::Source;
+use hashbrown::HashMap;
+use std::collections::VecDeque;
+
+/// Which diagnostics need an expectation.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Strictness {
+    All,
+    OnlyExpected,
+}
+
+/// A line of the input, or nothing for `@unknown`.
+type Line = Option<u32>;
 
 struct Expectation<'s> {
     severity: &'s str,
-    /// Nothing for `@unknown`.
-    line: Option<u32>,
+    line: Line,
     text: Text<'s>,
     comment: Position,
-    is_met: bool,
 }
 
 enum Text<'s> {
@@ -19,42 +28,78 @@ enum Text<'s> {
     Pattern(&'s str, regex_lite::Regex),
 }
 
-/// What is wrong, given the error that a run on `source` had, if any.
-pub(super) fn check(source: Source<'_>, outcome: Option<&Error>) -> Vec<Error> {
-    let (mut expectations, mut problems) = parse(source);
-    let messages = outcome.iter().flat_map(|error| error.diagnostics()).flat_map(|error| {
-        let notes = error.notes.iter().map(|note| ("note", &note.message, &note.origin));
-        std::iter::once(("error", &error.message, &error.origin)).chain(notes)
-    });
-    for (severity, text, message) in messages {
-        let line = message
-            .position
-            .as_ref()
-            .filter(|position| position.file == source.name)
-            .map(|position| position.line);
-        let mut is_expected = false;
-        for expectation in expectations
-            .iter_mut()
-            .filter(|e| e.severity == severity && e.line == line && e.text.matches(text))
-        {
-            (expectation.is_met, is_expected) = (true, true);
+/// The expectations of one severity for one line.
+#[derive(Default)]
+struct Group<'s> {
+    unmet: VecDeque<Expectation<'s>>,
+    met: Vec<Expectation<'s>>,
+}
+
+impl Group<'_> {
+    /// A message meets the first expectation that is still open, and that one only.
+    fn meet(&mut self, message: &str) -> bool {
+        let index = self.unmet.iter().position(|each| each.text.matches(message));
+        self.met.extend(index.and_then(|index| self.unmet.remove(index)));
+        index.is_some()
+    }
+
+    fn has_seen(&self, message: &str) -> bool {
+        self.met.iter().any(|each| each.text.matches(message))
+    }
+}
+
+/// What is wrong, given the diagnostics of a run on `source`.
+pub(super) fn check(
+    source: Source<'_>,
+    diagnostics: &[Diagnostic],
+    strictness: Strictness,
+) -> Vec<Diagnostic> {
+    let (expectations, mut problems) = parse(source);
+    let mut groups = HashMap::<(&str, Line), Group<'_>>::new();
+    for each in expectations {
+        groups.entry((each.severity, each.line)).or_default().unmet.push_back(each);
+    }
+    let mut is_expected = |severity, message: &str, origin: &Origin| {
+        let mut keys = lines(source, origin).map(|line| (severity, line));
+        keys.clone().any(|key| groups.get_mut(&key).is_some_and(|group| group.meet(message)))
+            || keys.any(|key| groups.get(&key).is_some_and(|group| group.has_seen(message)))
+    };
+    let mut complain = |severity: &str, message: &str, origin: &Origin| {
+        if strictness == Strictness::All {
+            let problem = Diagnostic::error(format_args!("unexpected {severity}: {message}"));
+            problems.push(problem.at(origin.clone()));
         }
-        if !is_expected {
-            problems.push(
-                Error::new(format_args!("unexpected {severity}: {text}"))
-                    .at(message.position.clone()),
-            );
+    };
+    for Diagnostic { severity, message, origin, notes, .. } in diagnostics {
+        if !is_expected(severity.as_str(), message, origin) {
+            complain(severity.as_str(), message, origin);
+        }
+        for note in notes {
+            // A note without a place is context. It may be expected with its diagnostic.
+            let has_place = note.origin.position.is_some();
+            let is_met = is_expected("note", &note.message, &note.origin)
+                || !has_place && is_expected("note", &note.message, origin);
+            if has_place && !is_met {
+                complain("note", &note.message, &note.origin);
+            }
         }
     }
-    let unmet = expectations.into_iter().filter(|expectation| !expectation.is_met);
-    problems.extend(unmet.map(
-        |Expectation {
-             severity, text: Text::Part(text) | Text::Pattern(text, _), comment, ..
-         }| {
-            Error::new(format_args!("expected {severity} \"{text}\" was not produced")).at(comment)
-        },
-    ));
+    let mut unmet: Vec<_> = groups.into_values().flat_map(|group| group.unmet).collect();
+    unmet.sort_by_key(|each| each.comment.line);
+    problems.extend(unmet.into_iter().map(|Expectation { severity, text, comment, .. }| {
+        let (Text::Part(text) | Text::Pattern(text, _)) = text;
+        let message = format_args!("expected {severity} \"{text}\" was not produced");
+        Diagnostic::error(message).at(comment)
+    }));
     problems
+}
+
+/// The lines whose expectations can be about `origin`. What has no place of its own in the input
+/// is `@unknown`.
+fn lines(source: Source<'_>, origin: &Origin) -> impl Iterator<Item = Line> + Clone + use<> {
+    let line = origin.position.as_ref().filter(|at| at.file == source.name).map(|at| at.line);
+    let is_unknown = line.is_none() || origin.is_approximate;
+    is_unknown.then_some(None).into_iter().chain(line.map(Some))
 }
 
 impl<'s> Text<'s> {
@@ -99,7 +144,7 @@ fn designator(line: &str) -> Option<(usize, &str, bool, &str, &str)> {
     })
 }
 
-fn parse(source: Source<'_>) -> (Vec<Expectation<'_>>, Vec<Error>) {
+fn parse(source: Source<'_>) -> (Vec<Expectation<'_>>, Vec<Diagnostic>) {
     let (mut expectations, mut problems) = (Vec::<Expectation<'_>>::new(), Vec::new());
     // `@above` and `@below` mean the nearest line that has no expectation.
     let (mut above, mut waiting) = (source.first_line, Vec::<usize>::new());
@@ -109,8 +154,7 @@ fn parse(source: Source<'_>) -> (Vec<Expectation<'_>>, Vec<Error>) {
             above = number;
             continue;
         };
-        let comment =
-            Position { file: source.name.into(), line: number, column: column as u32 + 1 };
+        let comment = Position::new(source.name, number, column as u32 + 1);
         let line = match place {
             "" | "@below" => Ok(Some(number)),
             "@above" => Ok(Some(above)),
@@ -125,9 +169,9 @@ fn parse(source: Source<'_>) -> (Vec<Expectation<'_>>, Vec<Error>) {
         }) {
             Ok((line, text)) => {
                 waiting.extend((place == "@below").then_some(expectations.len()));
-                expectations.push(Expectation { severity, line, text, comment, is_met: false });
+                expectations.push(Expectation { severity, line, text, comment });
             }
-            Err(problem) => problems.push(Error::new(problem).at(comment)),
+            Err(problem) => problems.push(Diagnostic::error(problem).at(comment)),
         }
     }
     (expectations, problems)

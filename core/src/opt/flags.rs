@@ -1,8 +1,8 @@
 //! A tool's own flags, which prepare each context.
 
-use super::Opt;
+use super::{Opt, read_file};
 use crate::text::Source;
-use crate::{Context, Error, Result};
+use crate::{Context, Result};
 use std::ffi::OsString;
 use std::path::Path;
 
@@ -56,15 +56,12 @@ pub(super) struct FlagUse<'a> {
 
 impl<'a> FlagUse<'a> {
     pub(super) fn read(flag: &'a Flag, value: &OsString) -> Result<Self> {
-        let (name, bytes) = if flag.names_file {
-            let name = Path::new(value).display().to_string();
-            let bytes = std::fs::read(value)
-                .map_err(|error| Error::new(format_args!("cannot read `{name}`: {error}")))?;
-            (name, bytes)
-        } else {
-            (format!("--{}", flag.name), value.as_encoded_bytes().to_vec())
-        };
-        Ok(Self { flag, text: Source::decode(&name, bytes)?, name })
+        if flag.names_file {
+            let path = Path::new(value);
+            return Ok(Self { flag, name: path.display().to_string(), text: read_file(path)? });
+        }
+        let name = format!("--{}", flag.name);
+        Ok(Self { flag, text: Source::decode(&name, value.as_encoded_bytes().to_vec())?, name })
     }
 
     pub(super) fn apply(&self, ctx: &Context) -> Result {

@@ -12,14 +12,18 @@ mod arguments;
 mod expectations;
 mod flags;
 mod output;
+mod report;
+mod round_trip;
 mod session;
 mod stages;
 
-use crate::Context;
 use crate::context::Dialect;
 use crate::pass::{Pass, PassRegistry};
+use crate::text::Source;
+use crate::{Context, Error, Result};
 use std::ffi::OsString;
 use std::io::{self, Read, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 type Setup = Box<dyn Fn(&Context) + Send + Sync>;
@@ -89,7 +93,8 @@ impl Opt {
             output: &mut io::stdout(),
             errors: &mut io::stderr(),
         };
-        if self.run(std::env::args_os().skip(1), streams) {
+        let has_color = anstream::AutoStream::choice(&io::stderr()) != anstream::ColorChoice::Never;
+        if self.run_in_color(std::env::args_os().skip(1).collect(), streams, has_color) {
             ExitCode::SUCCESS
         } else {
             ExitCode::FAILURE
@@ -102,7 +107,17 @@ impl Opt {
         arguments: impl IntoIterator<Item = impl Into<OsString>>,
         streams: Streams<'_>,
     ) -> bool {
-        match arguments::parse(self, arguments.into_iter().map(Into::into)) {
+        self.run_in_color(arguments.into_iter().map(Into::into).collect(), streams, false)
+    }
+
+    /// `has_color` holds unless `--color` says otherwise.
+    fn run_in_color(
+        &self,
+        arguments: Vec<OsString>,
+        streams: Streams<'_>,
+        has_color: bool,
+    ) -> bool {
+        match arguments::parse(self, arguments, has_color) {
             Ok(settings) => session::run(self, &settings, streams),
             Err(error) => {
                 let stream = if error.use_stderr() { streams.errors } else { streams.output };
@@ -111,4 +126,24 @@ impl Opt {
             }
         }
     }
+
+    /// What `--list-passes` prints.
+    fn pass_list(&self) -> String {
+        let mut passes: Vec<_> = self.passes.passes().iter().collect();
+        passes.sort_by_key(|pass| pass.name());
+        let width = passes.iter().map(|pass| pass.name().len()).max().unwrap_or(0);
+        let lines = passes
+            .iter()
+            .map(|pass| format!("  --{:width$} - {}\n", pass.name(), pass.description()));
+        std::iter::once("Passes:\n".to_owned()).chain(lines).collect()
+    }
+}
+
+fn read_file(path: &Path) -> Result<String> {
+    decode(&path.display().to_string(), std::fs::read(path))
+}
+
+fn decode(name: &str, read: io::Result<Vec<u8>>) -> Result<String> {
+    let bytes = read.map_err(|error| Error::new(format_args!("cannot read `{name}`: {error}")))?;
+    Source::decode(name, bytes)
 }

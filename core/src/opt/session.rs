@@ -1,191 +1,204 @@
 //! One run of the tool: read, split, process, write.
 
-use super::arguments::{SPLIT_MARKER, Settings};
+use super::arguments::{Query, Settings};
 use super::flags::FlagUse;
+use super::report::Reporter;
 use super::stages::Stages;
-use super::{Opt, Streams, expectations, output};
+use super::{Opt, Streams, expectations, output, read_file, round_trip};
 use crate::builtin::ModuleOp;
+use crate::diagnostic;
 use crate::ir::Ir;
 use crate::text::Source;
 use crate::{Context, Error, Result};
-use std::io::{self, Write};
+use std::borrow::Cow;
+use std::io::{self, Read, Write};
 
-struct Session<'a> {
+struct Session<'a, 'r> {
     tool: &'a Opt,
     settings: &'a Settings,
-    stages: &'a Stages<'a>,
+    stages: &'r Stages<'a>,
     flags: Vec<FlagUse<'a>>,
-    name: String,
-    text: String,
-    errors: &'a mut (dyn Write + Send),
-    has_failed: bool,
+    reporter: &'r mut Reporter<'a>,
 }
 
 pub(super) fn run(tool: &Opt, settings: &Settings, streams: Streams<'_>) -> bool {
-    let name = settings.input.as_ref().map_or("<stdin>".into(), |path| path.display().to_string());
+    // The reporter quotes it, and input from a pipe cannot be read again.
+    let mut piped_text = String::new();
+    let mut reporter = Reporter::new(settings, streams.errors);
     let stages = match Stages::new(tool, settings) {
         Ok(stages) => stages,
-        Err(report) => {
-            let _ = streams.errors.write_all(report.as_bytes());
+        Err((error, source)) => {
+            reporter.add_source(&source.name, source.text);
+            reporter.fail(error);
             return false;
         }
     };
-    let mut session = Session {
-        tool,
-        settings,
-        stages: &stages,
-        flags: Vec::new(),
-        name,
-        text: String::new(),
-        errors: streams.errors,
-        has_failed: false,
-    };
-    let ctx = match session.read_flags().and_then(|()| session.context()) {
-        Ok(ctx) => ctx,
-        Err(error) => {
-            session.report(&error);
-            return false;
-        }
-    };
-    let written = if settings.show_dialects {
-        let names: Vec<&str> = ctx.dialects().into_iter().map(|dialect| dialect.name()).collect();
-        writeln!(streams.output, "Available Dialects: {}", names.join(","))
-    } else if let Some(name) = &settings.document {
-        match ctx.dialect(name) {
-            Some(dialect) => {
-                let page = dialect.reference().to_string();
-                emit(settings, streams.output, |sink| sink.write_all(page.as_bytes()))
-            }
-            None => {
-                session.report(&Error::new(format_args!(
-                    "there is no dialect `{name}`: --show-dialects lists them"
-                )));
-                Ok(())
-            }
-        }
-    } else {
-        match session.read(streams.input) {
-            Ok(text) => session.text = text,
-            Err(error) => session.report(&error),
-        }
-        if session.has_failed { Ok(()) } else { session.process_all(ctx, streams.output) }
-    };
-    match written.and_then(|()| streams.output.flush()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            let target = settings
-                .output
-                .as_ref()
-                .map_or("the output".into(), |path| format!("`{}`", path.display()));
-            session.report(&Error::new(format_args!("cannot write {target}: {error}")));
-        }
-        _ => {}
+    let mut session =
+        Session { tool, settings, stages: &stages, flags: Vec::new(), reporter: &mut reporter };
+    if let Err(error) = session.run(streams.input, &mut piped_text, streams.output) {
+        reporter.fail(error);
     }
-    let _ = stages.write_timing(session.errors);
-    !session.has_failed
+    reporter.log(&stages.reports());
+    !reporter.has_failed()
 }
 
-impl Session<'_> {
-    fn read_flags(&mut self) -> Result {
-        for (flag, value) in &self.settings.flags {
-            self.flags.push(FlagUse::read(&self.tool.flags[*flag], value)?);
+impl<'a> Session<'a, '_> {
+    fn run(
+        &mut self,
+        stdin: &mut dyn Read,
+        piped_text: &'a mut String,
+        stdout: &mut (dyn Write + Send),
+    ) -> Result {
+        let settings = self.settings;
+        for (flag, value) in &settings.flags {
+            let flag = FlagUse::read(&self.tool.flags[*flag], value)?;
+            self.reporter.add_source(&flag.name, flag.text.clone());
+            self.flags.push(flag);
         }
-        Ok(())
+        let ctx = self.context()?;
+        let written = match &settings.query {
+            Some(query) => {
+                let answer = self.answer(&ctx, query)?;
+                emit(settings, stdout, |sink| sink.write_all(answer.as_bytes()))
+            }
+            None => {
+                let text = self.read(stdin, piped_text)?;
+                match settings.split_marker.is_some() || settings.verify_diagnostics.is_some() {
+                    true => self.process_parts(ctx, &text, stdout),
+                    false => self.process_whole(&ctx, text, stdout),
+                }
+            }
+        };
+        match written.and_then(|()| stdout.flush()) {
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+                let path = settings.output.as_ref().map(|path| format!("`{}`", path.display()));
+                let target = path.as_deref().unwrap_or("the output");
+                Err(Error::new(format_args!("cannot write {target}: {error}")))
+            }
+            _ => Ok(()),
+        }
     }
 
     fn context(&self) -> Result<Context> {
         let ctx = Context::new();
-        ctx.set_threading(self.settings.threading);
+        self.settings.threads.inspect(|&count| ctx.set_thread_count(count));
         ctx.allow_unregistered_dialects(self.settings.allow_unregistered);
+        self.reporter.listen_to(&ctx);
         self.tool.setup.iter().for_each(|step| step(&ctx));
         self.flags.iter().try_for_each(|flag| flag.apply(&ctx))?;
         Ok(ctx)
     }
 
-    fn report(&mut self, error: &Error) {
-        self.has_failed = true;
-        let is_about = |name: &str| error.position().is_some_and(|position| position.file == name);
-        let flag = self.flags.iter().find(|flag| is_about(&flag.name));
-        let (name, text) = flag.map_or((&self.name, &self.text), |flag| (&flag.name, &flag.text));
-        let _ = self.errors.write_all(error.render(name, text).as_bytes());
+    fn answer(&self, ctx: &Context, query: &Query) -> Result<String> {
+        Ok(match query {
+            Query::Dialects => {
+                let names: Vec<&str> = ctx.dialects().into_iter().map(|each| each.name()).collect();
+                format!("Available Dialects: {}\n", names.join(","))
+            }
+            Query::Passes => self.tool.pass_list(),
+            Query::Reference(name) => {
+                let problem =
+                    format_args!("there is no dialect `{name}`: --show-dialects lists them");
+                ctx.dialect(name).ok_or_else(|| Error::new(problem))?.reference().to_string()
+            }
+        })
     }
 
-    fn read(&self, input: &mut dyn io::Read) -> Result<String> {
-        let mut bytes = Vec::new();
-        let read = match &self.settings.input {
-            Some(path) => std::fs::read(path).map(|contents| bytes = contents),
-            None => input.read_to_end(&mut bytes).map(drop),
+    /// The text is owned if the reporter does not need it.
+    fn read(&mut self, stdin: &mut dyn Read, piped_text: &'a mut String) -> Result<Cow<'a, str>> {
+        let name = &self.settings.input_name;
+        *piped_text = match &self.settings.input {
+            Some(path) if path.is_file() => {
+                self.reporter.add_unread_input(path);
+                return read_file(path).map(Cow::Owned);
+            }
+            Some(path) => read_file(path)?,
+            None => {
+                let mut bytes = Vec::new();
+                super::decode(name, stdin.read_to_end(&mut bytes).map(|_| bytes))?
+            }
         };
-        read.map_err(|error| Error::new(format_args!("cannot read `{}`: {error}", self.name)))?;
-        Source::decode(&self.name, bytes)
+        let text: &'a str = piped_text;
+        self.reporter.add_source(name, text);
+        Ok(text.into())
     }
 
-    /// Frees a file's text while the passes run. It is read again if an error has to quote it.
-    fn transform_without_text<'c>(
+    fn load<'c>(&self, ir: &mut Ir<'c>, source: Source<'_>) -> Result<ModuleOp<'c>> {
+        let module = self.stages.load(ir, source)?;
+        if self.settings.verify_roundtrip {
+            round_trip::check(ir, module, &|| self.context())?;
+        }
+        Ok(module)
+    }
+
+    fn transform<'c>(&mut self, ir: &mut Ir<'c>, module: ModuleOp<'c>) -> Result<ModuleOp<'c>> {
+        self.reporter.flush();
+        self.stages.transform(ir, module, &mut |text| self.reporter.log(text))?;
+        self.reporter.flush();
+        Ok(module)
+    }
+
+    /// Frees the text before the passes run, and never holds the whole output.
+    fn process_whole(
         &mut self,
-        ir: &mut Ir<'c>,
-        module: ModuleOp<'c>,
-    ) -> Result<ModuleOp<'c>> {
-        let is_file = self.settings.input.as_ref().is_some_and(|path| path.is_file());
-        if is_file {
-            self.text = String::new();
+        ctx: &Context,
+        text: Cow<'_, str>,
+        stdout: &mut (dyn Write + Send),
+    ) -> io::Result<()> {
+        let mut ir = Ir::new(ctx);
+        let loaded = self.load(&mut ir, Source::new(&self.settings.input_name, &text));
+        drop(text);
+        match loaded.and_then(|module| self.transform(&mut ir, module)) {
+            Ok(_) if self.reporter.has_failed() => {}
+            Ok(module) => emit(self.settings, stdout, |sink| self.stages.print(&ir, module, sink))?,
+            Err(error) => self.reporter.fail_in(ctx, error),
         }
-        let outcome = self.stages.transform(ir, module, self.errors);
-        if is_file && outcome.is_err() {
-            self.text = self.read(&mut io::empty()).unwrap_or_default();
-        }
-        outcome
+        Ok(())
     }
 
-    fn process_all(&mut self, ctx: Context, stdout: &mut (dyn Write + Send)) -> io::Result<()> {
-        let (settings, stages) = (self.settings, self.stages);
-        if settings.split_marker.is_none() && !settings.verify_diagnostics {
-            let mut ir = Ir::new(&ctx);
-            let loaded = stages.load(&mut ir, Source::new(&self.name, &self.text));
-            return match loaded.and_then(|module| self.transform_without_text(&mut ir, module)) {
-                Ok(module) => {
-                    self.text = String::new();
-                    emit(settings, stdout, |sink| stages.print(&ir, module, sink))
-                }
-                Err(error) => {
-                    self.report(&error);
-                    Ok(())
-                }
-            };
-        }
-        // Whether there is any output for a file is known only after the last part.
-        let (mut printed, mut problems, mut first) = (Vec::new(), Vec::new(), Some(ctx));
-        for (index, part) in
-            split(Source::new(&self.name, &self.text), settings.split_marker.as_deref()).enumerate()
+    /// Whether there is any output for a file is known only after the last part.
+    fn process_parts(
+        &mut self,
+        ctx: Context,
+        text: &str,
+        stdout: &mut (dyn Write + Send),
+    ) -> io::Result<()> {
+        let settings = self.settings;
+        let (mut printed, mut first) = (Vec::new(), Some(ctx));
+        for part in split(Source::new(&settings.input_name, text), settings.split_marker.as_deref())
         {
-            if index > 0 {
-                writeln!(printed, "{SPLIT_MARKER}")?;
+            if first.is_none() {
+                writeln!(printed, "{}", settings.output_split_marker)?;
             }
-            let ctx = match first.take().map_or_else(|| self.context(), Ok) {
-                Ok(ctx) => ctx,
-                Err(error) => {
-                    problems.push(error);
-                    break;
-                }
-            };
-            let mut ir = Ir::new(&ctx);
-            let outcome = stages
-                .load(&mut ir, part)
-                .and_then(|module| stages.transform(&mut ir, module, self.errors));
-            outcome.iter().try_for_each(|&module| stages.print(&ir, module, &mut printed))?;
-            let problems = match settings.verify_diagnostics {
-                true => expectations::check(part, outcome.as_ref().err()),
-                false => outcome.err().into_iter().collect(),
-            };
-            for problem in problems {
-                self.has_failed = true;
-                let _ = self.errors.write_all(problem.render(&self.name, &self.text).as_bytes());
+            match first.take().map_or_else(|| self.context(), Ok) {
+                Ok(ctx) => self.process_part(&ctx, part, &mut printed)?,
+                Err(error) => self.reporter.fail(error),
             }
         }
-        if self.has_failed && settings.output.is_some() {
-            Ok(())
-        } else {
-            emit(settings, stdout, |sink| sink.write_all(&printed))
+        if self.reporter.has_failed() && settings.output.is_some() {
+            return Ok(());
         }
+        emit(settings, stdout, |sink| sink.write_all(&printed))
+    }
+
+    fn process_part(
+        &mut self,
+        ctx: &Context,
+        part: Source<'_>,
+        printed: &mut Vec<u8>,
+    ) -> io::Result<()> {
+        let (mut ir, strictness) = (Ir::new(ctx), self.settings.verify_diagnostics);
+        let mut process = || self.load(&mut ir, part).and_then(|op| self.transform(&mut ir, op));
+        let module = match strictness {
+            None => process().map_err(|error| self.reporter.fail_in(ctx, error)),
+            Some(strictness) => {
+                let (module, diagnostics) =
+                    diagnostic::capture(ctx, || process().map_err(|error| ctx.emit(error)));
+                self.reporter.report(expectations::check(part, &diagnostics, strictness));
+                module
+            }
+        };
+        module.map_or(Ok(()), |module| self.stages.print(&ir, module, printed))
     }
 }
 

@@ -2,11 +2,11 @@
 
 use super::Opt;
 use super::arguments::Settings;
-use crate::Result;
 use crate::builtin::ModuleOp;
 use crate::ir::Ir;
-use crate::pass::{PassManager, PrintAfterAll, Timing};
+use crate::pass::{PassManager, Timing};
 use crate::text::Source;
+use crate::{Error, Result, diagnostic};
 use std::cell::Cell;
 use std::io::{self, Write};
 use std::sync::Arc;
@@ -28,26 +28,39 @@ pub(super) struct Stages<'a> {
     pass_times: Arc<Timing>,
 }
 
+/// A flag and its value, which an error points into.
+pub(super) struct FlagText<'a> {
+    pub(super) name: String,
+    pub(super) text: &'a str,
+}
+
+impl<'a> FlagText<'a> {
+    fn parse<T>(
+        flag: &str,
+        text: &'a str,
+        parse: impl FnOnce(Source<'_>) -> Result<T>,
+    ) -> Result<T, (Error, Self)> {
+        let name = format!("--{flag}");
+        parse(Source::new(&name, text)).map_err(|error| (error, Self { name, text }))
+    }
+}
+
 impl<'a> Stages<'a> {
-    /// The error is the report on a bad pipeline, with its text.
-    pub(super) fn new(tool: &Opt, settings: &'a Settings) -> Result<Self, String> {
-        let mut pipeline = PassManager::new();
+    pub(super) fn new(tool: &Opt, settings: &'a Settings) -> Result<Self, (Error, FlagText<'a>)> {
+        let mut pipeline = PassManager::on("builtin.module");
         if let Some(text) = &settings.pipeline {
-            let flag = "--pass-pipeline";
-            let parsed = tool.passes.pipeline(Source::new(flag, text));
-            pipeline = parsed.map_err(|error| error.render(flag, text))?;
+            pipeline = FlagText::parse("pass-pipeline", text, |text| tool.passes.pipeline(text))?;
         }
         for (name, options) in &settings.passes {
-            let flag = format!("--{name}");
-            let pass = tool.passes.pass(name, Source::new(&flag, options));
-            pipeline = pipeline.shared_pass(pass.map_err(|error| error.render(&flag, options))?);
+            let pass = FlagText::parse(name, options, |options| tool.passes.pass(name, options))?;
+            pipeline = pipeline.shared_pass(pass);
         }
         let pass_times = Arc::new(Timing::default());
         if settings.timing {
             pipeline = pipeline.instrument(pass_times.clone());
         }
-        if settings.print_after_all {
-            pipeline = pipeline.instrument(Arc::new(PrintAfterAll(settings.print)));
+        if let Some(dumps) = &settings.dumps {
+            pipeline = pipeline.instrument(Arc::new(dumps.clone()));
         }
         let pipeline = pipeline.verify_each(settings.verify_each);
         Ok(Self { settings, pipeline, times: Default::default(), pass_times })
@@ -63,7 +76,9 @@ impl<'a> Stages<'a> {
 
     /// Parses and verifies.
     pub(super) fn load<'c>(&self, ir: &mut Ir<'c>, source: Source<'_>) -> Result<ModuleOp<'c>> {
-        let module = self.timed(Stage::Parse, || ir.parse_unverified(source))?;
+        let ctx = ir.context();
+        let parse = || diagnostic::fail_on_errors(ctx, || ir.parse_unverified(source));
+        let module = self.timed(Stage::Parse, parse)?;
         self.timed(Stage::Verify, || ir.verify(module)).map(|()| module)
     }
 
@@ -72,15 +87,18 @@ impl<'a> Stages<'a> {
         &self,
         ir: &mut Ir<'c>,
         module: ModuleOp<'c>,
-        log: &mut dyn Write,
-    ) -> Result<ModuleOp<'c>> {
-        let mut log = |text: &str| _ = log.write_all(text.as_bytes());
-        self.timed(Stage::Passes, || self.pipeline.run_with_log(ir, *module, &mut log))?;
+        log: &mut dyn FnMut(&str),
+    ) -> Result {
+        if self.settings.dump_pipeline {
+            log(&format!("{}\n", self.pipeline));
+        }
+        let revision = ir.revision();
+        self.timed(Stage::Passes, || self.pipeline.run_with_log(ir, *module, log))?;
         // Printing relies on valid IR.
-        if !self.settings.verify_each {
+        if !self.settings.verify_each && ir.revision() != revision {
             self.timed(Stage::Verify, || ir.verify(module))?;
         }
-        Ok(module)
+        Ok(())
     }
 
     pub(super) fn print<'c>(
@@ -94,16 +112,22 @@ impl<'a> Stages<'a> {
         sink.write_all(b"\n")
     }
 
-    /// Writes the report of `--mlir-timing`, if that is on.
-    pub(super) fn write_timing(&self, log: &mut dyn Write) -> io::Result<()> {
-        if !self.settings.timing {
-            return Ok(());
-        }
+    /// What the flags ask to be told at the end.
+    pub(super) fn reports(&self) -> String {
+        if self.settings.timing { self.timing_report() } else { String::new() }
+    }
+
+    fn timing_report(&self) -> String {
         let [parse, verify, passes, print] =
             self.times.each_ref().map(|time| time.get().as_secs_f64());
-        writeln!(log, "   seconds  stage (a nested pass is summed over its threads)")?;
-        writeln!(log, "{parse:10.4}  parse\n{verify:10.4}  verify")?;
-        write!(log, "{passes:10.4}  passes, and verifying after them\n{}", self.pass_times)?;
-        writeln!(log, "{print:10.4}  print\n{:10.4}  total", parse + verify + passes + print)
+        let (each_pass, total) = (&self.pass_times, parse + verify + passes + print);
+        format!(
+            "   seconds  stage (a nested pass is summed over its threads)\n\
+             {parse:10.4}  parse\n\
+             {verify:10.4}  verify\n\
+             {passes:10.4}  passes, and verifying after them\n{each_pass}\
+             {print:10.4}  print\n\
+             {total:10.4}  total\n"
+        )
     }
 }

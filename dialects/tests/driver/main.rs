@@ -1,6 +1,11 @@
 //! `dialekt-opt` as a process.
 #![cfg(all(feature = "opt", feature = "func"))]
 
+mod diagnostics;
+mod output;
+mod watching;
+
+use dialekt::opt::{Opt, Streams};
 use std::fs;
 use std::io::Write;
 use std::path::PathBuf;
@@ -33,6 +38,13 @@ fn finish(mut tool: Child, input: &str) -> (i32, String, String) {
 
 fn run(arguments: &[&str], input: &str) -> (i32, String, String) {
     finish(start(arguments), input)
+}
+
+/// Whether a tool succeeds in this process, and its diagnostics.
+fn run_tool(tool: &Opt, arguments: &[&str], input: &str) -> (bool, String) {
+    let (output, mut errors) = (&mut Vec::new(), Vec::new());
+    let streams = Streams { input: &mut input.as_bytes(), output, errors: &mut errors };
+    (tool.run(arguments, streams), String::from_utf8(errors).unwrap())
 }
 
 fn scratch(name: &str, contents: &str) -> PathBuf {
@@ -85,30 +97,6 @@ fn answers_questions_about_itself() {
 }
 
 #[test]
-fn an_error_has_its_place_its_line_and_a_caret() {
-    let expected = "<stdin>:2:22: error: expected a type, found `i`\nfunc.func private @g(i)\n                     ^\n";
-    assert_eq!(
-        run(&[], &format!("{VALID}func.func private @g(i)")),
-        (1, String::new(), expected.into())
-    );
-}
-
-#[test]
-fn a_failed_run_leaves_the_output_file() {
-    let file = scratch("kept.mlir", "precious");
-    let path = file.to_str().unwrap();
-    assert_eq!(run(&["-o", path], "nonsense").0, 1);
-    assert_eq!(
-        run(&["-o", path, "--split-input-file"], &format!("{VALID}// -----\nnonsense")).0,
-        1
-    );
-    assert_eq!(fs::read_to_string(&file).unwrap(), "precious");
-    assert_eq!(run(&["-o", path], VALID).0, 0);
-    assert_eq!(run(&[path, "-o", path], "").0, 0);
-    assert_eq!(fs::read_to_string(&file).unwrap(), PRINTED);
-}
-
-#[test]
 fn a_closed_pipe_ends_it_quietly() {
     let mut tool = start(&[]);
     drop(tool.stdout.take());
@@ -121,21 +109,6 @@ fn parts_are_separate_inputs_with_the_lines_of_the_whole() {
         run(&["--split-input-file"], &format!("{VALID}// -----\r\nnonsense\n// -----\n{VALID}"));
     assert_eq!((status, output), (1, format!("{PRINTED}// -----\n// -----\n{PRINTED}")));
     assert!(errors.starts_with("<stdin>:3:1: error: "), "{errors}");
-}
-
-#[test]
-fn expected_diagnostics_are_checked_both_ways() {
-    let check = |input: &str| run(&["--verify-diagnostics"], input);
-    assert_eq!(check("nonsense // expected-error {{unknown op}}").0, 0);
-    assert_eq!(check("// expected-error-re @below {{unknown op `{{n.*e}}`}}\nnonsense").0, 0);
-    assert_eq!(check("nonsense\n// expected-error@above {{unknown}}").0, 0);
-    let (status, _, errors) = check("// expected-error @+2 {{unknown op}}\nnonsense");
-    assert_eq!(status, 1);
-    assert!(
-        errors.contains("2:1: error: unexpected error: unknown op")
-            && errors.contains("was not produced"),
-        "{errors}"
-    );
 }
 
 #[test]
@@ -168,18 +141,38 @@ fn a_bad_pipeline_or_option_is_shown_with_a_caret() {
 }
 
 #[test]
-fn dumps_and_timing_go_to_standard_error_in_the_order_of_the_flags() {
-    let flags = ["--cse", "-symbol-dce", "--cse", "--mlir-print-ir-after-all", "--mlir-timing"];
-    let (status, output, errors) = run(&flags, VALID);
-    assert_eq!((status, output.as_str()), (0, "module {\n}\n\n"));
-    let dump =
-        |pass: &str, text: &str| format!("// -----// IR Dump After {pass} //----- //\n{text}");
-    let dumps = dump("cse", PRINTED) + &dump("symbol-dce", &output) + &dump("cse", &output);
-    let report = errors.strip_prefix(&dumps).unwrap_or_else(|| panic!("{errors}"));
-    let stages: Vec<_> =
-        report.lines().skip(1).filter_map(|line| line.split_whitespace().nth(1)).collect();
-    assert_eq!(
-        stages,
-        ["parse", "verify", "passes,", "cse", "symbol-dce", "cse", "print", "total"]
-    );
+fn an_unknown_flag_is_never_a_short_one_with_a_value() {
+    for flag in ["-one-shot-bufferize", "-print-nothing"] {
+        let (status, _, errors) = run(&[flag], VALID);
+        assert!(
+            status == 1 && errors.contains(&format!("unexpected argument '-{flag}'")),
+            "{errors}"
+        );
+    }
+    for flags in [&["-p", "any(symbol-dce)"][..], &["-p=any(symbol-dce)"], &["--p=any(symbol-dce)"]]
+    {
+        assert_eq!(run(flags, VALID).1, "module {\n}\n\n");
+    }
+}
+
+#[test]
+fn parts_are_joined_by_the_output_marker() {
+    let flags = ["--split-input-file=// +", "--output-split-marker=// next"];
+    let (_, output, _) = run(&flags, &format!("{VALID}// +\n{VALID}"));
+    assert_eq!(output, format!("{PRINTED}// next\n{PRINTED}"));
+}
+
+#[test]
+fn a_flag_of_the_tool_replaces_a_built_in_one() {
+    let tool = dialekt_dialects::tool().flag("color", "", |_, value| dialekt::bail!("got {value}"));
+    assert_eq!(run_tool(&tool, &["--color=teal"], ""), (false, "error: got teal\n".into()));
+}
+
+#[test]
+fn large_constants_can_be_left_out() {
+    let input = "module attributes {t.a = dense<[7, 8]> : tensor<2xi8>} {}";
+    for (limit, is_shown) in [("1", false), ("2", true)] {
+        let (status, output, _) = run(&["--mlir-elide-elementsattrs-if-larger", limit], input);
+        assert!(status == 0 && output.contains("[7, 8]") == is_shown, "{output}");
+    }
 }

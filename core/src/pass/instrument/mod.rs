@@ -1,11 +1,14 @@
 //! Watching passes run.
 
+mod print_ir;
+
+pub use print_ir::{PassFilter, PrintAfterAll, PrintIr};
+
 use super::Pass;
 use crate::ir::{Ir, Op};
-use crate::text::PrintOptions;
 use parking_lot::Mutex;
 use std::collections::BTreeMap;
-use std::fmt::{self, Write};
+use std::fmt;
 use std::time::Duration;
 
 /// Sees each run of a pass, from any thread.
@@ -34,22 +37,6 @@ pub struct PassRun<'a> {
     pub failed: bool,
     /// How long the pass took.
     pub elapsed: Duration,
-}
-
-/// Logs the op after each pass: `--mlir-print-ir-after-all`.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct PrintAfterAll(pub PrintOptions);
-
-impl Instrument for PrintAfterAll {
-    fn after_pass(&self, ir: &Ir<'_>, run: &PassRun<'_>, log: &mut String) {
-        let (name, verdict) = (run.pass.name(), if run.failed { " Failed" } else { "" });
-        let text = run.op.display(ir).with(self.0).to_string();
-        let _ = write!(
-            log,
-            "// -----// IR Dump After {name}{verdict} //----- //\n{}\n\n",
-            text.trim_end()
-        );
-    }
 }
 
 /// Adds up the time of each pass over all ops and threads. `Display` gives the report.
