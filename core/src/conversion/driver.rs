@@ -3,9 +3,11 @@
 use super::casts::Casts;
 use super::{Conversion, ConversionRewriter};
 use crate::builtin::UnrealizedConversionCastOp;
-use crate::ir::{Change, Ir, Op};
+use crate::ir::{Change, Ir, Listener, Op};
 use crate::op::listed;
+use crate::rewrite::{PatternName, Trace, Worklist};
 use crate::{Error, Result};
+use hashbrown::HashMap;
 
 /// How many patterns may apply for each op. Small inputs count as 1,000 ops.
 const MAX_STEPS_PER_OP: usize = 100;
@@ -19,53 +21,52 @@ pub(super) fn run<'c>(
     let mut driver = Driver {
         conversion,
         casts: Casts::default(),
-        worklist: Vec::new(),
-        parents: Vec::new(),
-        is_queued: Vec::new(),
+        worklist: Worklist::default(),
+        listener: ir.listen(),
         changes: Vec::new(),
+        trace: Trace::of(ir.context()),
+        reasons: Reasons::new(),
     };
-    let was_recording = ir.record_changes(true);
     let outcome = driver.convert_all(ir, root);
-    ir.record_changes(was_recording);
-    driver.casts.finish(ir, &conversion.types);
+    let Driver { casts, listener, reasons, .. } = driver;
+    drop(listener);
+    casts.finish(ir, &conversion.types);
     outcome?;
-    if root.is_live(ir) { check(conversion, ir, root, is_full) } else { Ok(()) }
+    if root.is_live(ir) { check(conversion, ir, root, is_full, &reasons) } else { Ok(()) }
 }
+
+/// What the patterns that have declined an op have said.
+type Reasons<'a> = HashMap<Op, Vec<(&'a PatternName, String)>>;
 
 struct Driver<'a, 'c> {
     conversion: &'a Conversion<'c>,
     casts: Casts,
-    worklist: Vec<Op>,
-    /// Changed ops with regions. They wait for the worklist to drain, so that a large one is not
-    /// looked at again after each change in it.
-    parents: Vec<Op>,
-    /// By op index, the op that is queued: an erased one's index may be used again.
-    is_queued: Vec<Option<Op>>,
+    worklist: Worklist,
+    listener: Listener,
     changes: Vec<Change>,
+    trace: Trace,
+    reasons: Reasons<'a>,
 }
 
-impl<'c> Driver<'_, 'c> {
+impl<'a, 'c> Driver<'a, 'c> {
     fn convert_all(&mut self, ir: &mut Ir<'c>, root: Op) -> Result {
         self.queue(ir, root, true);
-        self.worklist.reverse();
+        self.worklist.reverse_from(0);
         let budget = self.worklist.len().max(1000).saturating_mul(MAX_STEPS_PER_OP);
         let mut steps = 0;
-        while let Some(op) = self.worklist.pop().or_else(|| self.parents.pop()) {
-            if !op.is_live(ir) {
-                continue;
-            }
-            self.is_queued[op.index()] = None;
+        while let Some(op) = self.worklist.pop(ir) {
             if self.casts.contains(op) || self.conversion.is_legal(ir, op) == Some(true) {
                 continue;
             }
             let (name, location) = (op.name(ir), op.location(ir));
             let Some(pattern) = self.convert(ir, op) else { continue };
+            self.trace.applied(pattern, name, location);
             steps += 1;
             if steps > budget {
                 let message = format_args!(
-                    "the conversion does not end: after {budget} steps, `{pattern}` still applies to '{name}'"
+                    "the conversion does not end: after {budget} steps, {pattern} still applies to '{name}'"
                 );
-                return Err(Error::new(message).at(location.position()));
+                return Err(Error::new(message).at(location));
             }
             self.queue_affected(ir, op);
         }
@@ -73,17 +74,27 @@ impl<'c> Driver<'_, 'c> {
     }
 
     /// Returns the name of the pattern that has changed the IR, casts aside.
-    fn convert(&mut self, ir: &mut Ir<'c>, op: Op) -> Option<&'static str> {
-        for pattern in &self.conversion.patterns {
-            let (builder, types) = (ir.builder_before(op), &self.conversion.types);
-            (pattern.apply)(op, &mut ConversionRewriter { builder, types, casts: &mut self.casts });
-            ir.drain_changes(&mut self.changes);
+    fn convert(&mut self, ir: &mut Ir<'c>, op: Op) -> Option<&'a PatternName> {
+        let (types, mut reasons) = (&self.conversion.types, Vec::new());
+        for pattern in self.conversion.patterns.for_op(op.name(ir)) {
+            let reason = ir.asking_why(|ir| {
+                let (builder, casts) = (ir.builder_before(op), &mut self.casts);
+                (pattern.apply)(op, &mut ConversionRewriter { builder, types, casts });
+            });
+            self.listener.drain(ir, &mut self.changes);
             self.changes.retain(
                 |change| !matches!(change, Change::Inserted(op) if self.casts.contains(*op)),
             );
             if !self.changes.is_empty() {
-                return Some(pattern.name);
+                return Some(&pattern.name);
             }
+            if let Some(reason) = reason {
+                self.trace.declined(ir, op, &pattern.name, &reason);
+                reasons.push((&pattern.name, reason));
+            }
+        }
+        if !reasons.is_empty() {
+            self.reasons.insert(op, reasons);
         }
         None
     }
@@ -101,20 +112,20 @@ impl<'c> Driver<'_, 'c> {
         }
         self.changes = changes;
         self.queue(ir, converted, false);
-        self.worklist[first..].reverse();
+        self.worklist.reverse_from(first);
     }
 
     fn queue(&mut self, ir: &Ir<'c>, op: Op, with_contents: bool) {
         if !op.is_live(ir) {
             return;
         }
-        self.is_queued.resize(ir.op_limit(), None);
         let mut ops = op.descendants(ir);
         while let Some(next) = ops.next() {
-            let was_queued = self.is_queued[next.index()].replace(next) == Some(next);
-            let can_wait = !with_contents && !next.regions(ir).is_empty();
-            let list = if can_wait { &mut self.parents } else { &mut self.worklist };
-            list.extend((!was_queued).then_some(next));
+            let was_queued = self.worklist.contains(next);
+            match !with_contents && !next.regions(ir).is_empty() {
+                true => self.worklist.defer(next),
+                false => self.worklist.push(next),
+            }
             if !with_contents || was_queued && next != op {
                 ops.skip_nested();
             }
@@ -123,7 +134,13 @@ impl<'c> Driver<'_, 'c> {
 }
 
 /// Names the first op that may not stay. A cast is only the consequence of another op.
-fn check<'c>(conversion: &Conversion<'c>, ir: &Ir<'c>, root: Op, is_full: bool) -> Result {
+fn check<'c>(
+    conversion: &Conversion<'c>,
+    ir: &Ir<'c>,
+    root: Op,
+    is_full: bool,
+    reasons: &Reasons<'_>,
+) -> Result {
     let is_left = |&op: &Op| !conversion.is_legal(ir, op).unwrap_or(!is_full || op == root);
     let is_cast = |op: &Op| op.isa::<UnrealizedConversionCastOp<'c>>(ir);
     let Some(op) = root.descendants(ir).filter(is_left).min_by_key(is_cast) else { return Ok(()) };
@@ -132,14 +149,20 @@ fn check<'c>(conversion: &Conversion<'c>, ir: &Ir<'c>, root: Op, is_full: bool) 
             Some(_) => "is illegal",
             None => "is not declared legal",
         };
-        return Err(op.error(ir, format_args!("{verdict}, and no pattern converts it")));
+        let error = op.error(ir, format_args!("{verdict}, and no pattern converts it"));
+        return Err(reasons.get(&op).into_iter().flatten().fold(
+            error,
+            |error, (pattern, reason)| {
+                error.note(None, format_args!("{pattern} declines: {reason}"))
+            },
+        ));
     }
     let (from, to) = (listed(op.operands(ir).types()), listed(op.results(ir).types()));
     let user = op.results(ir).flat_map(|value| value.users(ir)).next().unwrap_or(op);
     let message = format_args!("needs ({to}) where there is ({from}), and no cast is materialized");
     let error = user.error(ir, message);
     Err(match op.operands(ir).next() {
-        Some(value) => error.note(value.location(ir).position(), "the value is defined here"),
+        Some(value) => error.note(value.location(ir), "the value is defined here"),
         None => error,
     })
 }

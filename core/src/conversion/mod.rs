@@ -46,17 +46,13 @@ pub use types::TypeConverter;
 use crate::Result;
 use crate::context::Dialect;
 use crate::ir::{Ir, Op, OpCast};
+use crate::rewrite::PatternIndex;
+use std::sync::Arc;
 
 /// Says whether an op is legal, or nothing.
 type Rule<'c> = Box<dyn Fn(&Ir<'c>, Op, &TypeConverter<'c>) -> Option<bool> + Send + Sync + 'c>;
 
 type Apply<'c> = dyn Fn(Op, &mut ConversionRewriter<'_, 'c>) -> Option<()> + Send + Sync + 'c;
-
-struct Pattern<'c> {
-    name: &'static str,
-    benefit: u32,
-    apply: Box<Apply<'c>>,
-}
 
 /// Which rules count first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -80,8 +76,7 @@ pub struct Conversion<'c> {
     types: TypeConverter<'c>,
     /// In the order that they count.
     rules: Vec<(Rank, Rule<'c>)>,
-    /// In the order that they are tried.
-    patterns: Vec<Pattern<'c>>,
+    patterns: PatternIndex<'c, Apply<'c>>,
 }
 
 impl<'c> Conversion<'c> {
@@ -165,10 +160,9 @@ impl<'c> Conversion<'c> {
     where
         F: Fn(T, &mut ConversionRewriter<'_, 'c>) -> Option<()> + Send + Sync + 'c,
     {
-        let apply: Box<Apply<'c>> =
-            Box::new(move |op, rewriter| pattern(op.dyn_cast(rewriter)?, rewriter));
-        let place = self.patterns.partition_point(|other| other.benefit >= benefit);
-        self.patterns.insert(place, Pattern { name: std::any::type_name::<F>(), benefit, apply });
+        let apply: Arc<Apply<'c>> =
+            Arc::new(move |op, rewriter| pattern(op.dyn_cast(rewriter)?, rewriter));
+        self.patterns.insert_for::<T, F>(benefit, apply);
         self
     }
 

@@ -30,16 +30,21 @@ impl<'c> Ir<'c> {
     /// If the op does not implement [`Branch`], or has no such successor.
     #[track_caller]
     pub fn add_successor_operand(&mut self, branch: impl Into<Op>, successor: usize, value: Value) {
-        self.add_successor_operands(branch.into(), &[(successor, value)]);
+        self.add_edge_operands(vec![(Use { op: branch.into(), index: successor }, value)]);
     }
 
+    /// Makes each edge pass its values, in order, and edits each branch once.
     #[track_caller]
-    fn add_successor_operands(&mut self, branch: Op, added: &[(usize, Value)]) {
-        let branch = branch.cast::<AnyBranch<'c>>(self);
-        let mut lists: Vec<_> =
-            branch.successor_operands(self).iter().map(Values::to_vec).collect();
-        added.iter().for_each(|&(successor, value)| lists[successor].push(value));
-        branch.set_successor_operands(self, &lists.iter().map(Vec::as_slice).collect::<Vec<_>>());
+    pub(crate) fn add_edge_operands(&mut self, mut added: Vec<(Use, Value)>) {
+        added.sort_by_key(|(edge, _)| edge.op);
+        for added in added.chunk_by(|a, b| a.0.op == b.0.op) {
+            let branch = added[0].0.op.cast::<AnyBranch<'c>>(self);
+            let mut lists: Vec<_> =
+                branch.successor_operands(self).iter().map(Values::to_vec).collect();
+            added.iter().for_each(|&(edge, value)| lists[edge.index].push(value));
+            branch
+                .set_successor_operands(self, &lists.iter().map(Vec::as_slice).collect::<Vec<_>>());
+        }
     }
 
     /// Adds an argument to a block, and makes each edge to it pass the value that `incoming` gives.
@@ -54,15 +59,11 @@ impl<'c> Ir<'c> {
         location: Location<'c>,
         mut incoming: impl FnMut(&mut Self, Use) -> Value,
     ) -> Value {
-        let mut edges: Vec<Use> = block.uses(self).collect();
+        let edges: Vec<Use> = block.uses(self).collect();
         edges.iter().for_each(|edge| _ = edge.op.cast::<AnyBranch<'c>>(self));
-        edges.sort_by_key(|edge| (edge.op, edge.index));
         let argument = self.add_argument(block, ty, location);
-        for edges in edges.chunk_by(|a, b| a.op == b.op) {
-            let added: Vec<_> =
-                edges.iter().map(|&edge| (edge.index, incoming(self, edge))).collect();
-            self.add_successor_operands(edges[0].op, &added);
-        }
+        let added = edges.into_iter().rev().map(|edge| (edge, incoming(self, edge))).collect();
+        self.add_edge_operands(added);
         argument
     }
 }

@@ -4,7 +4,7 @@ use crate::op::traits::ReturnLike;
 use crate::{Type, interface};
 
 /// A dialect whose ops take part in inlining. Nothing is inlined that has an op of a dialect
-/// without it. The defaults allow everything: `impl Inliner<'_> for Poly {}`.
+/// without it. The defaults allow all that is known to be safe: `impl Inliner<'_> for Poly {}`.
 #[interface(dialect)]
 pub trait Inliner<'c> {
     /// Whether a call of this dialect may be replaced by the body of `callee`.
@@ -31,6 +31,15 @@ pub trait Inliner<'c> {
 
     /// Whether control never goes on from this terminator, so that it can stay as it is.
     fn is_dead_end(self, _ir: &Ir<'c>, _terminator: Op) -> bool {
+        false
+    }
+
+    /// Whether this terminator of a nested region gives control back to the op around it, and so does
+    /// not return from the function. A callee is inlined only if that is known of all of them.
+    ///
+    /// It need not be said of a terminator that has `HasParent`, is implicit, or ends a region of a
+    /// [`RegionBranch`](super::RegionBranch), unless the callee's own blocks end in the same kind of op.
+    fn yields_to_parent(self, _ir: &Ir<'c>, _terminator: Op) -> bool {
         false
     }
 

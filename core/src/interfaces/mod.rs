@@ -18,7 +18,7 @@ pub use effects::{
     AnyConditionallySpeculatable, AnyMemoryEffects, ConditionallySpeculatable, Effect, EffectKind,
     MemoryEffects,
 };
-pub(crate) use function::{ARG_ATTRS, FUNCTION_TYPE, RES_ATTRS, attrs_array};
+pub(crate) use function::{ARG_ATTRS, FUNCTION_TYPE, RES_ATTRS};
 pub use function::{AnyFunctionLike, FunctionLike};
 pub use inline::{AnyInliner, Inliner};
 pub use loop_like::{AnyLoopLike, LoopBound, LoopLike, LoopRange};

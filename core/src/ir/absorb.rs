@@ -6,28 +6,34 @@ use std::num::NonZeroU32;
 
 /// Turns the ids of an absorbed `Ir` into those of its new owner.
 pub(crate) struct Moved {
-    stamp: NonZeroU32,
+    /// Those of the new owner, before it absorbed.
+    stamps: Stamps,
     ops: Offset,
     values: Offset,
     blocks: Offset,
     regions: Offset,
 }
 
+macro_rules! moved_ids {
+    ($($method:ident: $id:ident in $pool:ident,)*) => {$(
+        pub(crate) fn $method(&self, id: $id) -> $id {
+            let (owner, stamp) = (self.stamps.owner, self.stamp(id.stamp));
+            $id { owner, stamp, index: self.$pool.0 + id.index }
+        }
+    )*};
+}
+
 impl Moved {
-    pub(crate) fn op(&self, op: Op) -> Op {
-        Op { index: self.ops.0 + op.index, stamp: self.stamp }
+    moved_ids! {
+        op: Op in ops,
+        value: Value in values,
+        block: Block in blocks,
+        region: Region in regions,
     }
 
-    pub(crate) fn value(&self, value: Value) -> Value {
-        Value { index: self.values.0 + value.index, stamp: self.stamp }
-    }
-
-    pub(crate) fn block(&self, block: Block) -> Block {
-        Block { index: self.blocks.0 + block.index, stamp: self.stamp }
-    }
-
-    pub(crate) fn region(&self, region: Region) -> Region {
-        Region { index: self.regions.0 + region.index, stamp: self.stamp }
+    #[inline(always)]
+    fn stamp(&self, stamp: NonZeroU32) -> NonZeroU32 {
+        self.stamps.after(stamp.get() - 1)
     }
 }
 
@@ -72,55 +78,58 @@ impl Offset {
 const _: () = assert!(NONE == u32::MAX);
 
 impl<'c> Ir<'c> {
-    /// Takes over all that `other` holds, with every list in its order. Nothing is recorded, and
-    /// the free slots of `other` are not used again. It is left empty, with its memory.
+    /// Takes over all that `other` holds, with every list in its order. Nothing is recorded.
+    /// `other` is left empty, with its memory.
     pub(crate) fn absorb(&mut self, other: &mut Ir<'c>) -> Moved {
         self.check_own(other.ctx, "`Ir`");
         let [ops, values, operands, successors, properties, extras, blocks, regions] = [
-            self.ops.limit(),
-            self.values.limit(),
-            self.operands.limit(),
-            self.successors.limit(),
-            self.properties.limit(),
-            self.extras.limit(),
-            self.blocks.limit(),
-            self.regions.limit(),
+            self.ops.claim_for(&other.ops),
+            self.values.claim_for(&other.values),
+            self.operands.claim_for(&other.operands),
+            self.successors.claim_for(&other.successors),
+            self.properties.claim_for(&other.properties),
+            self.extras.claim_for(&other.extras),
+            self.blocks.claim_for(&other.blocks),
+            self.regions.claim_for(&other.regions),
         ]
-        .map(|limit| Offset(limit as u32));
-        let moved = Moved { stamp: self.stamps.first, ops, values, blocks, regions };
-        let stamp = Some(moved.stamp);
+        .map(Offset);
+        let moved = Moved { stamps: self.stamps, ops, values, blocks, regions };
+        self.stamps.skip(other.stamps.taken);
+        let restamp = |stamp: &mut Option<_>| *stamp = stamp.map(|stamp| moved.stamp(stamp));
 
-        self.ops.append(&mut other.ops, |op| {
-            op.stamp = op.stamp.and(stamp);
+        self.ops.absorb(ops.0, &mut other.ops, |op| {
+            restamp(&mut op.stamp);
             ops.links(&mut op.links, blocks);
             operands.span(&mut op.operands);
             values.span(&mut op.results);
             properties.link(&mut op.properties);
             extras.link(&mut op.extra);
         });
-        self.locations.append(&mut other.locations, |_| {});
-        self.properties.append(&mut other.properties, |_| {});
-        self.values.append(&mut other.values, |value| {
-            value.stamp = value.stamp.and(stamp);
+        self.locations.absorb(ops.0, &mut other.locations, |_| {});
+        self.properties.absorb(properties.0, &mut other.properties, |_| {});
+        self.values.absorb(values.0, &mut other.values, |value| {
+            restamp(&mut value.stamp);
             operands.link(&mut value.first_use);
             (if value.position & ARGUMENT == 0 { ops } else { blocks }).link(&mut value.owner);
         });
-        self.operands.append(&mut other.operands, |data| operands.use_data(data, values, ops));
-        self.successors
-            .append(&mut other.successors, |data| successors.use_data(data, blocks, ops));
-        self.extras.append(&mut other.extras, |extra| {
+        self.operands
+            .absorb(operands.0, &mut other.operands, |data| operands.use_data(data, values, ops));
+        self.successors.absorb(successors.0, &mut other.successors, |data| {
+            successors.use_data(data, blocks, ops)
+        });
+        self.extras.absorb(extras.0, &mut other.extras, |extra| {
             successors.span(&mut extra.successors);
             extra.regions.iter_mut().for_each(|region| *region = moved.region(*region));
         });
-        self.blocks.append(&mut other.blocks, |block| {
-            block.stamp = block.stamp.and(stamp);
+        self.blocks.absorb(blocks.0, &mut other.blocks, |block| {
+            restamp(&mut block.stamp);
             blocks.links(&mut block.links, regions);
             ops.ends(&mut block.ops);
             successors.link(&mut block.first_use);
-            block.arguments.iter_mut().for_each(|(value, _)| *value = moved.value(*value));
+            block.arguments.iter_mut().for_each(|(value, _)| values.link(value));
         });
-        self.regions.append(&mut other.regions, |region| {
-            region.stamp = region.stamp.and(stamp);
+        self.regions.absorb(regions.0, &mut other.regions, |region| {
+            restamp(&mut region.stamp);
             ops.link(&mut region.parent);
             blocks.ends(&mut region.blocks);
         });

@@ -1,242 +1,81 @@
-//! Ids, the records behind them, and the pools that hold the records.
+//! Ids, and the records behind them.
 //!
-//! Records link to one another by bare index. Only the ids given to users carry a stamp.
+//! Records link to one another by bare index. The ids given to users also name their `Ir`, and carry
+//! the record's stamp, which tells it from the others that have had its index.
 
 use super::Ir;
+pub(super) use super::pool::{NONE, Pool, Span};
 use crate::Type;
 use crate::builtin::{DictionaryAttr, Location};
 use crate::op::OpName;
+use parking_lot::Mutex;
 use smallvec::SmallVec;
 use std::fmt;
 use std::num::NonZeroU32;
-use std::ops::{Index, IndexMut, Range};
-use std::sync::atomic::{AtomicU32, Ordering};
-
-/// The link that leads nowhere.
-pub(super) const NONE: u32 = u32::MAX;
 
 #[inline]
 pub(super) fn link(index: u32) -> Option<u32> {
     (index != NONE).then_some(index)
 }
 
-/// Hands out stamps that no other `Ir` has, until the 32-bit counter wraps.
+/// Numbers the records of one `Ir` in the order that they are made.
+#[derive(Clone, Copy)]
 pub(super) struct Stamps {
-    /// The stamp of every slot that is used for the first time.
-    pub(super) first: NonZeroU32,
-    last: u32,
+    /// Tells the `Ir` and its forks from all others.
+    pub(super) owner: u64,
+    /// The stamps are `first`, `first + step` and so on. Forks interleave theirs.
+    first: u32,
+    step: u32,
+    pub(super) taken: u32,
 }
 
 impl Stamps {
-    const BATCH: u32 = 256;
-
-    fn reserve() -> u32 {
-        static NEXT: AtomicU32 = AtomicU32::new(0);
-        NEXT.fetch_add(Self::BATCH, Ordering::Relaxed) + 1
-    }
-
     pub(super) fn new() -> Self {
-        let last = Self::reserve();
-        Self { first: NonZeroU32::new(last).unwrap_or(NonZeroU32::MIN), last }
+        // Not every target has atomics this wide.
+        static OWNERS: Mutex<u64> = Mutex::new(0);
+        let mut owner = OWNERS.lock();
+        *owner += 1;
+        Self { owner: *owner, first: 1, step: 1, taken: 0 }
     }
 
-    /// The stamp for a slot of `pool` that is about to be filled with `len` records.
+    /// The stamp that follows `count` more.
     #[inline]
-    pub(super) fn next<T>(&mut self, pool: &Pool<T>, len: usize) -> Option<NonZeroU32> {
-        if !pool.would_reuse(len) {
-            return Some(self.first);
-        }
-        self.last = if (self.last + 1).is_multiple_of(Self::BATCH) {
-            Self::reserve()
-        } else {
-            self.last + 1
-        };
-        NonZeroU32::new(self.last)
-    }
-}
-
-/// A run of records in a pool.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Span {
-    pub(super) start: u32,
-    pub(super) len: u32,
-}
-
-impl Span {
-    #[inline]
-    pub(super) fn range(self) -> Range<u32> {
-        self.start..self.start + self.len
-    }
-}
-
-/// Records in runs. Freed runs are reused by size class: exact up to 4, then powers of two.
-pub(super) struct Pool<T> {
-    records: Vec<T>,
-    /// For each class, its free runs. Those freed one after another share an entry.
-    free: Vec<Vec<Span>>,
-    /// A bit for each class that has a free run.
-    free_classes: u64,
-}
-
-#[inline]
-fn class_and_capacity(len: usize) -> (usize, usize) {
-    match len {
-        0..=4 => (len, len),
-        _ => (2 + len.next_power_of_two().trailing_zeros() as usize, len.next_power_of_two()),
-    }
-}
-
-impl<T> Pool<T> {
-    pub(super) fn new() -> Self {
-        Self { records: Vec::new(), free: Vec::new(), free_classes: 0 }
-    }
-
-    /// One more than the highest index in use.
-    pub(super) fn limit(&self) -> usize {
-        self.records.len()
-    }
-
-    #[inline(always)]
-    fn would_reuse(&self, len: usize) -> bool {
-        self.free_classes != 0 && self.free_classes >> class_and_capacity(len).0 & 1 != 0
-    }
-
-    /// Finds the place for a run, which the caller fills in order with [`put`](Self::put).
-    #[inline(always)]
-    pub(super) fn claim(&mut self, len: usize, padding: impl FnOnce() -> T) -> Span
-    where
-        T: Clone,
-    {
-        let start = match len {
-            0 => 0,
-            _ if self.would_reuse(len) => self.take_free(len),
-            1..=4 => self.limit() as u32,
-            _ => self.add_padded(len, padding()),
-        };
-        Span { start, len: len as u32 }
-    }
-
-    #[inline(never)]
-    fn add_padded(&mut self, len: usize, padding: T) -> u32
-    where
-        T: Clone,
-    {
-        let (start, capacity) = (self.limit(), class_and_capacity(len).1);
-        self.make_room(capacity);
-        self.records.resize(start + capacity, padding);
-        start as u32
-    }
-
-    #[inline(always)]
-    pub(super) fn claim_one(&mut self) -> u32 {
-        if self.would_reuse(1) { self.take_free(1) } else { self.limit() as u32 }
+    pub(super) fn after(&self, count: u32) -> NonZeroU32 {
+        let stamp = self.first.wrapping_add(self.taken.wrapping_add(count).wrapping_mul(self.step));
+        NonZeroU32::new(stamp).unwrap_or(NonZeroU32::MIN)
     }
 
     #[inline]
-    pub(super) fn alloc_one(&mut self, record: T) -> u32 {
-        let index = self.claim_one();
-        self.put(index, record);
-        index
-    }
-
-    /// Stores a record at an index up to the limit.
-    #[inline(always)]
-    pub(super) fn put(&mut self, index: u32, record: T) {
-        if index as usize != self.records.len() {
-            self.records[index as usize] = record;
-            return;
-        }
-        if self.records.len() == self.records.capacity() {
-            self.make_room(1);
-        }
-        self.records.push(record);
-    }
-
-    /// Moves the records of another pool to after the limit, and lets `relink` mend each.
-    #[inline]
-    pub(super) fn append(&mut self, other: &mut Self, relink: impl FnMut(&mut T)) {
-        let start = self.limit();
-        self.make_room(other.limit());
-        self.records.append(&mut other.records);
-        self.records[start..].iter_mut().for_each(relink);
-        (other.free, other.free_classes) = Default::default();
+    pub(super) fn next(&mut self) -> Option<NonZeroU32> {
+        let stamp = self.after(0);
+        self.skip(1);
+        Some(stamp)
     }
 
     #[inline]
-    fn take_free(&mut self, len: usize) -> u32 {
-        let (class, capacity) = class_and_capacity(len);
-        let free = &mut self.free[class];
-        let last = free.last_mut().expect("a run is free");
-        last.len -= capacity as u32;
-        let start = last.start + last.len;
-        if last.len == 0 {
-            free.pop();
-            self.free_classes ^= u64::from(free.is_empty()) << class;
-        }
-        start
+    pub(super) fn skip(&mut self, count: u32) {
+        self.taken = self.taken.wrapping_add(count);
     }
 
-    #[cold]
-    #[inline(never)]
-    fn make_room(&mut self, count: usize) {
-        let needed = self.records.len() + count;
-        assert!(needed < NONE as usize, "one `Ir` holds at most 2^32 records of a kind");
-        self.records.reserve(count);
+    /// The stamps of one of `count` forks. They do not depend on which thread runs it, or when.
+    pub(super) fn of_fork(&self, index: usize, count: usize) -> Self {
+        let step = self.step.wrapping_mul(Self::stride(count));
+        Self { first: self.after(index as u32).get(), step, taken: 0, ..*self }
     }
 
-    #[inline]
-    pub(super) fn release(&mut self, span: Span) {
-        if span.len > 0 {
-            let (class, capacity) = class_and_capacity(span.len as usize);
-            match self.free.get_mut(class).and_then(|free| free.last_mut()) {
-                Some(last) if last.range().end == span.start => last.len += capacity as u32,
-                _ => self.add_free(class, Span { start: span.start, len: capacity as u32 }),
-            }
-        }
+    /// Passes the stamps of `count` forks, of which none has taken more than `most`.
+    pub(super) fn skip_forks(&mut self, count: usize, most: u32) {
+        self.skip(Self::stride(count).wrapping_mul(most));
     }
 
-    fn add_free(&mut self, class: usize, run: Span) {
-        if self.free.len() <= class {
-            self.free.resize_with(class + 1, Vec::new);
-        }
-        self.free[class].push(run);
-        self.free_classes |= 1 << class;
-    }
-
-    #[inline]
-    pub(super) fn release_one(&mut self, start: u32) {
-        self.release(Span { start, len: 1 });
-    }
-
-    #[inline]
-    pub(super) fn run(&self, span: Span) -> &[T] {
-        &self.records[span.start as usize..][..span.len as usize]
-    }
-
-    #[inline]
-    pub(super) fn get(&self, index: u32) -> Option<&T> {
-        self.records.get(index as usize)
-    }
-}
-
-impl<T> Index<u32> for Pool<T> {
-    type Output = T;
-
-    #[inline]
-    fn index(&self, index: u32) -> &T {
-        &self.records[index as usize]
-    }
-}
-
-impl<T> IndexMut<u32> for Pool<T> {
-    #[inline]
-    fn index_mut(&mut self, index: u32) -> &mut T {
-        &mut self.records[index as usize]
+    /// An odd step goes through all 2^32 stamps before it repeats one.
+    fn stride(forks: usize) -> u32 {
+        forks as u32 | 1
     }
 }
 
 /// A place in a doubly linked list, and the list's owner.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Links {
     pub(super) parent: u32,
     pub(super) previous: u32,
@@ -247,7 +86,7 @@ impl Links {
     pub(super) const DETACHED: Self = Self { parent: NONE, previous: NONE, next: NONE };
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Ends {
     pub(super) first: u32,
     pub(super) last: u32,
@@ -258,6 +97,7 @@ impl Ends {
 }
 
 /// In each record, a stamp of `None` marks a free slot.
+#[derive(Clone, PartialEq)]
 pub(super) struct OpData<'c> {
     pub(super) stamp: Option<NonZeroU32>,
     pub(super) links: Links,
@@ -272,14 +112,14 @@ pub(super) struct OpData<'c> {
 }
 
 /// What most ops do not have.
-#[derive(Default)]
+#[derive(Clone, Default, PartialEq)]
 pub(super) struct Extra<'c> {
     pub(super) attributes: Option<DictionaryAttr<'c>>,
     pub(super) successors: Span,
-    pub(super) regions: SmallVec<[Region; 2]>,
+    pub(super) regions: SmallVec<[Region; 1]>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(super) struct ValueData<'c> {
     pub(super) stamp: Option<NonZeroU32>,
     pub(super) ty: Type<'c>,
@@ -293,7 +133,7 @@ pub(super) struct ValueData<'c> {
 pub(super) const ARGUMENT: u32 = 1 << 31;
 
 /// An operand or a successor, linked to the other uses of its value or block.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct UseData {
     pub(super) target: u32,
     pub(super) owner: u32,
@@ -301,14 +141,21 @@ pub(super) struct UseData {
     pub(super) next: u32,
 }
 
+impl UseData {
+    pub(super) const UNUSED: Self = Self { target: NONE, owner: NONE, previous: NONE, next: NONE };
+}
+
+#[derive(Clone, PartialEq)]
 pub(super) struct BlockData<'c> {
     pub(super) stamp: Option<NonZeroU32>,
     pub(super) links: Links,
     pub(super) ops: Ends,
     pub(super) first_use: u32,
-    pub(super) arguments: Vec<(Value, Location<'c>)>,
+    /// The index of each one's value, and its location.
+    pub(super) arguments: Vec<(u32, Location<'c>)>,
 }
 
+#[derive(Clone, PartialEq)]
 pub(super) struct RegionData {
     pub(super) stamp: Option<NonZeroU32>,
     pub(super) parent: u32,
@@ -324,17 +171,21 @@ fn stale(noun: &str) -> ! {
 macro_rules! ids {
     ($($(#[$doc:meta])* $id:ident, $noun:literal, $pool:ident: $data:ty, $read:ident, $write:ident, $at:ident;)*) => {$(
         $(#[$doc])*
+        ///
+        /// The ids of an `Ir` are ordered by when they were made, the same at any number of threads.
         #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
         pub struct $id {
-            pub(super) index: u32,
+            pub(super) owner: u64,
             pub(super) stamp: NonZeroU32,
+            pub(super) index: u32,
         }
 
         impl $id {
             #[doc = concat!("Whether the ", $noun, " belongs to `ir` and has not been erased.")]
             #[inline]
             pub fn is_live(self, ir: &Ir<'_>) -> bool {
-                ir.$pool.get(self.index).is_some_and(|data| data.stamp == Some(self.stamp))
+                self.owner == ir.stamps.owner
+ && ir.$pool.get(self.index).is_some_and(|data| data.stamp == Some(self.stamp))
             }
 
             #[doc = concat!("A small number that no other live ", $noun, " of its `Ir` has, for side tables.")]
@@ -362,7 +213,7 @@ macro_rules! ids {
             #[track_caller]
             pub(super) fn $read(&self, id: $id) -> &$data {
                 match self.$pool.get(id.index) {
-                    Some(data) if data.stamp == Some(id.stamp) => data,
+                    Some(data) if data.stamp == Some(id.stamp) && id.owner == self.stamps.owner => data,
                     _ => stale($noun),
                 }
             }
@@ -378,7 +229,7 @@ macro_rules! ids {
             /// The id behind a link.
             #[inline]
             pub(super) fn $at(&self, index: u32) -> Option<$id> {
-                Some($id { index, stamp: self.$pool.get(index)?.stamp? })
+                Some($id { owner: self.stamps.owner, index, stamp: self.$pool.get(index)?.stamp? })
             }
         }
     )*};
@@ -425,5 +276,5 @@ fn hot_records_stay_small() {
         [size_of::<OpData<'_>>(), size_of::<ValueData<'_>>(), size_of::<UseData>()],
         [56, 24, 16]
     );
-    assert_eq!(size_of::<Option<Value>>(), 8);
+    assert_eq!(size_of::<Option<Value>>(), 16);
 }

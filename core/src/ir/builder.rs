@@ -153,6 +153,15 @@ impl<'c> Builder<'_, 'c> {
         new
     }
 
+    /// Says why a pattern does not apply, and returns `None`: `return rewriter.decline("why")`.
+    /// The reason appears in the trace of patterns, and when a conversion fails. It is formatted only then.
+    pub fn decline<T>(&mut self, reason: impl std::fmt::Display) -> Option<T> {
+        if let Some(slot) = &mut self.ir.journal.decline_reason {
+            *slot = Some(reason.to_string());
+        }
+        None
+    }
+
     #[inline]
     fn step_over(&mut self, op: Op) {
         if self.point == InsertPoint::Before(op) {

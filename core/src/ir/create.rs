@@ -223,7 +223,7 @@ impl<'c> Ir<'c> {
             true => NONE,
             false => self.new_properties(parts.properties, defaults),
         };
-        let stamp = self.stamps.next(&self.ops, 1);
+        let stamp = self.stamps.next();
         let index = self.ops.claim_one();
         let is_appended = block != NONE && next == NONE;
         let (links, order) =
@@ -240,7 +240,7 @@ impl<'c> Ir<'c> {
         };
         self.ops.put(index, data);
         self.locations.put(index, parts.location);
-        let op = Op { index, stamp: linked(stamp) };
+        let op = Op { owner: self.stamps.owner, index, stamp: linked(stamp) };
         if is_appended {
             self.record(|_| Change::Inserted(op));
         } else if let Some(block) = self.block_at(block) {
@@ -261,10 +261,9 @@ impl<'c> Ir<'c> {
             self.check_own(attr.context(), "attribute");
         }
         let span = self.properties.claim(defaults.len(), || None);
-        for (slot, &default) in defaults.iter().enumerate() {
-            let value = given.get(slot).copied().flatten().or(default);
-            self.properties.put(span.start + slot as u32, value);
-        }
+        let mut slots = SmallVec::<[_; 16]>::from_slice(defaults);
+        slots.iter_mut().zip(given).for_each(|(slot, given)| *slot = given.or(*slot));
+        self.properties.put_run(span.start, &slots);
         span.start
     }
 
@@ -310,7 +309,7 @@ impl<'c> Ir<'c> {
 
     #[inline(always)]
     fn new_results(&mut self, owner: u32, types: &[Type<'c>]) -> Span {
-        let stamp = self.stamps.next(&self.values, types.len());
+        let stamp = self.stamps.next();
         let result =
             |stamp, ty, position| ValueData { stamp, ty, first_use: NONE, owner, position };
         let span = self.values.claim(types.len(), || result(None, types[0], 0));
@@ -331,7 +330,7 @@ impl<'c> Ir<'c> {
     #[track_caller]
     pub(super) fn new_value(&mut self, ty: Type<'c>, owner: u32, position: u32) -> Value {
         self.check_own(ty.context(), "type");
-        let stamp = self.stamps.next(&self.values, 1);
+        let stamp = self.stamps.next();
         let index =
             self.values.alloc_one(ValueData { stamp, ty, first_use: NONE, owner, position });
         linked(self.value_at(index))
@@ -343,7 +342,7 @@ impl<'c> Ir<'c> {
         &mut self,
         arguments: impl IntoIterator<Item = (Type<'c>, Location<'c>)>,
     ) -> Block {
-        let stamp = self.stamps.next(&self.blocks, 1);
+        let stamp = self.stamps.next();
         let data = BlockData {
             stamp,
             links: Links::DETACHED,
@@ -362,7 +361,7 @@ impl<'c> Ir<'c> {
 
     /// A region in no op, without blocks.
     pub fn new_region(&mut self) -> Region {
-        let stamp = self.stamps.next(&self.regions, 1);
+        let stamp = self.stamps.next();
         let index = self.regions.alloc_one(RegionData { stamp, parent: NONE, blocks: Ends::EMPTY });
         linked(self.region_at(index))
     }

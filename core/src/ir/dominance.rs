@@ -1,12 +1,66 @@
 //! Dominance, from dominator trees that are built a region at a time, on demand.
 
 use super::{Block, Definition, Ir, Op, Region, Value};
-use crate::sparse_map::SparseMap;
+use crate::sparse_map::SparseVec;
 use hashbrown::HashMap;
+use parking_lot::{Mutex, MutexGuard};
 
 /// Answers dominance queries. It holds for as long as no block or branch changes.
+///
+/// A pass gets a cached one with `cx.analysis::<Dominance>(op)`.
 #[derive(Debug, Default)]
-pub struct Dominance {
+pub struct Dominance(Mutex<DominatorTrees>);
+
+impl Dominance {
+    /// Knows nothing yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// For many queries in a row.
+    pub(crate) fn trees(&self) -> MutexGuard<'_, DominatorTrees> {
+        self.0.lock()
+    }
+
+    /// The reachable blocks of `region`, each before all those that it dominates.
+    pub fn tree_order(&self, ir: &Ir<'_>, region: Region) -> Vec<Block> {
+        self.trees().tree_order(ir, region).to_vec()
+    }
+
+    /// Whether a path leads to `block` from the entry of its region.
+    pub fn is_reachable(&self, ir: &Ir<'_>, block: Block) -> bool {
+        self.trees().is_reachable(ir, block)
+    }
+
+    /// The nearest other block that every path to `block` goes through.
+    pub fn immediate_dominator(&self, ir: &Ir<'_>, block: Block) -> Option<Block> {
+        self.trees().immediate_dominator(ir, block)
+    }
+
+    /// Whether every path to `block` goes through `dominator`. The block may be nested deeper.
+    pub fn block_dominates(&self, ir: &Ir<'_>, dominator: Block, block: Block) -> bool {
+        self.trees().block_dominates(ir, dominator, block)
+    }
+
+    /// Whether `first` always runs before `op`, which may be nested deeper but not in `first`.
+    /// In a graph region, all ops count as doing so.
+    pub fn op_dominates(&self, ir: &Ir<'_>, first: impl Into<Op>, op: impl Into<Op>) -> bool {
+        self.trees().op_dominates(ir, first.into(), op.into())
+    }
+
+    /// Whether `op` can use `value`, isolation aside.
+    pub fn value_dominates(&self, ir: &Ir<'_>, value: Value, op: impl Into<Op>) -> bool {
+        self.trees().value_dominates(ir, value, op.into())
+    }
+
+    pub(super) fn dominates_in_region(&self, ir: &Ir<'_>, dominator: Block, block: Block) -> bool {
+        self.trees().dominates_in_region(ir, dominator, block)
+    }
+}
+
+/// A [`Dominance`] for one thread.
+#[derive(Debug, Default)]
+pub(crate) struct DominatorTrees {
     /// The reachable blocks of the regions seen so far.
     nodes: Nodes,
     /// Those blocks of each region in the pre-order of its dominator tree.
@@ -17,14 +71,14 @@ pub struct Dominance {
 #[derive(Debug, Default)]
 struct Nodes {
     all: Vec<Node>,
-    by_block_index: SparseMap,
+    by_block_index: SparseVec<u32>,
 }
 
 impl Nodes {
     #[inline]
     fn index_of(&self, block: Block) -> Option<usize> {
-        let index = self.by_block_index.get(block.index())? as usize;
-        (self.all[index].block == block).then_some(index)
+        let index = self.by_block_index.get(block.index()) as usize;
+        (self.all.get(index)?.block == block).then_some(index)
     }
 }
 
@@ -37,14 +91,8 @@ struct Node {
     size: u32,
 }
 
-impl Dominance {
-    /// Knows nothing yet.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// The reachable blocks of `region`, each before all those that it dominates.
-    pub fn tree_order(&mut self, ir: &Ir<'_>, region: Region) -> &[Block] {
+impl DominatorTrees {
+    pub(crate) fn tree_order(&mut self, ir: &Ir<'_>, region: Region) -> &[Block] {
         self.orders.entry(region).or_insert_with(|| build_tree(ir, region, &mut self.nodes))
     }
 
@@ -57,13 +105,11 @@ impl Dominance {
         index.map(|index| self.nodes.all[index])
     }
 
-    /// Whether a path leads to `block` from the entry of its region.
-    pub fn is_reachable(&mut self, ir: &Ir<'_>, block: Block) -> bool {
+    pub(crate) fn is_reachable(&mut self, ir: &Ir<'_>, block: Block) -> bool {
         block.is_entry(ir) || self.node(ir, block).is_some()
     }
 
-    /// The nearest other block that every path to `block` goes through.
-    pub fn immediate_dominator(&mut self, ir: &Ir<'_>, block: Block) -> Option<Block> {
+    pub(crate) fn immediate_dominator(&mut self, ir: &Ir<'_>, block: Block) -> Option<Block> {
         self.node(ir, block)?.parent
     }
 
@@ -83,8 +129,7 @@ impl Dominance {
             .is_some_and(|top| node.position.wrapping_sub(top.position) < top.size)
     }
 
-    /// Whether every path to `block` goes through `dominator`. The block may be nested deeper.
-    pub fn block_dominates(&mut self, ir: &Ir<'_>, dominator: Block, block: Block) -> bool {
+    pub(crate) fn block_dominates(&mut self, ir: &Ir<'_>, dominator: Block, block: Block) -> bool {
         let mut around = std::iter::successors(Some(block), |block| block.parent(ir)?.block(ir));
         let level = around.find(|&block| {
             block == dominator || block.region(ir).is_some_and(|r| Some(r) == dominator.region(ir))
@@ -92,11 +137,7 @@ impl Dominance {
         level.is_some_and(|block| self.dominates_in_region(ir, dominator, block))
     }
 
-    /// Whether `first` always runs before `op`, which may be nested deeper but not in `first`.
-    /// In a graph region, all ops count as doing so.
-    pub fn op_dominates(&mut self, ir: &Ir<'_>, first: impl Into<Op>, op: impl Into<Op>) -> bool {
-        let first: Op = first.into();
-        let op: Op = op.into();
+    pub(crate) fn op_dominates(&mut self, ir: &Ir<'_>, first: Op, op: Op) -> bool {
         let Some(block) = first.block(ir) else { return false };
         match op.ancestors(ir).find(|op| op.block(ir) == Some(block)) {
             Some(op) => {
@@ -107,9 +148,7 @@ impl Dominance {
         }
     }
 
-    /// Whether `op` can use `value`, isolation aside.
-    pub fn value_dominates(&mut self, ir: &Ir<'_>, value: Value, op: impl Into<Op>) -> bool {
-        let op: Op = op.into();
+    pub(crate) fn value_dominates(&mut self, ir: &Ir<'_>, value: Value, op: Op) -> bool {
         match value.definition(ir) {
             Definition::Result(first, _) => self.op_dominates(ir, first, op),
             Definition::Argument(block, _) => {
@@ -129,7 +168,7 @@ fn depth_first(ir: &Ir<'_>, region: Region, nodes: &mut Nodes) -> (Vec<Block>, V
         let (number, is_new) =
             (blocks.len() as u32, nodes.index_of(block).is_none_or(|at| at < first));
         if is_new && block.region(ir) == Some(region) {
-            nodes.by_block_index.insert(block.index(), nodes.all.len() as u32);
+            nodes.by_block_index.replace(block.index(), nodes.all.len() as u32);
             nodes.all.push(Node { block, parent: None, position: 0, size: 1 });
             blocks.push(block);
             parents.push(parent);

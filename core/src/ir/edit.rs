@@ -26,7 +26,9 @@ impl<'c> Ir<'c> {
                 let defaults = op.name(self).default_properties();
                 self.ops[op.index].properties = self.new_properties(&[], defaults);
             }
-            self.properties[self.ops[op.index].properties + slot as u32] = value;
+            let mut slots = smallvec::SmallVec::<[_; 16]>::from_slice(op.properties(self));
+            slots[slot] = value;
+            self.properties.put_run(self.ops[op.index].properties, &slots);
             self.record(|_| Change::Modified(op));
         }
     }
@@ -83,7 +85,7 @@ impl<'c> Ir<'c> {
         let op = op.into();
         self.op_data(op);
         self.locations[op.index] = location;
-        self.revision += 1;
+        self.journal.edits += 1;
     }
 
     /// Sets the location of a block argument, or of the op that defines a result.
@@ -94,7 +96,7 @@ impl<'c> Ir<'c> {
             Definition::Result(op, _) => self.set_location(op, location),
             Definition::Argument(block, index) => {
                 self.blocks[block.index].arguments[index].1 = location;
-                self.revision += 1;
+                self.journal.edits += 1;
             }
         }
     }
@@ -105,8 +107,8 @@ impl<'c> Ir<'c> {
         let ty = ty.into();
         self.check_own(ty.context(), "type");
         let has_changed = std::mem::replace(&mut self.value_data_mut(value).ty, ty) != ty;
-        self.revision += u64::from(has_changed);
-        if has_changed && self.journal.is_some() {
+        self.journal.edits += u64::from(has_changed);
+        if has_changed && self.journal.is_on() {
             let owner = value.defining_op(self).or_else(|| value.block(self)?.parent(self));
             let touched: Vec<Op> = value.users(self).chain(owner).collect();
             touched.into_iter().for_each(|op| self.record(|_| Change::Modified(op)));
@@ -139,7 +141,7 @@ impl<'c> Ir<'c> {
         );
         self.check_own(location.context(), "location");
         let value = self.new_value(ty, block.index, ARGUMENT);
-        self.blocks[block.index].arguments.insert(index, (value, location));
+        self.blocks[block.index].arguments.insert(index, (value.index, location));
         self.renumber_arguments(block, index);
         value
     }
@@ -163,15 +165,15 @@ impl<'c> Ir<'c> {
             erased.into_iter().for_each(|value| self.free_value(value.index));
             self.blocks[block.index]
                 .arguments
-                .retain(|(value, _)| self.values[value.index].stamp.is_some());
+                .retain(|&(value, _)| self.values[value].stamp.is_some());
             self.renumber_arguments(block, 0);
         }
     }
 
     fn renumber_arguments(&mut self, block: Block, from: usize) {
-        for (index, (value, _)) in self.blocks[block.index].arguments.iter().enumerate().skip(from)
+        for (index, &(value, _)) in self.blocks[block.index].arguments.iter().enumerate().skip(from)
         {
-            self.values[value.index].position = index as u32 | ARGUMENT;
+            self.values[value].position = index as u32 | ARGUMENT;
         }
         self.record_region_change(self.blocks[block.index].links.parent);
     }
@@ -278,7 +280,7 @@ impl<'c> Ir<'c> {
             .chain(blocks.iter().copied())
             .collect();
         self.detach_uses(&all_ops, &all_blocks);
-        if self.journal.is_some() {
+        if self.journal.is_on() {
             all_ops.iter().for_each(|&op| self.record_released(op));
         }
         ops.iter().for_each(|op| self.unlink_op(op.index));
@@ -295,7 +297,7 @@ impl<'c> Ir<'c> {
             data.stamp = None;
             std::mem::take(&mut data.arguments)
                 .into_iter()
-                .for_each(|(value, _)| self.free_value(value.index));
+                .for_each(|(value, _)| self.free_value(value));
             self.blocks.release_one(block.index);
         }
     }

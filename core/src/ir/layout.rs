@@ -126,8 +126,10 @@ impl Ir<'_> {
         let op = op.into();
         self.op_data(op);
         let Some((block, next)) = self.resolve(point) else {
-            self.revision += 1;
-            return self.unlink_op(op.index);
+            self.journal.edits += 1;
+            let region = op.parent_region(self);
+            self.unlink_op(op.index);
+            return self.record_region_change(region.map_or(NONE, |region| region.index));
         };
         let into_itself = block.parent(self).is_some_and(|parent| op.contains(self, parent));
         assert!(!into_itself, "an op cannot be moved into itself");

@@ -14,8 +14,15 @@ mod dominance;
 mod edit;
 mod equivalence;
 mod errors;
+mod fork;
+mod journal;
 mod layout;
+mod op_set;
 mod operation;
+mod owned;
+mod pool;
+mod symbol_table;
+mod symbol_uses;
 mod symbols;
 mod uses;
 mod value;
@@ -29,15 +36,24 @@ pub use clone::IrMap;
 pub(crate) use create::OpParts;
 pub use create::OpState;
 pub use dominance::Dominance;
+pub(crate) use dominance::DominatorTrees;
+pub use journal::{Change, Checkpoint, Listener};
+pub(crate) use op_set::OpSet;
 pub use operation::OpCast;
-pub use symbols::{SymbolTable, SymbolTables, Visibility};
+pub use owned::OwnedModule;
+pub use symbol_table::{SymbolTable, SymbolTables};
+pub(crate) use symbol_uses::SymbolUses;
+pub use symbols::Visibility;
 pub use value::{Definition, Use, Values};
-pub use walk::{Descendants, Walk, WalkOrder};
+pub use walk::{Descendants, Walk, WalkOrder, WalkResult};
 
 use crate::builtin::Location;
 use crate::op::{OpDef, OpName};
 use crate::{Attribute, Context};
 use arenas::{BlockData, Extra, OpData, Pool, RegionData, Stamps, UseData, ValueData};
+use fork::Fork;
+use journal::Journal;
+use symbol_table::SymbolCache;
 
 /// Owns operations, blocks, regions and values: one module, or any number of them.
 pub struct Ir<'c> {
@@ -53,42 +69,35 @@ pub struct Ir<'c> {
     extras: Pool<Extra<'c>>,
     blocks: Pool<BlockData<'c>>,
     regions: Pool<RegionData>,
-    journal: Option<Vec<Change>>,
-    revision: u64,
+    journal: Journal,
+    symbols: SymbolCache,
+    fork: Option<Fork<'c>>,
     /// The names of ops that were built lately, by the address of their description.
     recent_names: [Option<OpName<'c>>; 16],
-}
-
-/// An edit, as [`Ir::drain_changes`] reports it. The ids may have been erased since.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Change {
-    /// The op, with all that it holds, was put into a block: it is new, or has moved.
-    Inserted(Op),
-    /// The op's operands, attributes, successors or result types changed, or the blocks of its regions.
-    Modified(Op),
-    /// The op was erased. Each op nested in it is reported too.
-    Erased(Op),
-    /// The value lost a use.
-    Released(Value),
 }
 
 impl<'c> Ir<'c> {
     /// Empty IR whose types and attributes come from `ctx`.
     pub fn new(ctx: &'c Context) -> Self {
+        Self::with_stamps(ctx, Stamps::new())
+    }
+
+    fn with_stamps(ctx: &'c Context, stamps: Stamps) -> Self {
         Self {
             ctx,
-            stamps: Stamps::new(),
-            ops: Pool::new(),
-            locations: Pool::new(),
-            values: Pool::new(),
-            operands: Pool::new(),
-            successors: Pool::new(),
-            properties: Pool::new(),
-            extras: Pool::new(),
-            blocks: Pool::new(),
-            regions: Pool::new(),
-            journal: None,
-            revision: 0,
+            stamps,
+            ops: Pool::default(),
+            locations: Pool::default(),
+            values: Pool::default(),
+            operands: Pool::default(),
+            successors: Pool::default(),
+            properties: Pool::default(),
+            extras: Pool::default(),
+            blocks: Pool::default(),
+            regions: Pool::default(),
+            journal: Journal::default(),
+            symbols: SymbolCache::default(),
+            fork: None,
             recent_names: [None; 16],
         }
     }
@@ -97,41 +106,6 @@ impl<'c> Ir<'c> {
     #[inline]
     pub fn context(&self) -> &'c Context {
         self.ctx
-    }
-
-    /// A number that grows with every edit of an op, or of what an op holds.
-    #[inline]
-    pub fn revision(&self) -> u64 {
-        self.revision
-    }
-
-    /// Starts or stops recording every edit, and returns whether they were being recorded.
-    /// Rewrite drivers learn so what a pattern did, whichever methods it used.
-    pub fn record_changes(&mut self, record: bool) -> bool {
-        let was_recording = self.journal.is_some();
-        self.journal = record.then(|| self.journal.take().unwrap_or_default());
-        was_recording
-    }
-
-    /// Moves the edits recorded so far to the end of `changes`.
-    #[inline]
-    pub fn drain_changes(&mut self, changes: &mut Vec<Change>) {
-        if let Some(journal) = &mut self.journal {
-            changes.append(journal);
-        }
-    }
-
-    #[inline]
-    fn record(&mut self, change: impl FnOnce(&Self) -> Change) {
-        self.revision += 1;
-        if self.journal.is_some() {
-            self.add_to_journal(change(self));
-        }
-    }
-
-    #[inline(never)]
-    fn add_to_journal(&mut self, change: Change) {
-        self.journal.get_or_insert_default().push(change);
     }
 
     /// [`OpName::of_def`], mostly without a lookup.

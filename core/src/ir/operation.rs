@@ -113,10 +113,8 @@ impl Op {
     #[inline]
     #[track_caller]
     pub fn has_uses(self, ir: &Ir<'_>) -> bool {
-        ir.values
-            .run(ir.op_data(self).results)
-            .iter()
-            .any(|result| result.first_use != super::arenas::NONE)
+        let mut results = ir.op_data(self).results.range();
+        results.any(|result| ir.values[result].first_use != super::arenas::NONE)
     }
 
     #[inline]
@@ -159,17 +157,16 @@ impl Op {
         self,
         ir: &'a Ir<'_>,
     ) -> impl DoubleEndedIterator<Item = Block> + ExactSizeIterator + Clone + 'a {
-        ir.successors
-            .run(self.successor_span(ir))
-            .iter()
-            .map(|edge| linked(ir.block_at(edge.target)))
+        self.successor_span(ir).range().map(|slot| linked(ir.block_at(ir.successors[slot].target)))
     }
 
     /// One successor.
     #[inline]
     #[track_caller]
     pub fn successor(self, ir: &Ir<'_>, index: usize) -> Block {
-        linked(ir.block_at(ir.successors.run(self.successor_span(ir))[index].target))
+        let slot =
+            self.successor_span(ir).range().nth(index).expect("the op has no such successor");
+        linked(ir.block_at(ir.successors[slot].target))
     }
 
     /// Its inherent attributes, by slot. An unregistered op has one slot, for whatever its

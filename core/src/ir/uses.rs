@@ -51,12 +51,10 @@ fn prepend(pool: &mut Pool<UseData>, first: &mut u32, moved: u32, target: u32) {
     }
 }
 
-const UNUSED: UseData = UseData { target: NONE, owner: NONE, previous: NONE, next: NONE };
-
 impl Ir<'_> {
     #[inline(always)]
     pub(super) fn new_operands(&mut self, owner: u32, values: &[Value]) -> Span {
-        let span = self.operands.claim(values.len(), || UNUSED);
+        let span = self.operands.claim(values.len(), || UseData::UNUSED);
         for (slot, value) in (span.start..).zip(values) {
             let first = &mut self.values[value.index].first_use;
             push_front(&mut self.operands, first, slot, value.index, owner);
@@ -78,7 +76,7 @@ impl Ir<'_> {
     }
 
     pub(super) fn new_successors(&mut self, owner: u32, blocks: &[Block]) -> Span {
-        let span = self.successors.claim(blocks.len(), || UNUSED);
+        let span = self.successors.claim(blocks.len(), || UseData::UNUSED);
         span.range()
             .zip(blocks)
             .for_each(|(slot, block)| self.link_successor(slot, block.index, owner));

@@ -133,7 +133,7 @@ impl Value {
 enum Source<'a, 'c> {
     Operands,
     Results,
-    Arguments(&'a [(Value, Location<'c>)]),
+    Arguments(&'a [(u32, Location<'c>)]),
 }
 
 /// Operands, results or block arguments: an iterator that also indexes like a slice.
@@ -156,7 +156,7 @@ impl<'a, 'c> Values<'a, 'c> {
     }
 
     #[inline]
-    pub(super) fn arguments(ir: &'a Ir<'c>, arguments: &'a [(Value, Location<'c>)]) -> Self {
+    pub(super) fn arguments(ir: &'a Ir<'c>, arguments: &'a [(u32, Location<'c>)]) -> Self {
         Self { ir, source: Source::Arguments(arguments), range: 0..arguments.len() as u32 }
     }
 
@@ -166,7 +166,7 @@ impl<'a, 'c> Values<'a, 'c> {
         match self.source {
             Source::Operands => self.ir.operands[slot].target,
             Source::Results => slot,
-            Source::Arguments(arguments) => arguments[slot as usize].0.index,
+            Source::Arguments(arguments) => arguments[slot as usize].0,
         }
     }
 

@@ -2,6 +2,8 @@
 
 use super::arenas::{NONE, OpData, link};
 use super::{Ir, Op, OpCast, Region};
+use crate::Result;
+use std::ops::ControlFlow::{self, Break, Continue};
 
 /// Whether an op is visited before or after those that it holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,10 +25,91 @@ pub enum Walk {
     Stop,
 }
 
-impl From<()> for Walk {
+/// What the closure of a walk may return.
+///
+/// | it returns | the walk stops at | and returns |
+/// |---|---|---|
+/// | `()` or a [`Walk`] | `Walk::Stop` | whether it got to the end |
+/// | a [`Result`] of one of those | the same, or an error | a `Result` of the same |
+/// | an `Option` | the first `Some` | that |
+/// | a [`ControlFlow`] | the first `Break` | that |
+#[diagnostic::on_unimplemented(
+    message = "the closure of a walk cannot return `{Self}`",
+    note = "it may return `()`, a `Walk`, a `Result` of those, an `Option` or a `ControlFlow`"
+)]
+pub trait WalkResult {
+    /// What the walk returns.
+    type Output;
+
+    /// Whether to enter the op's regions, or what the walk ends with.
+    fn step(self) -> ControlFlow<Self::Output, bool>;
+
+    /// What a walk that gets to the end returns.
+    fn finished() -> Self::Output;
+}
+
+impl WalkResult for Walk {
+    type Output = bool;
+
     #[inline]
-    fn from((): ()) -> Self {
-        Self::Continue
+    fn step(self) -> ControlFlow<bool, bool> {
+        if self == Self::Stop { Break(false) } else { Continue(self == Self::Continue) }
+    }
+
+    fn finished() -> bool {
+        true
+    }
+}
+
+impl WalkResult for () {
+    type Output = bool;
+
+    #[inline]
+    fn step(self) -> ControlFlow<bool, bool> {
+        Continue(true)
+    }
+
+    fn finished() -> bool {
+        true
+    }
+}
+
+impl<W: WalkResult> WalkResult for Result<W> {
+    type Output = Result<W::Output>;
+
+    #[inline]
+    fn step(self) -> ControlFlow<Self::Output, bool> {
+        self.map_or_else(|error| Break(Err(error)), |next| next.step().map_break(Ok))
+    }
+
+    fn finished() -> Self::Output {
+        Ok(W::finished())
+    }
+}
+
+impl<T> WalkResult for Option<T> {
+    type Output = Self;
+
+    #[inline]
+    fn step(self) -> ControlFlow<Self, bool> {
+        if self.is_some() { Break(self) } else { Continue(true) }
+    }
+
+    fn finished() -> Self {
+        None
+    }
+}
+
+impl<T> WalkResult for ControlFlow<T> {
+    type Output = Self;
+
+    #[inline]
+    fn step(self) -> ControlFlow<Self, bool> {
+        if self.is_break() { Break(self) } else { Continue(true) }
+    }
+
+    fn finished() -> Self {
+        Continue(())
     }
 }
 
@@ -169,57 +252,58 @@ impl Region {
 }
 
 impl<'c> Ir<'c> {
-    /// Visits the ops that are a `T` among `root` and all nested in it. Returns whether it got to the end.
+    /// Visits the ops that are a `T` among `root` and all nested in it. The closure may steer, fail
+    /// or find a value: see [`WalkResult`].
     #[inline]
     #[track_caller]
-    pub fn walk<T: OpCast<'c>, W: Into<Walk>>(
+    pub fn walk<T: OpCast<'c>, W: WalkResult>(
         &self,
         root: impl Into<Op>,
         order: WalkOrder,
         mut visit: impl FnMut(T) -> W,
-    ) -> bool {
-        let mut step =
-            |op: Op| op.dyn_cast(self).map_or(Walk::Continue, |typed| visit(typed).into());
+    ) -> W::Output {
+        let mut step = |op: Op| op.dyn_cast(self).map_or(Continue(true), |op| visit(op).step());
         if order == WalkOrder::Post {
-            return PostOrder::new(self, root.into()).all(|op| step(op) != Walk::Stop);
+            let end = PostOrder::new(self, root.into()).find_map(|op| step(op).break_value());
+            return end.unwrap_or_else(W::finished);
         }
         let mut ops = root.into().descendants(self);
         while let Some(op) = ops.next() {
             match step(op) {
-                Walk::Continue => {}
-                Walk::Skip => ops.skip_nested(),
-                Walk::Stop => return false,
+                Continue(true) => {}
+                Continue(false) => ops.skip_nested(),
+                Break(end) => return end,
             }
         }
-        true
+        W::finished()
     }
 
     /// Like [`walk`](Self::walk), and the visitor may edit anything. Ops that it erases are not
     /// visited. Nor are ops that it adds, except, in pre-order, to regions not yet entered.
     #[track_caller]
-    pub fn walk_mut<T: OpCast<'c>, W: Into<Walk>>(
+    pub fn walk_mut<T: OpCast<'c>, W: WalkResult>(
         &mut self,
         root: impl Into<Op>,
         order: WalkOrder,
         mut visit: impl FnMut(&mut Self, T) -> W,
-    ) -> bool {
+    ) -> W::Output {
         let root = root.into();
         self.op_data(root);
         let mut pending = if order == WalkOrder::Pre { vec![root] } else { root.post_order(self) };
         pending.reverse();
         while let Some(op) = pending.pop() {
             let typed = op.is_live(self).then(|| op.dyn_cast(self)).flatten();
-            match typed.map_or(Walk::Continue, |typed| visit(self, typed).into()) {
-                Walk::Stop => return false,
-                Walk::Continue if order == WalkOrder::Pre && op.is_live(self) => {
+            match typed.map_or(Continue(true), |typed| visit(self, typed).step()) {
+                Break(end) => return end,
+                Continue(true) if order == WalkOrder::Pre && op.is_live(self) => {
                     let first_child = pending.len();
                     pending.extend(op.children(self));
                     pending[first_child..].reverse();
                 }
-                Walk::Continue | Walk::Skip => {}
+                Continue(_) => {}
             }
         }
-        true
+        W::finished()
     }
 }
 

@@ -1,7 +1,7 @@
 //! Which callables refer to which, and an order in which to inline.
 
 use crate::interfaces::{AnyCall, AnyCallable, Callable};
-use crate::ir::{Ir, Op, Region, SymbolTables, Visibility};
+use crate::ir::{Ir, Op, Region, SymbolTables, SymbolUses, Visibility};
 use crate::op::traits::HasSymbolTable;
 use hashbrown::HashMap;
 
@@ -65,10 +65,11 @@ impl CallGraph {
         };
         let mut nodes: Vec<Node> = callables(ir, root).into_iter().map(node).collect();
         let index: HashMap<Op, usize> = nodes.iter().map(|node| node.op).zip(0..).collect();
+        let mut uses = SymbolUses::default();
         for from in 0..nodes.len() {
             let table = nodes[from].table;
             for op in nodes[from].op.descendants(ir) {
-                op.symbol_references(ir, |reference| {
+                uses.visit(ir, op, table, &mut |reference| {
                     let target = symbols.lookup_in(ir, table, reference);
                     if let Some(&to) = target.and_then(|target| index.get(&target)) {
                         nodes[from].references.push(to);

@@ -1,88 +1,96 @@
-use super::isolate::Surroundings;
-use super::{Pass, PassOptions, parallel};
-use crate::interfaces::AnyFunctionLike;
+use super::{Limit, PassContext, PassOption, RunPass};
 use crate::ir::{Ir, Op};
 use crate::op::traits::{HasSymbolTable, IsolatedFromAbove, Symbol};
 use crate::rewrite::Greedy;
-use crate::{Result, ensure};
+use crate::{Result, ensure, pass};
 
-/// Folds, applies each op's canonicalization patterns, and removes dead code.
+/// Fold, simplify, and remove dead code.
 ///
-/// In a module that holds only functions, it runs on each as a nested pipeline would.
-#[derive(Clone, Copy, Debug)]
+/// It runs the greedy driver with each op's own patterns. The functions of a module are rewritten
+/// in parallel.
+#[pass(verify = Self::check)]
+#[derive(Clone, Debug)]
 pub struct Canonicalize {
-    /// `max-iterations`: see [`Greedy::max_rounds`].
-    pub max_rounds: usize,
-    /// `region-simplify=normal|disabled`: see [`Greedy::simplify_regions`].
-    pub simplify_regions: bool,
-    /// `test-convergence`: whether it is an error if the last round still changes the IR.
-    pub must_settle: bool,
+    /// Whether a round starts at the first op, and not at the last.
+    #[option(default = true)]
+    pub top_down: bool,
+    /// What is done about blocks and their arguments.
+    pub region_simplify: RegionSimplification,
+    /// The most rounds.
+    #[option(default = Limit(Greedy::canonicalizer().max_rounds))]
+    pub max_iterations: Limit,
+    /// The most rewrites in a round.
+    #[option(default = Limit::NONE)]
+    pub max_num_rewrites: Limit,
+    /// Whether it is an error if the last round still changes the IR.
+    pub test_convergence: bool,
+    /// The names of patterns that are not tried.
+    pub disable_patterns: Vec<String>,
+    /// The names of the only patterns that are tried. If there are none, all are.
+    pub enable_patterns: Vec<String>,
 }
 
-impl Default for Canonicalize {
-    fn default() -> Self {
-        let Greedy { max_rounds, simplify_regions, .. } = Greedy::canonicalizer();
-        Self { max_rounds, simplify_regions, must_settle: false }
-    }
+/// How far [`Canonicalize`] simplifies regions.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PassOption)]
+pub enum RegionSimplification {
+    /// Not at all.
+    Disabled,
+    /// It removes unreachable blocks, dead block arguments and dead cycles.
+    #[default]
+    Normal,
+    /// It also merges identical blocks, and removes arguments that always get the same value.
+    Aggressive,
 }
 
 impl Canonicalize {
-    fn rewrite(self, ir: &mut Ir<'_>, op: Op) -> Result {
-        let Self { max_rounds, simplify_regions, must_settle } = self;
-        let outcome =
-            Greedy { max_rounds, simplify_regions, ..Greedy::canonicalizer() }.run(ir, op)?;
-        if must_settle && !outcome.settled {
-            return Err(op.error(ir, format_args!("still changes after {max_rounds} iterations")));
+    fn check(&self) -> Result {
+        ensure!(self.max_iterations.0 > 0, "`max-iterations` must be at least 1");
+        Ok(())
+    }
+
+    fn tries(&self, pattern: &str) -> bool {
+        let is_in = |names: &[String]| names.iter().any(|name| name == pattern);
+        !is_in(&self.disable_patterns)
+            && (self.enable_patterns.is_empty() || is_in(&self.enable_patterns))
+    }
+}
+
+impl<'c> RunPass<'c> for Canonicalize {
+    fn run_on(&self, cx: &mut PassContext<'_, 'c>, op: Op) -> Result {
+        let is_filtered = !(self.disable_patterns.is_empty() && self.enable_patterns.is_empty());
+        let filter = |pattern: &str| self.tries(pattern);
+        let driver = Greedy {
+            filter: is_filtered.then_some(&filter),
+            top_down: self.top_down,
+            simplify_regions: self.region_simplify != RegionSimplification::Disabled,
+            merge_blocks: self.region_simplify == RegionSimplification::Aggressive,
+            max_rewrites: self.max_num_rewrites.0,
+            max_rounds: self.max_iterations.0,
+            ..Greedy::canonicalizer()
+        };
+        let functions = functions_in(cx, op);
+        // A limit on rewrites counts for all functions together.
+        let outcome = match functions.len() > 1 && self.max_num_rewrites == Limit::NONE {
+            true => driver.run_by_function(cx, op, &functions)?,
+            false => driver.run(cx, op)?,
+        };
+        if self.test_convergence && !outcome.settled {
+            let rounds = driver.max_rounds;
+            return Err(op.error(cx, format_args!("still changes after {rounds} iterations")));
         }
         Ok(())
     }
 }
 
-/// Whether all that there is to rewrite about `op` is inside it.
-fn is_plain_function(ir: &Ir<'_>, op: Op) -> bool {
-    op.isa::<AnyFunctionLike<'_>>(ir)
-        && op.has_trait::<IsolatedFromAbove>(ir)
-        && op.has_trait::<Symbol>(ir)
-        && op.name(ir).def().is_some_and(|def| def.fold.is_none() && def.patterns.is_empty())
-}
-
-impl Pass for Canonicalize {
-    fn name(&self) -> &str {
-        "canonicalize"
-    }
-
-    fn description(&self) -> &str {
-        "Fold, simplify, and remove dead code"
-    }
-
-    fn run(&self, ir: &mut Ir<'_>, op: Op) -> Result {
-        if op.has_trait::<HasSymbolTable>(ir)
-            && op.children(ir).all(|child| is_plain_function(ir, child))
-        {
-            let has_body = |function: &Op| function.children(ir).next().is_some();
-            let functions: Vec<Op> = op.children(ir).filter(has_body).collect();
-            // A function that is most of the module would be in memory twice for no gain.
-            let is_large =
-                |function: &Op| function.descendants(ir).nth(ir.op_limit() / 2).is_some();
-            if !functions.iter().any(is_large) {
-                let rewrite = |ir: &mut Ir<'_>, op, _: &mut String| self.rewrite(ir, op);
-                let surroundings = &mut Surroundings::default();
-                return parallel::run_on_each(ir, &functions, surroundings, &rewrite, &mut |_| {});
-            }
+/// The isolated symbols with contents in the table `root`, and in the tables in that.
+fn functions_in(ir: &Ir<'_>, root: Op) -> Vec<Op> {
+    let (mut functions, mut ops) = (Vec::new(), root.descendants(ir));
+    while let Some(op) = ops.next() {
+        if !op.has_trait::<HasSymbolTable>(ir) {
+            ops.skip_nested();
+            let is_function = op.has_trait::<Symbol>(ir) && op.has_trait::<IsolatedFromAbove>(ir);
+            functions.extend((is_function && op.children(ir).next().is_some()).then_some(op));
         }
-        self.rewrite(ir, op)
     }
-
-    fn with_options(&self, options: &mut PassOptions<'_>) -> Result<Box<dyn Pass>> {
-        let levels = [("normal", true), ("disabled", false)];
-        let pass = Self {
-            max_rounds: options.get("max-iterations")?.unwrap_or(self.max_rounds),
-            simplify_regions: options
-                .choice("region-simplify", &levels)?
-                .unwrap_or(self.simplify_regions),
-            must_settle: options.flag("test-convergence")?.unwrap_or(self.must_settle),
-        };
-        ensure!(pass.max_rounds > 0, "`max-iterations` must be at least 1");
-        Ok(Box::new(pass))
-    }
+    functions
 }

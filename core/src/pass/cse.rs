@@ -1,43 +1,37 @@
 //! Common subexpression elimination, in one walk down the dominator trees.
 
-use super::Pass;
-use crate::Result;
+use super::{PassContext, RunPass};
 use crate::interfaces::{Effect, EffectKind};
-use crate::ir::{Block, Dominance, Ir, IrMap, Op, Region, Value};
+use crate::ir::{Block, Dominance, DominatorTrees, Ir, IrMap, Op, Region, Value};
 use crate::op::traits::{
     Commutative, IsolatedFromAbove, NoMemoryEffect, RecursiveMemoryEffects, Symbol, Terminator,
 };
+use crate::{Result, pass};
 use hashbrown::{DefaultHashBuilder, HashMap};
 use smallvec::SmallVec;
 use std::hash::{BuildHasher, Hash, Hasher};
 
-/// Replaces each op by an equal one that dominates it, and erases unused ops.
+/// Merge equal ops, and erase unused ones.
 ///
-/// An op qualifies if it has no effects, or if it only reads and nothing writes between the two in
-/// their block. Its regions must have one block at most.
-#[derive(Clone, Copy, Debug, Default)]
+/// An op is replaced by an equal one that dominates it if it has no effects, or if it only reads and
+/// nothing writes between the two in their block. Its regions must have one block at most.
+#[pass(statistics(num_merged = "Ops replaced by an equal one", num_erased = "Unused ops erased"))]
+#[derive(Clone, Copy, Debug)]
 pub struct Cse;
 
-impl Pass for Cse {
-    fn name(&self) -> &str {
-        "cse"
-    }
-
-    fn description(&self) -> &str {
-        "Merge equal ops, and erase unused ones"
-    }
-
-    fn run(&self, ir: &mut Ir<'_>, op: Op) -> Result {
-        let mut walk = Walk {
-            ir,
-            known: Known::default(),
-            frames: Vec::new(),
-            effects: Vec::new(),
-            redundant: Vec::new(),
-        };
+impl<'c> RunPass<'c> for Cse {
+    fn run_on(&self, cx: &mut PassContext<'_, 'c>, op: Op) -> Result {
+        cx.preserve::<Dominance>();
+        let dominance = cx.analysis::<Dominance>(op);
+        let (known, frames, effects, redundant, merged) = Default::default();
+        let dominance = &mut dominance.trees();
+        let mut walk = Walk { ir: cx, dominance, known, frames, effects, redundant, merged };
         walk.run(op);
+        let Walk { redundant, merged, .. } = walk;
+        cx.count(Self::NUM_MERGED, merged);
+        cx.count(Self::NUM_ERASED, redundant.len() - merged);
         // An op comes after those inside it.
-        walk.redundant.into_iter().for_each(|op| ir.erase(op));
+        redundant.into_iter().for_each(|op| cx.erase(op));
         Ok(())
     }
 }
@@ -81,13 +75,56 @@ impl Known {
         }
     }
 
-    /// The newest entry from `floor` on that is equal to `op`.
-    fn find(&self, ir: &Ir<'_>, op: Op, hash: u64, floor: usize) -> Option<&Entry> {
-        let newest = self.newest.get(&hash).copied();
-        std::iter::successors(newest, |&index| self.entries[index as usize].shadows)
-            .take_while(|&index| index as usize >= floor)
-            .map(|index| &self.entries[index as usize])
-            .find(|entry| are_equal(ir, entry.op, op))
+    /// The hash to keep `op` under, and the newest entry from `floor` on that is equal to it.
+    #[inline]
+    fn find(&self, ir: &Ir<'_>, op: Op, floor: usize) -> (u64, Option<&Entry>) {
+        let entries_with = |hash| {
+            let newest = self.newest.get(&hash).copied();
+            std::iter::successors(newest, |&index| self.entries[index as usize].shadows)
+                .take_while(|&index| index as usize >= floor)
+                .map(|index| &self.entries[index as usize])
+        };
+        let is_equal = |entry: &&Entry| are_equal(ir, entry.op, op);
+        let hash = self.hash(ir, op);
+        let found = entries_with(hash).find(is_equal);
+        if found.is_some() || op.regions(ir).is_empty() || entries_with(hash).next().is_none() {
+            return (hash, found);
+        }
+        // Another op differs only in what the quick hash leaves out, and there may be many such.
+        let hash = self.full_hash(ir, op);
+        (hash, entries_with(hash).find(is_equal))
+    }
+
+    fn full_hash(&self, ir: &Ir<'_>, root: Op) -> u64 {
+        let defined = root.descendants(ir).flat_map(|op| {
+            let blocks = op.regions(ir).iter().flat_map(|region| region.blocks(ir));
+            op.results(ir).chain(blocks.flat_map(|block| block.arguments(ir)))
+        });
+        let numbers: HashMap<Value, usize> = defined.zip(0..).collect();
+        let mut hasher = self.hasher.build_hasher();
+        for op in root.descendants(ir) {
+            let operands = op.operands(ir).map(|value| numbers.get(&value).ok_or(value));
+            self.hash_one(ir, op, operands, &mut hasher);
+        }
+        hasher.finish()
+    }
+
+    #[inline]
+    fn hash_one(
+        &self,
+        ir: &Ir<'_>,
+        op: Op,
+        operands: impl Iterator<Item: Hash>,
+        hasher: &mut impl Hasher,
+    ) {
+        (op.name(ir), op.properties(ir), op.discardable_dictionary(ir)).hash(hasher);
+        op.results(ir).types().for_each(|ty| ty.hash(hasher));
+        if op.has_trait::<Commutative>(ir) {
+            let hashes = operands.map(|operand| self.hasher.hash_one(operand));
+            hasher.write_u64(hashes.fold(0, u64::wrapping_add));
+        } else {
+            operands.for_each(|operand| operand.hash(hasher));
+        }
     }
 
     #[inline]
@@ -106,18 +143,10 @@ impl Known {
         inside: &mut SmallVec<[Region; 4]>,
         hasher: &mut impl Hasher,
     ) {
-        (op.name(ir), op.properties(ir), op.discardable_dictionary(ir)).hash(hasher);
-        op.results(ir).types().for_each(|ty| ty.hash(hasher));
         let is_outside = |value: &Value| {
             inside.is_empty() || value.region(ir).is_none_or(|region| !inside.contains(&region))
         };
-        let operands = op.operands(ir).filter(is_outside);
-        if op.has_trait::<Commutative>(ir) {
-            let hashes = operands.map(|value| self.hasher.hash_one(value));
-            hasher.write_u64(hashes.fold(0, u64::wrapping_add));
-        } else {
-            operands.for_each(|value| value.hash(hasher));
-        }
+        self.hash_one(ir, op, op.operands(ir).filter(is_outside), hasher);
         if inside.len() < inside.inline_size() {
             for &region in op.regions(ir) {
                 inside.push(region);
@@ -169,10 +198,13 @@ struct Frame {
 
 struct Walk<'a, 'c> {
     ir: &'a mut Ir<'c>,
+    dominance: &'a mut DominatorTrees,
     known: Known,
     frames: Vec<Frame>,
     effects: Vec<Effect>,
     redundant: Vec<Op>,
+    /// How many of those were replaced, and not just unused.
+    merged: usize,
 }
 
 impl Walk<'_, '_> {
@@ -205,7 +237,7 @@ impl Walk<'_, '_> {
                     Some(block) => frame.blocks.push((block, None)),
                     None if region.is_empty(ir) => {}
                     None => {
-                        let mut dominance = Dominance::new();
+                        let dominance = &mut *self.dominance;
                         for block in dominance.tree_order(ir, region).to_vec().into_iter().rev() {
                             frame.blocks.push((block, dominance.immediate_dominator(ir, block)));
                         }
@@ -274,10 +306,9 @@ impl Walk<'_, '_> {
         {
             return;
         }
-        let hash = self.known.hash(ir, op);
         let reads_the_same =
             |entry: &&Entry| entry.op.block(ir) == op.block(ir) && entry.writes == frame.writes;
-        let found = self.known.find(ir, op, hash, frame.floor);
+        let (hash, found) = self.known.find(ir, op, frame.floor);
         let Some(&Entry { op: first, .. }) =
             found.filter(|entry| effects == 0 || reads_the_same(entry))
         else {
@@ -287,11 +318,7 @@ impl Walk<'_, '_> {
             let (old, new) = (op.result(ir, index), first.result(ir, index));
             // In a graph region a user may be known already, under a hash of its operands.
             ir.replace_uses_if(old, new, |ir, found| {
-                !frame.is_graph
-                    || self
-                        .known
-                        .find(ir, found.op, self.known.hash(ir, found.op), frame.floor)
-                        .is_none()
+                !frame.is_graph || self.known.find(ir, found.op, frame.floor).1.is_none()
             });
         }
         if first.location(ir).is_unknown() {
@@ -299,6 +326,7 @@ impl Walk<'_, '_> {
         }
         if !op.has_uses(ir) {
             self.redundant.push(op);
+            self.merged += 1;
         }
     }
 }

@@ -2,104 +2,128 @@
 
 use super::call_graph::{CallGraph, body_of, callables};
 use super::inline_call::Inlinable;
-use super::isolate::Surroundings;
+use super::manager::Step;
 use super::symbol_dce::erase_dead_symbols;
-use super::{Canonicalize, Pass, PassManager, PassOptions, parallel};
-use crate::Result;
+use super::{
+    BoundPass, Canonicalize, Limit, PassContext, PassManager, PreparePass, PreparedPipeline,
+};
 use crate::interfaces::{AnyCall, Call, Callee};
 use crate::ir::{Ir, Op, SymbolTables};
 use crate::op::traits::{HasSymbolTable, IsolatedFromAbove};
+use crate::{Context, Result, ensure, pass};
 
 /// Going up a chain of calls copies its last ops once for each link. So a callee with this many
 /// levels inlined into it skips callers that will be inlined once and erased, and goes straight to
 /// where those end up.
 const MAX_HEIGHT: usize = 8;
 
-/// Replaces calls by the bodies of their callees, as the dialects'
-/// [`Inliner`](crate::interfaces::Inliner)s allow, and erases the private callees that are then
-/// unused. A callee that can reach itself is never inlined.
+/// All copies together may have this many times `max_growth` ops, and this many for each op of the
+/// input. So the output grows no faster than the input, however the calls fan out.
+const BUDGET_PER_GROWTH: usize = 4;
+const BUDGET_PER_OP: usize = 16;
+
+/// Replace calls by the bodies of their callees.
+///
+/// It does so as the dialects' [`Inliner`](crate::interfaces::Inliner)s allow, and erases the private
+/// callees that are then unused. A callee that can reach itself is never inlined.
+#[pass(prepare, verify = Self::check, statistics(num_inlined = "Calls replaced by a body"))]
 #[derive(Clone, Debug)]
 pub struct Inline {
-    /// `default-pipeline`: simplifies each callable, first and after each round of inlining into it.
-    pub simplify: PassManager,
-    /// `max-iterations`: the most rounds for one callable. Simplifying can make indirect calls direct.
-    pub max_rounds: usize,
-    /// `max-growth`: a callee that inlining has grown by more ops than this is not copied. That
-    /// keeps the IR from doubling with each level of calls.
+    /// Simplifies each callable, first and after each round of inlining into it.
+    #[option(default = PassManager::new().pass(Canonicalize::default()))]
+    pub default_pipeline: PassManager,
+    /// Pipelines that take its place for some kinds of callable, as in `func.func(cse)`.
+    pub op_pipelines: PassManager,
+    /// The most rounds for one callable. Simplifying can make indirect calls direct.
+    #[option(default = 4)]
+    pub max_iterations: usize,
+    /// A callee is not inlined if it has more ops than this percentage of its caller's.
+    #[option(default = Limit::NONE)]
+    pub inlining_threshold: Limit,
+    /// A callee that inlining has grown by more ops than this is not copied.
+    #[option(default = 50_000)]
     pub max_growth: usize,
 }
 
-impl Default for Inline {
-    fn default() -> Self {
-        let simplify = PassManager::new().pass(Canonicalize::default());
-        Self { simplify, max_rounds: 4, max_growth: 50_000 }
+impl Inline {
+    fn check(&self) -> Result {
+        let is_anchored = |step: &Step<_>| matches!(step, Step::Nested(it) if it.anchor.is_some());
+        ensure!(
+            self.op_pipelines.steps.iter().all(is_anchored),
+            "each of `op-pipelines` must name its op, as in `func.func(cse)`"
+        );
+        Ok(())
     }
 }
 
-impl Pass for Inline {
-    fn name(&self) -> &str {
-        "inline"
-    }
-
-    fn description(&self) -> &str {
-        "Replace calls by the bodies of their callees"
-    }
-
-    fn run(&self, ir: &mut Ir<'_>, op: Op) -> Result {
-        if !op.has_trait::<HasSymbolTable>(ir) {
-            return Err(op.error(ir, "is not a symbol table, which this pass needs"));
-        }
-        let has_body = |ir: &Ir<'_>, op| body_of(ir, op).is_some();
-        let (simplify, mut surroundings) =
-            (self.simplify.clone().verify_each(false), Surroundings::default());
-        run_on_each(&simplify, ir, callables(ir, op), &mut surroundings)?;
-        erase_dead_symbols(ir, op, has_body)?;
-
-        let mut symbols = SymbolTables::new();
-        let graph = CallGraph::new(ir, op, &mut symbols);
-        let states = graph.nodes.iter().map(|node| State {
-            size: node.op.descendants(ir).count(),
-            may_wait: node.is_single_use(ir),
-            ..State::default()
+impl<'c> PreparePass<'c> for Inline {
+    fn prepare(&self, ctx: &'c Context) -> Result<BoundPass<'_, 'c>> {
+        let special = self.op_pipelines.steps.iter().filter_map(|step| match step {
+            Step::Nested(nested) => Some(nested),
+            Step::Pass(_) => None,
         });
-        let states = states.collect();
-        let mut run = Run { config: self, simplify, surroundings, symbols, graph, states };
-        let mut order: Vec<usize> = (0..run.states.len()).collect();
-        order.sort_by_key(|&node| run.graph.nodes[node].level);
-        let levels = order.chunk_by(|&a, &b| run.graph.nodes[a].level == run.graph.nodes[b].level);
-        for level in levels.map(<[usize]>::to_vec).collect::<Vec<_>>() {
-            run.settle(ir, level)?;
-        }
-        // A caller that has waited, and then could not be inlined itself, catches up.
-        for node in order.into_iter().rev() {
-            if run.states[node].has_waited && !run.states[node].was_inlined {
-                run.states[node].may_wait = false;
-                run.settle(ir, vec![node])?;
-            }
-        }
-        erase_dead_symbols(ir, op, has_body)
-    }
-
-    fn with_options(&self, options: &mut PassOptions<'_>) -> Result<Box<dyn Pass>> {
-        Ok(Box::new(Self {
-            simplify: options
-                .pipeline("default-pipeline")?
-                .unwrap_or_else(|| self.simplify.clone()),
-            max_rounds: options.get("max-iterations")?.unwrap_or(self.max_rounds),
-            max_growth: options.get("max-growth")?.unwrap_or(self.max_growth),
-        }))
+        let pipelines = special.chain([&self.default_pipeline]).map(|it| it.prepare(ctx));
+        let pipelines: Vec<_> =
+            pipelines.map(|it| Ok(it?.verify_each(false))).collect::<Result<_>>()?;
+        Ok(BoundPass::new(move |cx, op| inline_all(self, &pipelines, cx, op)))
     }
 }
 
-fn run_on_each<'c>(
-    pipeline: &PassManager,
-    ir: &mut Ir<'c>,
-    mut ops: Vec<Op>,
-    surroundings: &mut Surroundings<'c>,
+fn inline_all<'c>(
+    config: &Inline,
+    pipelines: &[PreparedPipeline<'_, 'c>],
+    cx: &mut PassContext<'_, 'c>,
+    root: Op,
 ) -> Result {
-    ops.retain(|op| op.has_trait::<IsolatedFromAbove>(ir));
-    let job = |ir: &mut Ir<'_>, op, _: &mut String| pipeline.run_with_log(ir, op, &mut |_| {});
-    parallel::run_on_each(ir, &ops, surroundings, &job, &mut |_| {})
+    if !root.has_trait::<HasSymbolTable>(cx) {
+        return Err(root.error(cx, "is not a symbol table, which this pass needs"));
+    }
+    let has_body = |ir: &Ir<'_>, op| body_of(ir, op).is_some();
+    simplify(pipelines, cx, callables(cx, root))?;
+    erase_dead_symbols(cx, root, has_body)?;
+
+    let mut symbols = SymbolTables::new();
+    let graph = CallGraph::new(cx, root, &mut symbols);
+    let states = graph.nodes.iter().map(|node| State {
+        size: node.op.descendants(cx).count(),
+        may_wait: node.is_single_use(cx),
+        ..State::default()
+    });
+    let states: Vec<State<'c>> = states.collect();
+    let for_input = BUDGET_PER_OP * states.iter().map(|state| state.size).sum::<usize>();
+    let budget = config.max_growth.saturating_mul(BUDGET_PER_GROWTH).saturating_add(for_input);
+    let mut run = Run { config, pipelines, symbols, graph, states, budget, inlined: 0 };
+    let mut order: Vec<usize> = (0..run.states.len()).collect();
+    order.sort_by_key(|&node| run.graph.nodes[node].level);
+    let levels = order.chunk_by(|&a, &b| run.graph.nodes[a].level == run.graph.nodes[b].level);
+    for level in levels.map(<[usize]>::to_vec).collect::<Vec<_>>() {
+        run.settle(cx, level)?;
+    }
+    // A caller that has waited, and then could not be inlined itself, catches up.
+    for node in order.into_iter().rev() {
+        if run.states[node].has_waited && !run.states[node].was_inlined {
+            run.states[node].may_wait = false;
+            run.settle(cx, vec![node])?;
+        }
+    }
+    cx.count(Inline::NUM_INLINED, run.inlined);
+    erase_dead_symbols(cx, root, has_body).map(drop)
+}
+
+/// Runs on each callable the first of the pipelines that is for its kind of op.
+fn simplify<'c>(
+    pipelines: &[PreparedPipeline<'_, 'c>],
+    cx: &mut PassContext<'_, 'c>,
+    mut ops: Vec<Op>,
+) -> Result {
+    ops.retain(|op| op.has_trait::<IsolatedFromAbove>(cx));
+    for pipeline in pipelines {
+        let suits =
+            |op: &mut Op| pipeline.anchor.as_ref().is_none_or(|it| it == op.name(cx).as_str());
+        let suited: Vec<Op> = ops.extract_if(.., suits).collect();
+        cx.run_on_each(pipeline, &suited)?;
+    }
+    Ok(())
 }
 
 /// What is known of one node of the graph.
@@ -114,33 +138,38 @@ struct State<'c> {
     was_inlined: bool,
     /// Set once it has settled, if it can be inlined.
     inlinable: Option<Inlinable<'c>>,
+    /// Known once it has been called from another table.
+    refers_to_symbols: Option<bool>,
 }
 
 struct Run<'a, 'c> {
     config: &'a Inline,
-    simplify: PassManager,
-    surroundings: Surroundings<'c>,
+    pipelines: &'a [PreparedPipeline<'a, 'c>],
     symbols: SymbolTables<'c>,
     graph: CallGraph,
     states: Vec<State<'c>>,
+    /// How many more ops may be copied.
+    budget: usize,
+    inlined: usize,
 }
 
 impl<'c> Run<'_, 'c> {
     /// Inlines into nodes of one level, and simplifies them.
-    fn settle(&mut self, ir: &mut Ir<'c>, nodes: Vec<usize>) -> Result {
+    fn settle(&mut self, ir: &mut PassContext<'_, 'c>, nodes: Vec<usize>) -> Result {
         let mut active = nodes.clone();
-        for _ in 0..self.config.max_rounds {
+        for _ in 0..self.config.max_iterations {
             active.retain(|&node| self.inline_into(ir, node));
             if active.is_empty() {
                 break;
             }
             let ops = active.iter().map(|&node| self.graph.nodes[node].op).collect();
-            run_on_each(&self.simplify, ir, ops, &mut self.surroundings)?;
+            simplify(self.pipelines, ir, ops)?;
         }
         for index in nodes {
             let (node, state) = (&self.graph.nodes[index], &mut self.states[index]);
             let growth = node.op.descendants(ir).count().saturating_sub(state.size);
             let is_small = growth <= self.config.max_growth || node.is_single_use(ir);
+            state.refers_to_symbols = None;
             state.inlinable =
                 (is_small && !node.is_recursive).then(|| Inlinable::new(ir, node.op)).flatten();
         }
@@ -149,9 +178,10 @@ impl<'c> Run<'_, 'c> {
 
     /// Returns whether it has inlined anything.
     fn inline_into(&mut self, ir: &mut Ir<'c>, caller: usize) -> bool {
-        let (op, table) = (self.graph.nodes[caller].op, self.graph.nodes[caller].table);
-        let (mut calls, mut ops) = (Vec::<AnyCall<'c>>::new(), op.descendants(ir));
+        let (mut calls, mut size) = (Vec::<AnyCall<'c>>::new(), 0usize);
+        let mut ops = self.graph.nodes[caller].op.descendants(ir);
         while let Some(op) = ops.next() {
+            size += 1;
             calls.extend(op.dyn_cast::<AnyCall<'c>>(ir));
             if op.has_trait::<HasSymbolTable>(ir) {
                 ops.skip_nested();
@@ -160,12 +190,18 @@ impl<'c> Run<'_, 'c> {
         let mut changed = false;
         // From the last call to the first, so that splitting a block moves each op once.
         while let Some(call) = calls.pop() {
-            let Some(callee) = self.callee_of(ir, call, table).filter(|&node| node != caller)
-            else {
+            let Some(callee) = self.callee_of(ir, call).filter(|&node| node != caller) else {
                 continue;
             };
             let State { inlinable: Some(body), height, .. } = self.states[callee] else { continue };
-            if body.refers_to_symbols && self.graph.nodes[callee].table != table {
+            // The last copy takes the place of the callee.
+            let is_moved =
+                self.graph.nodes[callee].is_single_use(ir) && !self.states[callee].was_inlined;
+            let cost = if is_moved { 0 } else { body.size };
+            let threshold = self.config.inlining_threshold.0.saturating_mul(size);
+            let is_too_large =
+                cost > self.budget || (body.size + 1).saturating_mul(100) > threshold;
+            if is_too_large || self.would_change_references(ir, call, callee, body) {
                 continue;
             }
             let state = &mut self.states[caller];
@@ -174,16 +210,30 @@ impl<'c> Run<'_, 'c> {
             } else if body.inline(ir, call, &mut calls).is_some() {
                 state.height = state.height.max(height + 1);
                 self.states[callee].was_inlined = true;
-                changed = true;
+                (self.budget, self.inlined) = (self.budget - cost, self.inlined + 1);
+                (size, changed) = (size + body.size, true);
             }
         }
         changed
     }
 
-    fn callee_of(&mut self, ir: &Ir<'c>, call: AnyCall<'c>, table: Op) -> Option<usize> {
+    fn would_change_references(
+        &mut self,
+        ir: &Ir<'c>,
+        call: AnyCall<'c>,
+        callee: usize,
+        body: Inlinable<'c>,
+    ) -> bool {
+        self.symbols.scope_of(ir, *call) != Some(self.graph.nodes[callee].table)
+            && *self.states[callee]
+                .refers_to_symbols
+                .get_or_insert_with(|| body.refers_to_symbols(ir))
+    }
+
+    fn callee_of(&mut self, ir: &Ir<'c>, call: AnyCall<'c>) -> Option<usize> {
         let Callee::Symbol(name) = call.is_live(ir).then(|| call.call_target(ir))? else {
             return None;
         };
-        self.graph.index.get(&self.symbols.lookup_in(ir, table, name)?).copied()
+        self.graph.index.get(&self.symbols.lookup(ir, call, name)?).copied()
     }
 }

@@ -2,9 +2,13 @@
 
 use crate::Type;
 use crate::builtin::Location;
-use crate::interfaces::{AnyCall, AnyCallable, AnyInliner, Call, Callable, Inliner};
-use crate::ir::{Block, Definition, InsertPoint, Ir, IrMap, Op, Region, Value};
-use crate::op::traits::{GraphRegions, SingleBlock};
+use crate::interfaces::{
+    AnyCall, AnyCallable, AnyInliner, AnyRegionBranch, AnyRegionTerminator, Call, Callable, Inliner,
+};
+use crate::ir::{Block, Definition, InsertPoint, Ir, IrMap, Op, Region, SymbolUses, Value};
+use crate::op::OpName;
+use crate::op::traits::{GraphRegions, IsolatedFromAbove, SingleBlock, Terminator};
+use hashbrown::HashSet;
 
 fn inliner_of<'c>(ir: &Ir<'c>, op: Op) -> Option<AnyInliner<'c>> {
     op.name(ir).def().and(op.name(ir).dialect())?.dyn_cast()
@@ -16,6 +20,27 @@ fn return_of<'c>(ir: &Ir<'c>, block: Block) -> Option<(Op, Vec<Value>)> {
     Some((last, inliner_of(ir, last)?.returned_values(ir, last)?))
 }
 
+/// Whether an op inside `body`, whose blocks end in `exits`, is known not to return from the callee.
+/// A copy of one that did would return from the caller.
+fn stays_inside<'c>(ir: &Ir<'c>, op: Op, body: Region, exits: &HashSet<OpName<'c>>) -> bool {
+    let (Some(inliner), Some(parent)) = (inliner_of(ir, op), op.parent(ir)) else { return false };
+    let may_leave = op.has_trait::<Terminator>(ir) && op.successors(ir).len() == 0
+        || inliner.returned_values(ir, op).is_some();
+    if !may_leave || inliner.is_dead_end(ir, op) || inliner.yields_to_parent(ir, op) {
+        return true;
+    }
+    let is_declared_yield = op.name(ir).declares_parent()
+        || op.isa::<AnyRegionTerminator<'_>>(ir)
+        || parent.isa::<AnyRegionBranch<'_>>(ir)
+        || parent.name(ir).traits().iter().any(|known| {
+            known.implicit_terminator.is_some_and(|name| name(ir.context()) == op.name(ir))
+        });
+    let is_function =
+        |op: Op| op.has_trait::<IsolatedFromAbove>(ir) || op.isa::<AnyCallable<'_>>(ir);
+    let mut around = op.ancestors(ir).skip(1).take_while(|&outer| Some(outer) != body.parent(ir));
+    is_declared_yield && !exits.contains(&op.name(ir)) || around.any(is_function)
+}
+
 /// A callable that can be inlined, as far as that does not depend on the call.
 #[derive(Clone, Copy)]
 pub(super) struct Inlinable<'c> {
@@ -23,17 +48,22 @@ pub(super) struct Inlinable<'c> {
     body: Region,
     /// Whether the body is one block that returns. If not, the caller gets new blocks.
     is_straight: bool,
-    pub(super) refers_to_symbols: bool,
+    /// How many ops the body has.
+    pub(super) size: usize,
 }
 
 impl<'c> Inlinable<'c> {
     pub(super) fn new(ir: &mut Ir<'c>, callee: Op) -> Option<Self> {
         let callee = callee.dyn_cast::<AnyCallable<'c>>(ir)?;
         let body = callee.callable_region(ir)?;
-        let mut refers_to_symbols = false;
+        let (mut size, last_ops) = (0, body.blocks(ir).filter_map(|block| block.last_op(ir)));
+        let exits: HashSet<OpName<'c>> = last_ops.map(|op| op.name(ir)).collect();
         for op in body.descendants(ir) {
             inliner_of(ir, op).filter(|inliner| inliner.can_inline_op(ir, op))?;
-            op.symbol_references(ir, |_| refers_to_symbols = true);
+            let is_nested = op.parent_region(ir) != Some(body);
+            let ends_block = op.next(ir).is_none();
+            (!is_nested && ends_block || stays_inside(ir, op, body, &exits)).then_some(())?;
+            size += 1;
         }
         let returns: Vec<_> = body.blocks(ir).filter_map(|block| return_of(ir, block)).collect();
         let is_straight = body.single_block(ir).is_some() && !returns.is_empty();
@@ -50,12 +80,16 @@ impl<'c> Inlinable<'c> {
                 || return_of(ir, block).is_some()
                 || block.last_op(ir).is_some_and(is_dead_end)
         };
-        body.blocks(ir).all(is_understood).then_some(Self {
-            callee,
-            body,
-            is_straight,
-            refers_to_symbols,
-        })
+        body.blocks(ir).all(is_understood).then_some(Self { callee, body, is_straight, size })
+    }
+
+    /// Whether the body has references, which would name other things in another table.
+    pub(super) fn refers_to_symbols(self, ir: &Ir<'c>) -> bool {
+        let (mut uses, mut refers) = (SymbolUses::default(), false);
+        for op in self.body.descendants(ir) {
+            uses.visit(ir, op, *self.callee, &mut |_| refers = true);
+        }
+        refers
     }
 
     fn suits(self, ir: &Ir<'c>, call: AnyCall<'c>) -> Option<AnyInliner<'c>> {

@@ -1,65 +1,93 @@
-//! Pipelines, and running them.
+//! Pipelines: what runs on which ops, and in what order.
 
-use super::isolate::Surroundings;
-use super::{Instrument, Pass, PassRun, parallel};
-use crate::interfaces::{AnySymbolUser, SymbolUser};
-use crate::ir::{Ir, Op, SymbolTables};
-use crate::op::OpName;
-use crate::op::traits::{HasSymbolTable, IsolatedFromAbove};
-use crate::{Context, Result, ensure};
+use super::runner::Runner;
+use super::{Analyses, Anchor, BoundPass, Instrument, Pass, PassContext, Statistics};
+use crate::ir::{Ir, Op, OpCast};
+use crate::{Context, Result, bail};
 use std::fmt;
 use std::sync::Arc;
-use std::time::Instant;
 
 /// A pipeline: passes that run on one op, and nested pipelines that run on the ops directly in it.
 ///
-/// A nested pipeline runs on a copy of each op, in parallel with the feature `parallel`. There, the
-/// ops around it and the symbols that it refers to have their attributes but not their contents.
-/// If it changes an op, the ids of all that the op holds are new afterwards.
-#[derive(Clone, Default)]
-pub struct PassManager {
+/// A nested pipeline runs on its ops in parallel with the feature `parallel`. Each may read all of
+/// the IR, as it was when the nested pipeline began, and may change its own op's attributes and
+/// contents. Whatever is not erased keeps its id.
+///
+/// It belongs to no context, so it can run on any IR. [`scoped`](Self::scoped) gives one that can
+/// hold the types and patterns of a context, and borrow local state.
+#[derive(Clone)]
+pub struct PassManager<P = Arc<dyn Pass>> {
     /// The name of the ops that it runs on; nothing for any.
-    anchor: Option<String>,
-    steps: Vec<Step>,
-    instruments: Vec<Arc<dyn Instrument>>,
-    skips_verifier: bool,
+    pub(super) anchor: Option<String>,
+    pub(super) steps: Vec<Step<P>>,
+    pub(super) settings: Settings,
 }
+
+/// A [`PassManager`] whose passes may borrow for `'a`, and use the context `'c`.
+pub type ScopedPipeline<'a, 'c> = PassManager<ScopedPass<'a, 'c>>;
+
+/// A [`PassManager`] whose passes have built what they need of a context, such as their patterns.
+pub type PreparedPipeline<'a, 'c> = PassManager<PreparedPass<'a, 'c>>;
 
 #[derive(Clone)]
-enum Step {
-    Pass(Arc<dyn Pass>),
-    Nested(PassManager),
+pub(super) enum Step<P> {
+    Pass(P),
+    Nested(PassManager<P>),
 }
 
-impl PassManager {
-    /// An empty pipeline for any op. When nested, it runs on the ops that are isolated from above.
-    pub fn new() -> Self {
-        Self::default()
-    }
+/// Those of the outermost pipeline count.
+#[derive(Clone, Default)]
+pub(super) struct Settings {
+    pub(super) instruments: Vec<Arc<dyn Instrument>>,
+    pub(super) statistics: Option<Arc<Statistics>>,
+    pub(super) skips_verifier: bool,
+}
 
-    /// An empty pipeline for the ops with this name, such as `func.func`.
-    pub fn on(op_name: &str) -> Self {
-        Self { anchor: Some(op_name.into()), ..Self::default() }
-    }
+/// A pass in a [`ScopedPipeline`].
+pub struct ScopedPass<'a, 'c> {
+    pass: Arc<dyn Pass + 'a>,
+    /// What runs in place of the pass, which then only gives the name.
+    closure: Option<(Anchor<'c>, BoundPass<'a, 'c>)>,
+}
 
-    /// Adds a pass.
-    #[must_use]
-    pub fn pass(self, pass: impl Pass + 'static) -> Self {
-        self.shared_pass(Arc::new(pass))
-    }
+/// A pass in a [`PreparedPipeline`].
+pub struct PreparedPass<'a, 'c> {
+    pub(super) pass: &'a dyn Pass,
+    pub(super) anchor: Anchor<'c>,
+    pub(super) run: BoundPass<'a, 'c>,
+}
 
-    /// Adds a pass that is shared, as those of a [`PassRegistry`](super::PassRegistry) are.
-    #[must_use]
-    pub fn shared_pass(mut self, pass: Arc<dyn Pass>) -> Self {
-        self.steps.push(Step::Pass(pass));
-        self
-    }
+/// What a pipeline can hold.
+pub trait PipelineEntry {
+    /// The pass, for its name and options.
+    fn as_pass(&self) -> &dyn Pass;
+}
 
+impl PipelineEntry for Arc<dyn Pass> {
+    fn as_pass(&self) -> &dyn Pass {
+        &**self
+    }
+}
+
+impl PipelineEntry for ScopedPass<'_, '_> {
+    fn as_pass(&self) -> &dyn Pass {
+        &*self.pass
+    }
+}
+
+impl PipelineEntry for PreparedPass<'_, '_> {
+    fn as_pass(&self) -> &dyn Pass {
+        self.pass
+    }
+}
+
+impl<P> PassManager<P> {
     /// Adds a pipeline for the ops directly inside. Its instruments join those of this one, and
     /// this one decides about verifying.
     #[must_use]
     pub fn nest(mut self, mut nested: Self) -> Self {
-        self.instruments.append(&mut nested.instruments);
+        self.settings.instruments.append(&mut nested.settings.instruments);
+        self.settings.statistics = self.settings.statistics.or(nested.settings.statistics.take());
         self.steps.push(Step::Nested(nested));
         self
     }
@@ -67,181 +95,201 @@ impl PassManager {
     /// Adds an instrument, which sees each run of a pass.
     #[must_use]
     pub fn instrument(mut self, instrument: Arc<dyn Instrument>) -> Self {
-        self.instruments.push(instrument);
+        self.settings.instruments.push(instrument);
+        self
+    }
+
+    /// Sets where the statistics of the passes are added up.
+    #[must_use]
+    pub fn statistics(mut self, statistics: Arc<Statistics>) -> Self {
+        self.settings.statistics = Some(statistics);
         self
     }
 
     /// Sets whether the IR is verified after each pass that has changed it. The default is yes.
     #[must_use]
-    pub fn verify_each(self, verify: bool) -> Self {
-        Self { skips_verifier: !verify, ..self }
+    pub fn verify_each(mut self, verify: bool) -> Self {
+        self.settings.skips_verifier = !verify;
+        self
     }
 
-    /// Runs on a valid op, and stops at the first error. What instruments log goes to standard error.
-    pub fn run(&self, ir: &mut Ir<'_>, op: impl Into<Op>) -> Result {
-        self.run_with_log(ir, op.into(), &mut |text| eprint!("{text}"))
+    fn with(mut self, pass: P) -> Self {
+        self.steps.push(Step::Pass(pass));
+        self
     }
 
-    /// Like [`run`](Self::run), and `log` gets what instruments log, in the order of the IR.
-    pub fn run_with_log(&self, ir: &mut Ir<'_>, op: Op, log: &mut dyn FnMut(&str)) -> Result {
-        if let Some(anchor) = self.anchor.as_ref().filter(|&name| name != op.name(ir).as_str()) {
-            let name = op.name(ir);
-            let message = format_args!(
-                "cannot run a pipeline for '{anchor}': write `{name}({anchor}(...))` to run it on the ops inside"
-            );
-            return Err(op.error(ir, message));
-        }
-        self.check_nested_anchors(ir.context())?;
-        self.run_steps(self, 0, ir, op, log)
-    }
-
-    fn check_nested_anchors(&self, ctx: &Context) -> Result {
-        for step in &self.steps {
-            let Step::Nested(nested) = step else { continue };
-            // A dialect that is not loaded yet may be by an earlier pass.
-            let name = nested.anchor.as_ref().map(|name| OpName::get(ctx, name));
-            if let Some(name) = name.filter(|name| name.dialect().is_some()) {
-                ensure!(
-                    name.is_registered(),
-                    "a pipeline is nested on '{name}', which its dialect does not define"
-                );
-                ensure!(
-                    name.has_trait::<IsolatedFromAbove>(),
-                    "a pipeline is nested on '{name}', which is not isolated from above"
-                );
-            }
-            nested.check_nested_anchors(ctx)?;
-        }
-        Ok(())
-    }
-
-    fn pass_count(&self) -> usize {
-        self.steps.iter().map(Step::pass_count).sum()
-    }
-
-    /// `position` is the number of passes of `top` that come before these.
-    fn run_steps(
-        &self,
-        top: &Self,
-        mut position: usize,
-        ir: &mut Ir<'_>,
-        op: Op,
-        log: &mut dyn FnMut(&str),
-    ) -> Result {
-        for step in &self.steps {
-            match step {
-                Step::Pass(pass) => top.run_pass(&**pass, position, ir, op, log)?,
-                Step::Nested(nested) => nested.run_inside(top, position, ir, op, log)?,
-            }
-            position += step.pass_count();
-        }
-        Ok(())
-    }
-
-    fn run_inside(
-        &self,
-        top: &Self,
-        position: usize,
-        ir: &mut Ir<'_>,
-        parent: Op,
-        log: &mut dyn FnMut(&str),
-    ) -> Result {
-        let is_target = |op: &Op| match &self.anchor {
-            Some(anchor) => op.name(ir).as_str() == anchor,
-            None => op.has_trait::<IsolatedFromAbove>(ir),
-        };
-        let (targets, revision) =
-            (parent.children(ir).filter(is_target).collect::<Vec<_>>(), ir.revision());
-        if let Some(op) = targets.iter().find(|op| !op.has_trait::<IsolatedFromAbove>(ir)) {
-            return Err(op.error(
-                ir,
-                "is not known to be isolated from above, so no pipeline can be nested on it",
-            ));
-        }
-        let job = |ir: &mut Ir<'_>, op, log: &mut String| {
-            self.run_steps(top, position, ir, op, &mut |text| log.push_str(text))
-        };
-        parallel::run_on_each(ir, &targets, &mut Surroundings::default(), &job, log)?;
-        if top.skips_verifier || ir.revision() == revision {
-            return Ok(());
-        }
-        verify_links(ir, parent).map_err(|error| error.note(None, format_args!("after `{self}`")))
-    }
-
-    fn run_pass(
-        &self,
-        pass: &dyn Pass,
-        position: usize,
-        ir: &mut Ir<'_>,
-        op: Op,
-        log: &mut dyn FnMut(&str),
-    ) -> Result {
-        // Some targets have no clock.
-        let start = (!self.instruments.is_empty()).then(Instant::now);
-        let (revision, location) = (ir.revision(), op.location(ir));
-        let mut result = pass.run(ir, op).map_err(|error| error.at(location.position()));
-        let elapsed = start.map(|start| start.elapsed());
-        if !op.is_live(ir) {
-            let message =
-                format_args!("the pass `{}` has erased the op that it ran on", pass.name());
-            return result.and(Err(crate::Error::new(message).at(location.position())));
-        }
-        let changed = ir.revision() != revision;
-        if result.is_ok() && changed && !self.skips_verifier {
-            let name = pass.name();
-            let blame = format_args!("the IR is not valid after the pass `{name}`");
-            result = ir.verify(op).map_err(|error| error.note(None, blame));
-        }
-        if let Some(elapsed) = elapsed {
-            let run = PassRun { pass, position, op, changed, failed: result.is_err(), elapsed };
-            let mut text = String::new();
-            self.instruments.iter().for_each(|each| each.after_pass(ir, &run, &mut text));
-            log(&text);
-        }
-        result
+    fn try_map<'s, Q>(&'s self, convert: &impl Fn(&'s P) -> Result<Q>) -> Result<PassManager<Q>> {
+        let steps = self.steps.iter().map(|step| match step {
+            Step::Pass(pass) => convert(pass).map(Step::Pass),
+            Step::Nested(nested) => nested.try_map(convert).map(Step::Nested),
+        });
+        let (anchor, settings) = (self.anchor.clone(), self.settings.clone());
+        Ok(PassManager { anchor, steps: steps.collect::<Result<_>>()?, settings })
     }
 }
 
-/// Checks what cannot be seen from inside the ops in `parent`, which are valid by themselves.
-fn verify_links(ir: &Ir<'_>, parent: Op) -> Result {
-    crate::op::verify_op(ir, parent)
-        .and_then(|()| crate::op::verify_regions(ir, parent))
-        .map_err(|error| parent.blame(ir, error))?;
-    if !parent.has_trait::<HasSymbolTable>(ir) {
-        return Ok(());
-    }
-    let mut tables = SymbolTables::new();
-    let mut users = parent.descendants(ir).skip(1).filter_map(|op| op.dyn_cast(ir));
-    users.try_for_each(|user: AnySymbolUser<'_>| {
-        user.verify_symbol_uses(ir, &mut tables).map_err(|error| user.blame(ir, error))
-    })
-}
-
-impl Step {
-    fn pass_count(&self) -> usize {
+impl<P> Step<P> {
+    pub(super) fn pass_count(&self) -> usize {
         match self {
             Self::Pass(_) => 1,
-            Self::Nested(nested) => nested.pass_count(),
+            Self::Nested(nested) => nested.steps.iter().map(Self::pass_count).sum(),
         }
     }
 }
 
-/// The text of the pipeline, without the options of its passes.
-impl fmt::Display for PassManager {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}(", self.anchor.as_deref().unwrap_or("any"))?;
+impl Default for PassManager {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl PassManager {
+    /// An empty pipeline for any op. When nested, it runs on the ops that are isolated from above.
+    pub fn new() -> Self {
+        Self { anchor: None, steps: Vec::new(), settings: Settings::default() }
+    }
+
+    /// An empty pipeline for the ops with this name, such as `func.func`.
+    pub fn on(op_name: &str) -> Self {
+        Self { anchor: Some(op_name.into()), ..Self::new() }
+    }
+
+    /// Adds a pass.
+    #[must_use]
+    pub fn pass(self, pass: impl Pass + 'static) -> Self {
+        self.with(Arc::new(pass))
+    }
+
+    /// Adds a pass that is shared, as those of a [`PassRegistry`](super::PassRegistry) are.
+    #[must_use]
+    pub fn shared_pass(self, pass: Arc<dyn Pass>) -> Self {
+        self.with(pass)
+    }
+
+    /// The same pipeline, for passes that borrow local state or belong to one context.
+    pub fn scoped<'a, 'c>(self) -> ScopedPipeline<'a, 'c> {
+        let scoped = self.try_map(&|pass| Ok(ScopedPass { pass: pass.clone(), closure: None }));
+        scoped.expect("no pass is refused")
+    }
+
+    /// Lets each pass build what it needs of a context, for any number of runs.
+    pub fn prepare<'c>(&self, ctx: &'c Context) -> Result<PreparedPipeline<'_, 'c>> {
+        self.try_map(&|pass| PreparedPass::new(&**pass, ctx))
+    }
+
+    /// Runs on a valid op, and stops after the first pass that fails. What passes and instruments
+    /// log goes to standard error.
+    pub fn run(&self, ir: &mut Ir<'_>, op: impl Into<Op>) -> Result {
+        self.prepare(ir.context())?.run(ir, op)
+    }
+
+    /// Like [`run`](Self::run), and `log` gets what is logged, in the order of the IR.
+    pub fn run_with_log(
+        &self,
+        ir: &mut Ir<'_>,
+        op: impl Into<Op>,
+        log: &mut dyn FnMut(&str),
+    ) -> Result {
+        self.prepare(ir.context())?.run_with_log(ir, op, log)
+    }
+}
+
+impl<'a, 'c: 'a> ScopedPipeline<'a, 'c> {
+    /// Adds a pass, which may borrow.
+    #[must_use]
+    pub fn pass(self, pass: impl Pass + 'a) -> Self {
+        self.with(ScopedPass { pass: Arc::new(pass), closure: None })
+    }
+
+    /// Adds a closure as a pass. The type of its op says what it runs on, as for [`Pass::anchor`].
+    #[must_use]
+    pub fn closure<T: OpCast<'c> + 'a>(
+        self,
+        name: &str,
+        run: impl Fn(&mut PassContext<'_, 'c>, T) -> Result + Send + Sync + 'a,
+    ) -> Self {
+        let named = super::from_fn(name, "", |_, _| bail!("this pass runs only in its pipeline"));
+        let run = BoundPass::new(run).untyped();
+        self.with(ScopedPass { pass: Arc::new(named), closure: Some((Anchor::of::<T>(), run)) })
+    }
+
+    /// Lets each pass build what it needs of the context, for any number of runs.
+    pub fn prepare(&self, ctx: &'c Context) -> Result<PreparedPipeline<'_, 'c>> {
+        self.try_map(&|ScopedPass { pass, closure }| match closure {
+            Some((anchor, run)) => {
+                Ok(PreparedPass { pass: &**pass, anchor: *anchor, run: BoundPass::new(&run.0) })
+            }
+            None => PreparedPass::new(&**pass, ctx),
+        })
+    }
+
+    /// Runs on a valid op, and stops after the first pass that fails.
+    pub fn run(&self, ir: &mut Ir<'c>, op: impl Into<Op>) -> Result {
+        self.prepare(ir.context())?.run(ir, op)
+    }
+}
+
+impl<'a, 'c: 'a> PreparedPass<'a, 'c> {
+    fn new(pass: &'a dyn Pass, ctx: &'c Context) -> Result<Self> {
+        let run = crate::diagnostic::in_pass(ctx, pass.name(), || pass.bind(ctx))?;
+        Ok(Self { pass, anchor: pass.anchor(), run })
+    }
+}
+
+impl<'a, 'c: 'a> PreparedPipeline<'a, 'c> {
+    /// A pipeline of one pass, which verifies nothing.
+    pub(crate) fn of_one(pass: &'a dyn Pass, ctx: &'c Context) -> Result<Self> {
+        let empty = Self { anchor: None, steps: Vec::new(), settings: Settings::default() };
+        Ok(empty.with(PreparedPass::new(pass, ctx)?).verify_each(false))
+    }
+
+    /// Runs on a valid op, and stops after the first pass that fails. What passes and instruments
+    /// log goes to standard error.
+    pub fn run(&self, ir: &mut Ir<'c>, op: impl Into<Op>) -> Result {
+        self.run_with_log(ir, op, &mut |text| eprint!("{text}"))
+    }
+
+    /// Like [`run`](Self::run), and `log` gets what is logged, in the order of the IR.
+    pub fn run_with_log(
+        &self,
+        ir: &mut Ir<'c>,
+        op: impl Into<Op>,
+        log: &mut dyn FnMut(&str),
+    ) -> Result {
+        let mut analyses = Analyses::new(ir);
+        Runner::new(self, ir, &mut analyses, log).run(op.into())
+    }
+}
+
+impl<P: PipelineEntry> PassManager<P> {
+    /// The text of the steps, without the anchor around them.
+    pub(super) fn write_steps(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (index, step) in self.steps.iter().enumerate() {
             f.write_str(if index > 0 { "," } else { "" })?;
             match step {
-                Step::Pass(pass) => f.write_str(pass.name())?,
-                Step::Nested(nested) => nested.fmt(f)?,
+                Step::Nested(nested) => fmt::Display::fmt(nested, f)?,
+                Step::Pass(pass) => {
+                    f.write_str(pass.as_pass().name())?;
+                    if f.alternate() {
+                        super::OptionInfo::write_values(&pass.as_pass().options(), f)?;
+                    }
+                }
             }
         }
+        Ok(())
+    }
+}
+
+/// The text of the pipeline. With `{:#}`, it has the options of the passes.
+impl<P: PipelineEntry> fmt::Display for PassManager<P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}(", self.anchor.as_deref().unwrap_or("any"))?;
+        self.write_steps(f)?;
         f.write_str(")")
     }
 }
 
-impl fmt::Debug for PassManager {
+impl<P: PipelineEntry> fmt::Debug for PassManager<P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
     }

@@ -1,4 +1,4 @@
-//! Passes, and pipelines of them.
+//! Passes, pipelines of them, and the analyses that they share.
 //!
 //! ```
 //! use dialekt::pass::{PassRegistry, from_fn};
@@ -16,75 +16,39 @@
 //! # Ok::<(), Error>(())
 //! ```
 
+mod analysis;
 mod call_graph;
 mod canonicalize;
+mod context;
 mod cse;
+mod definition;
 mod inline;
 mod inline_call;
 mod instrument;
-mod isolate;
 mod manager;
+mod option_types;
 mod options;
-mod parallel;
+mod pipeline_text;
 mod registry;
+mod runner;
+mod statistics;
 mod symbol_dce;
 
-pub use canonicalize::Canonicalize;
+pub use analysis::{Analyses, Analysis};
+pub use canonicalize::{Canonicalize, RegionSimplification};
+pub use context::PassContext;
 pub use cse::Cse;
+#[doc(hidden)]
+pub use definition::glue;
+pub use definition::{Anchor, BoundPass, Pass, PreparePass, RunPass, from_fn};
+pub use dialekt_macros::PassOption;
 pub use inline::Inline;
 pub use instrument::*;
-pub use manager::PassManager;
-pub use options::PassOptions;
+pub use manager::{
+    PassManager, PipelineEntry, PreparedPass, PreparedPipeline, ScopedPass, ScopedPipeline,
+};
+pub use option_types::{Limit, PassOption};
+pub use options::{OptionInfo, OptionValue, PassOptions};
 pub use registry::PassRegistry;
+pub use statistics::{Statistic, Statistics};
 pub use symbol_dce::SymbolDce;
-
-use crate::ir::{Ir, Op};
-use crate::{Result, bail};
-
-/// A transformation of an op and all that it holds.
-pub trait Pass: Send + Sync {
-    /// Its name in pipelines and on the command line.
-    fn name(&self) -> &str;
-
-    /// What it does, in a line.
-    fn description(&self) -> &str {
-        ""
-    }
-
-    /// Runs on a valid op, and leaves it valid. It changes nothing outside the op.
-    fn run(&self, ir: &mut Ir<'_>, op: Op) -> Result;
-
-    /// The pass with these options, as in `name{key=value}`. It is called only if there are any.
-    /// An option that it does not ask for is reported as unknown.
-    fn with_options(&self, _options: &mut PassOptions<'_>) -> Result<Box<dyn Pass>> {
-        bail!("`{}` takes no options", self.name())
-    }
-}
-
-/// A pass that calls a function or closure.
-pub fn from_fn<F>(name: &str, description: &str, run: F) -> impl Pass + use<F>
-where
-    F: Fn(&mut Ir<'_>, Op) -> Result + Send + Sync,
-{
-    FnPass { name: name.into(), description: description.into(), run }
-}
-
-struct FnPass<F> {
-    name: String,
-    description: String,
-    run: F,
-}
-
-impl<F: Fn(&mut Ir<'_>, Op) -> Result + Send + Sync> Pass for FnPass<F> {
-    fn name(&self) -> &str {
-        &self.name
-    }
-
-    fn description(&self) -> &str {
-        &self.description
-    }
-
-    fn run(&self, ir: &mut Ir<'_>, op: Op) -> Result {
-        (self.run)(ir, op)
-    }
-}

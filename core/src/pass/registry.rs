@@ -1,6 +1,6 @@
 //! Passes by name, and the text of pipelines.
 
-use super::options::PipelineText;
+use super::pipeline_text::PipelineText;
 use super::{Canonicalize, Cse, Inline, Pass, PassManager, PassOptions, SymbolDce};
 use crate::Result;
 use crate::text::Source;

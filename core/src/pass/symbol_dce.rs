@@ -1,55 +1,46 @@
-use super::Pass;
-use crate::Result;
+use super::{PassContext, RunPass};
 use crate::builtin::SymbolRefAttr;
-use crate::ir::{Ir, Op, SymbolTables, Visibility};
+use crate::ir::{Ir, Op, SymbolTables, SymbolUses, Visibility};
 use crate::op::traits::HasSymbolTable;
+use crate::{Result, pass};
 use hashbrown::{HashMap, HashSet};
-use std::collections::VecDeque;
 
-/// Erases the symbols that cannot be seen from outside, and that nothing live refers to.
-#[derive(Clone, Copy, Debug, Default)]
+/// Erase unused private symbols.
+///
+/// A symbol goes if it cannot be seen from outside, and nothing live refers to it.
+#[pass(statistics(num_erased = "Symbols erased"))]
+#[derive(Clone, Copy, Debug)]
 pub struct SymbolDce;
 
-impl Pass for SymbolDce {
-    fn name(&self) -> &str {
-        "symbol-dce"
-    }
-
-    fn description(&self) -> &str {
-        "Erase unused private symbols"
-    }
-
-    fn run(&self, ir: &mut Ir<'_>, op: Op) -> Result {
-        erase_dead_symbols(ir, op, |_, _| true)
+impl<'c> RunPass<'c> for SymbolDce {
+    fn run_on(&self, cx: &mut PassContext<'_, 'c>, op: Op) -> Result {
+        let erased = erase_dead_symbols(cx, op, |_, _| true)?;
+        cx.count(Self::NUM_ERASED, erased);
+        Ok(())
     }
 }
 
-/// Erases the dead symbols inside `root` among those that `may_erase` picks. The rest count as live.
+/// Erases the dead symbols inside `root` among those that `may_erase` picks, and returns how many
+/// those were. The rest count as live.
 pub(super) fn erase_dead_symbols(
     ir: &mut Ir<'_>,
     root: Op,
     may_erase: fn(&Ir<'_>, Op) -> bool,
-) -> Result {
+) -> Result<usize> {
     if !root.has_trait::<HasSymbolTable>(ir) {
         return Err(root.error(ir, "is not a symbol table, which this pass needs"));
     }
-    let mut search = Search {
-        ir,
-        may_erase,
-        tables: SymbolTables::new(),
-        is_hidden: HashMap::new(),
-        live: HashSet::new(),
-        pending: VecDeque::new(),
-        candidates: Vec::new(),
-    };
+    let (tables, uses, unreached, live, pending, candidates) = Default::default();
+    let mut search = Search { ir, may_erase, tables, uses, unreached, live, pending, candidates };
+    search.follow_references(root, root);
     search.enter_table(root, root.parent(ir).is_none() || hides_its_symbols(ir, root));
-    while let Some((op, table)) = search.pending.pop_front() {
-        search.visit(op, table);
+    while let Some((op, is_hidden)) = search.pending.pop() {
+        search.visit(op, is_hidden);
     }
-    let Search { mut candidates, live, .. } = search;
-    candidates.retain(|symbol| !live.contains(symbol));
-    candidates.into_iter().for_each(|symbol| ir.erase(symbol));
-    Ok(())
+    let Search { mut candidates, unreached, .. } = search;
+    candidates.retain(|symbol| unreached.contains_key(symbol));
+    candidates.iter().for_each(|&symbol| ir.erase(symbol));
+    Ok(candidates.len())
 }
 
 fn hides_its_symbols(ir: &Ir<'_>, table: Op) -> bool {
@@ -60,20 +51,20 @@ struct Search<'a, 'c> {
     ir: &'a Ir<'c>,
     may_erase: fn(&Ir<'_>, Op) -> bool,
     tables: SymbolTables<'c>,
-    /// By table, whether all uses of its symbols are inside the root.
-    is_hidden: HashMap<Op, bool>,
-    live: HashSet<Op>,
-    /// Live ops with the tables that they are in. A table comes before what it holds.
-    pending: VecDeque<(Op, Op)>,
-    /// The symbols that go unless they are found to be live.
+    uses: SymbolUses<'c>,
+    /// The symbols that go unless they are referred to, in the order that they were met.
     candidates: Vec<Op>,
+    /// Those that have not been referred to, with whether their table is hidden.
+    unreached: HashMap<Op, bool>,
+    /// The symbols that have been referred to. Their tables may not have been entered yet.
+    live: HashSet<Op>,
+    /// Live ops, with whether all uses of the symbols of their table are inside the root.
+    pending: Vec<(Op, bool)>,
 }
 
 impl<'c> Search<'_, 'c> {
     fn enter_table(&mut self, table: Op, is_hidden: bool) {
         let ir = self.ir;
-        self.is_hidden.insert(table, is_hidden);
-        table.symbol_references(ir, |reference| self.follow(table, reference));
         for op in table.children(ir) {
             let is_unseen = op.is_symbol(ir)
                 && match op.visibility(ir) {
@@ -81,42 +72,53 @@ impl<'c> Search<'_, 'c> {
                     Visibility::Nested => is_hidden,
                     Visibility::Private => true,
                 };
-            if is_unseen && !op.has_uses(ir) && (self.may_erase)(ir, op) {
+            if is_unseen && !op.has_uses(ir) && !self.live.contains(&op) && (self.may_erase)(ir, op)
+            {
                 self.candidates.push(op);
+                self.unreached.insert(op, is_hidden);
             } else {
-                self.keep(op, table);
+                self.pending.push((op, is_hidden));
             }
         }
     }
 
-    fn keep(&mut self, op: Op, table: Op) {
-        if self.live.insert(op) {
-            self.pending.push_back((op, table));
-        }
-    }
-
-    /// An unregistered op may be a table. Looking its references up outside it can only keep more.
-    fn visit(&mut self, live: Op, table: Op) {
-        let ir = self.ir;
+    fn visit(&mut self, live: Op, is_hidden: bool) {
+        let (ir, mut around) = (self.ir, (None, None));
         let mut ops = live.descendants(ir);
         while let Some(op) = ops.next() {
-            op.symbol_references(ir, |reference| self.follow(table, reference));
+            if around.0 != op.block(ir) {
+                around = (op.block(ir), op.parent(ir).and_then(|it| self.tables.scope_of(ir, it)));
+            }
+            around.1.into_iter().for_each(|scope| self.follow_references(op, scope));
+            // The references on a table may be meant for the symbols in it.
+            if op.might_be_symbol_table(ir) && self.tables.scope_of(ir, op) == Some(op) {
+                self.follow_references(op, op);
+            }
             if op.has_trait::<HasSymbolTable>(ir) {
                 ops.skip_nested();
-                self.enter_table(op, self.is_hidden[&table] || hides_its_symbols(ir, op));
+                self.enter_table(op, is_hidden || hides_its_symbols(ir, op));
             }
         }
     }
 
-    fn follow(&mut self, mut table: Op, reference: SymbolRefAttr<'c>) {
-        let ir = self.ir;
+    /// An unregistered op may be a table or not, so what a reference would name either way is kept.
+    fn follow_references(&mut self, op: Op, scope: Op) {
+        let (ir, mut references) = (self.ir, Vec::new());
+        self.uses.visit(ir, op, scope, &mut |reference| references.push(reference));
+        let mut next = Some(scope).filter(|_| !references.is_empty());
+        while let Some(scope) = next {
+            references.iter().for_each(|&reference| self.keep_path(scope, reference));
+            next = self.tables.outer_scope(ir, scope);
+        }
+    }
+
+    fn keep_path(&mut self, mut scope: Op, reference: SymbolRefAttr<'c>) {
         for &name in [reference.root()].iter().chain(reference.nested()) {
-            let found = table
-                .has_trait::<HasSymbolTable>(ir)
-                .then(|| self.tables.table(ir, table).lookup(ir, name));
-            let Some(symbol) = found.flatten() else { return };
-            self.keep(symbol, table);
-            table = symbol;
+            let Some(symbol) = self.tables.find(self.ir, scope, name) else { return };
+            self.live.insert(symbol);
+            self.pending
+                .extend(self.unreached.remove(&symbol).map(|is_hidden| (symbol, is_hidden)));
+            scope = symbol;
         }
     }
 }

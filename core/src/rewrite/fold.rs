@@ -1,10 +1,12 @@
 //! Running folds, and making ops for their constants.
 
-use crate::ir::{Builder, Ir, Op, Value};
+use crate::ir::{Builder, Ir, IrMap, Op, Value};
 use crate::op::traits::ConstantLike;
 use crate::op::{FoldResult, Folded};
 use crate::{Attribute, Type, interface};
+use hashbrown::HashMap;
 use smallvec::SmallVec;
+use std::panic::{self, AssertUnwindSafe};
 
 /// A dialect that folds those of its ops whose own folds and traits find nothing.
 #[interface(dialect)]
@@ -21,23 +23,73 @@ pub trait FallbackFold<'c> {
 impl<'c> Ir<'c> {
     /// Runs an op's fold, then those of its traits, then its dialect's, until one finds something.
     /// The op may be changed in place; replacing it is left to the caller.
+    #[inline]
     pub fn fold(&mut self, op: impl Into<Op>) -> Option<Folded<'c>> {
-        let op: Op = op.into();
-        let mut constants = SmallVec::<[Option<Attribute<'c>>; 4]>::new();
+        let op = op.into();
+        self.run_folds(op, &self.constant_operands(op))
+    }
+
+    fn constant_operands(&self, op: Op) -> SmallVec<[Option<Attribute<'c>>; 4]> {
+        let mut constants = SmallVec::new();
         for operand in op.operands(self) {
             constants.push(operand.constant(self));
         }
-        self.fold_with(op, &constants)
+        constants
     }
 
-    /// Like [`fold`](Self::fold), with the operands taken to have these values.
+    /// What an op would fold to. It is not edited: see [`fold_with`](Self::fold_with).
+    pub fn would_fold(&mut self, op: impl Into<Op>) -> Option<Folded<'c>> {
+        let op = op.into();
+        self.fold_with(op, &self.constant_operands(op))
+    }
+
+    /// What an op would fold to if its operands had these values. The IR stays as it is, with its
+    /// revision, and listeners learn of nothing. [`Folded::InPlace`] means that the op would be
+    /// changed, and would then stay.
+    ///
+    /// # Panics
+    /// Unless there is a constant, or none, for each operand.
+    #[track_caller]
     pub fn fold_with(
         &mut self,
         op: impl Into<Op>,
         constants: &[Option<Attribute<'c>>],
     ) -> Option<Folded<'c>> {
-        let op: Op = op.into();
+        let op = op.into();
         assert_eq!(constants.len(), op.operands(self).len(), "each operand has a constant or none");
+        let (checkpoint, point) = (self.checkpoint(), self.builder_before(op).point());
+        let copy = self.clone_op(op, point, &mut IrMap::new());
+        let folded = panic::catch_unwind(AssertUnwindSafe(|| self.fold_copy(op, copy, constants)));
+        self.erase(copy);
+        self.forget_changes_since(checkpoint);
+        folded.unwrap_or_else(|payload| panic::resume_unwind(payload))
+    }
+
+    /// Follows up what folds do in place, such as moving a constant to the right.
+    fn fold_copy(
+        &mut self,
+        op: Op,
+        copy: Op,
+        given: &[Option<Attribute<'c>>],
+    ) -> Option<Folded<'c>> {
+        const MAX_FOLDS_IN_PLACE: usize = 8;
+        let mut folded = self.run_folds(copy, given)?;
+        for _ in 0..MAX_FOLDS_IN_PLACE {
+            if folded != Folded::InPlace {
+                break;
+            }
+            let known = op.operands(self).zip(given).filter_map(|(value, &it)| Some((value, it?)));
+            let known: HashMap<Value, Attribute<'c>> = known.collect();
+            let constant =
+                |value: Value| known.get(&value).copied().or_else(|| value.constant(self));
+            let constants: Vec<_> = copy.operands(self).map(constant).collect();
+            let Some(next) = self.run_folds(copy, &constants) else { break };
+            folded = next;
+        }
+        Some(folded)
+    }
+
+    fn run_folds(&mut self, op: Op, constants: &[Option<Attribute<'c>>]) -> Option<Folded<'c>> {
         let name = op.name(self);
         let hooks = name
             .def()
@@ -46,7 +98,9 @@ impl<'c> Ir<'c> {
             .chain(name.trait_folds().iter().copied());
         let folded = { hooks }.find_map(|fold| fold(self, op, constants));
         let folded = folded.or_else(|| {
-            name.dialect()?.dyn_cast::<AnyFallbackFold<'c>>()?.fold_op(self, op, constants)
+            // A dialect that folds what it can evaluate would make its constants anew for ever.
+            let dialect = name.dialect().filter(|_| !name.has_trait::<ConstantLike>())?;
+            dialect.dyn_cast::<AnyFallbackFold<'c>>()?.fold_op(self, op, constants)
         })?;
         let Folded::Results(results) = &folded else { return Some(folded) };
         assert_eq!(
@@ -56,15 +110,16 @@ impl<'c> Ir<'c> {
         );
         // Only unreachable code and graph regions have cycles, in which an op can fold to itself.
         let is_own = |result: &FoldResult<'c>| matches!(result, FoldResult::Value(value) if value.defining_op(self) == Some(op));
-        (!results.iter().any(is_own)).then_some(folded)
+        let is_same_constant = |constant| results[0] == FoldResult::Constant(constant);
+        let changes_nothing = results.iter().any(is_own)
+            || name.has_trait::<ConstantLike>()
+                && op.constant_value(self).is_some_and(is_same_constant);
+        (!changes_nothing).then_some(folded)
     }
 
     /// Folds an op and replaces it by what that gives. Returns whether anything changed.
     pub fn fold_and_replace(&mut self, op: impl Into<Op>) -> bool {
         let op: Op = op.into();
-        if op.has_trait::<ConstantLike>(self) {
-            return false;
-        }
         match self.fold(op) {
             None => false,
             Some(Folded::InPlace) => true,
@@ -126,8 +181,7 @@ impl<'c> Builder<'_, 'c> {
     /// The results of an op that has just been built, or what it folds to, in which case it is erased.
     pub fn folded(&mut self, op: impl Into<Op>) -> SmallVec<[Value; 2]> {
         let op = op.into();
-        if !op.has_trait::<ConstantLike>(self)
-            && let Some(Folded::Results(results)) = self.fold(op)
+        if let Some(Folded::Results(results)) = self.fold(op)
             && let Some(values) = self.builder_before(op).materialize_results(op, &results)
         {
             self.replace_op(op, &values);

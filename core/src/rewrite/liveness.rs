@@ -1,10 +1,17 @@
 //! Finds the ops and values that effects depend on.
 
+use super::scope::Scope;
 use crate::interfaces::{AnyBranch, Branch};
 use crate::ir::{Definition, Ir, Op, Value};
 use crate::op::traits::{NoMemoryEffect, RecursiveMemoryEffects};
-use crate::sparse_map::SparseMap;
+use crate::sparse_map::SparseVec;
 use smallvec::SmallVec;
+
+#[derive(Clone, Copy, Default)]
+struct OpMarks {
+    is_live: bool,
+    has_effect: bool,
+}
 
 #[derive(Clone, Copy, Default)]
 struct Marks {
@@ -14,39 +21,35 @@ struct Marks {
 }
 
 /// Everything is dead until an op that has to stay is found to need it.
+#[derive(Default)]
 pub(super) struct Liveness {
-    ops: Vec<bool>,
-    values: Vec<Marks>,
+    ops: SparseVec<OpMarks>,
+    values: SparseVec<Marks>,
     /// Live values whose definitions the sweep has passed.
     pending: Vec<Value>,
     /// By the index of a block argument, the last of what branches pass to it.
-    last_incoming: SparseMap,
+    last_incoming: SparseVec<Option<u32>>,
     /// Each passed value, with the one before it to the same argument.
     incoming: Vec<(Value, Option<u32>)>,
 }
 
 impl Liveness {
-    pub(super) fn of(ir: &Ir<'_>, root: Op) -> Self {
-        let (ops, values) = (vec![false; ir.op_limit()], vec![Marks::default(); ir.value_limit()]);
-        let (pending, last_incoming, incoming) = Default::default();
-        let mut live = Self { ops, values, pending, last_incoming, incoming };
-        live.ops[root.index()] = true;
-        // Effects are passed upwards, so that no op is asked again for each op around it.
-        let (mut has_effect, mut effects) = (vec![false; ir.op_limit()], Vec::new());
-        has_effect[root.index()] = true;
-        let mut inside = Vec::new();
-        for op in root.descendants(ir).skip(1) {
+    pub(super) fn of(ir: &Ir<'_>, scope: &Scope) -> Self {
+        let (mut live, mut effects, mut inside) = (Self::default(), Vec::new(), Vec::new());
+        live.ops.replace(scope.root.index(), OpMarks { is_live: true, has_effect: true });
+        for op in scope.ops(ir).skip(1) {
             inside.push(op);
-            defined_at(ir, op, |value| live.values[value.index()].is_ahead = true);
+            defined_at(ir, op, |value| live.values.get_mut(value.index()).is_ahead = true);
             if op.is_structural(ir) {
                 live.keep_op(ir, op);
             }
             effects.clear();
             let is_harmless = op.has_trait::<NoMemoryEffect>(ir) && !op.may_not_end(ir)
                 || op.own_effects(ir, &mut effects) && op.leaves_no_trace(ir, &effects);
+            // Effects are passed upwards, so that no op is asked again for each op around it.
             let mut holder = Some(op).filter(|_| !is_harmless);
-            while let Some(op) = holder.filter(|op| !has_effect[op.index()]) {
-                has_effect[op.index()] = true;
+            while let Some(op) = holder.filter(|op| !live.ops.get(op.index()).has_effect) {
+                live.ops.get_mut(op.index()).has_effect = true;
                 live.keep_op(ir, op);
                 holder =
                     op.parent(ir).filter(|outer| outer.has_trait::<RecursiveMemoryEffects>(ir));
@@ -55,7 +58,7 @@ impl Liveness {
         // Uses mostly follow definitions, so going backwards finds nearly all in the order of memory.
         for &op in inside.iter().rev() {
             defined_at(ir, op, |value| {
-                live.values[value.index()].is_ahead = false;
+                live.values.get_mut(value.index()).is_ahead = false;
                 if live.has_value(value) {
                     live.keep_sources(ir, value);
                 }
@@ -69,17 +72,17 @@ impl Liveness {
 
     #[inline]
     pub(super) fn has_op(&self, op: Op) -> bool {
-        self.ops[op.index()]
+        self.ops.get(op.index()).is_live
     }
 
     #[inline]
     pub(super) fn has_value(&self, value: Value) -> bool {
-        self.values[value.index()].is_live
+        self.values.get(value.index()).is_live
     }
 
     #[inline]
     fn keep(&mut self, value: Value) {
-        let marks = &mut self.values[value.index()];
+        let marks = self.values.get_mut(value.index());
         if !std::mem::replace(&mut marks.is_live, true) && !marks.is_ahead {
             self.pending.push(value);
         }
@@ -99,7 +102,7 @@ impl Liveness {
 
     #[inline]
     fn keep_op(&mut self, ir: &Ir<'_>, op: Op) {
-        if std::mem::replace(&mut self.ops[op.index()], true) {
+        if std::mem::replace(&mut self.ops.get_mut(op.index()).is_live, true) {
             return;
         }
         match (op.successors(ir).len() > 0).then(|| op.dyn_cast::<AnyBranch<'_>>(ir)).flatten() {
@@ -119,8 +122,8 @@ impl Liveness {
         {
             for (passed, argument) in operands.zip(successor.arguments(ir)) {
                 passed_on.push(passed);
-                self.incoming.push((passed, self.last_incoming.get(argument.index())));
-                self.last_incoming.insert(argument.index(), self.incoming.len() as u32 - 1);
+                let place = Some(self.incoming.len() as u32);
+                self.incoming.push((passed, self.last_incoming.replace(argument.index(), place)));
             }
         }
         let mut operands: SmallVec<[Value; 4]> = branch.operands(ir).collect();

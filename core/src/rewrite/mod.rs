@@ -1,18 +1,26 @@
 //! Folding, and rewriting with patterns.
 
+mod blocks;
 mod constants;
 mod fold;
 mod greedy;
 mod liveness;
+mod pattern_index;
 mod patterns;
 mod region_inputs;
 mod regions;
 pub mod rule;
+mod scope;
+mod trace;
+mod worklist;
 
 pub use fold::{AnyFallbackFold, FallbackFold};
 pub use greedy::{Greedy, Outcome};
+pub(crate) use pattern_index::{PatternIndex, PatternName};
 pub use patterns::Patterns;
 pub use region_inputs::simplify_region_inputs;
+pub(crate) use trace::Trace;
+pub(crate) use worklist::Worklist;
 
 /// What a pattern edits with: a [`Builder`](crate::ir::Builder) just before the matched op.
 /// The driver notices every edit, whichever method makes it.

@@ -1,33 +1,17 @@
 use super::Rewriter;
+use super::pattern_index::{Kind, PatternIndex, PatternName};
 use crate::ir::{Op, OpCast};
-use crate::op::OpDef;
-use hashbrown::HashMap;
-use std::cmp::Reverse;
+use crate::op::OpName;
 use std::sync::Arc;
 
 type Apply<'c> = dyn Fn(Op, &mut Rewriter<'_, 'c>) -> Option<()> + Send + Sync + 'c;
-
-#[derive(Clone)]
-pub(super) struct Pattern<'c> {
-    pub(super) name: &'static str,
-    benefit: u32,
-    pub(super) apply: Arc<Apply<'c>>,
-}
 
 /// A set of rewrite patterns.
 ///
 /// A pattern is a function or closure of a typed op, an interface handle or a plain [`Op`], and a
 /// [`Rewriter`] just before that op. It returns `None` if it does not apply, so `?` does the matching.
 #[derive(Clone, Default)]
-pub struct Patterns<'c> {
-    /// Those for any op, and for each kind of op its own together with those, best first.
-    general: Vec<Pattern<'c>>,
-    by_kind: HashMap<usize, Vec<Pattern<'c>>>,
-}
-
-fn address(def: &OpDef) -> usize {
-    std::ptr::from_ref(def).addr()
-}
+pub struct Patterns<'c>(pub(super) PatternIndex<'c, Apply<'c>>);
 
 impl<'c> Patterns<'c> {
     /// No patterns.
@@ -48,28 +32,26 @@ impl<'c> Patterns<'c> {
     where
         F: Fn(T, &mut Rewriter<'_, 'c>) -> Option<()> + Send + Sync + 'c,
     {
-        let apply = Arc::new(move |op: Op, rewriter: &mut Rewriter<'_, 'c>| {
-            pattern(op.dyn_cast(rewriter)?, rewriter)
-        });
-        self.insert(T::KIND, Pattern { name: std::any::type_name::<F>(), benefit, apply })
-    }
-
-    fn insert(&mut self, kind: Option<&OpDef>, pattern: Pattern<'c>) -> &mut Self {
-        let add = |list: &mut Vec<Pattern<'c>>| {
-            list.push(pattern.clone());
-            list.sort_by_key(|pattern| Reverse(pattern.benefit));
-        };
-        match kind {
-            Some(def) => {
-                add(self.by_kind.entry(address(def)).or_insert_with(|| self.general.clone()))
-            }
-            None => self.by_kind.values_mut().chain([&mut self.general]).for_each(add),
-        }
+        let apply: Arc<Apply<'c>> =
+            Arc::new(move |op, rewriter| pattern(op.dyn_cast(rewriter)?, rewriter));
+        self.0.insert_for::<T, F>(benefit, apply);
         self
     }
 
-    #[inline]
-    pub(super) fn for_kind(&self, def: Option<&OpDef>) -> &[Pattern<'c>] {
-        def.and_then(|def| self.by_kind.get(&address(def))).unwrap_or(&self.general)
+    /// Adds a pattern that was made at run time, for the ops with the name `root` or for all.
+    pub fn add_named(
+        &mut self,
+        name: &str,
+        root: Option<OpName<'c>>,
+        benefit: u32,
+        pattern: impl Fn(Op, &mut Rewriter<'_, 'c>) -> Option<()> + Send + Sync + 'c,
+    ) -> &mut Self {
+        // Ops that are defined at run time may share a definition.
+        let apply: Arc<Apply<'c>> = Arc::new(move |op, rewriter| {
+            root.is_none_or(|root| root == op.name(rewriter)).then(|| pattern(op, rewriter))?
+        });
+        let name = PatternName::Given(name.to_owned().into());
+        self.0.insert(root.map(Kind::of), name, benefit, apply);
+        self
     }
 }

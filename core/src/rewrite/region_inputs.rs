@@ -53,6 +53,14 @@ impl Origin {
     }
 }
 
+/// What can go together.
+#[derive(Default)]
+struct Unused {
+    inputs: HashSet<Value>,
+    operands: HashSet<Use>,
+    ops: Vec<Op>,
+}
+
 struct Flow {
     op: Op,
     inputs: Vec<Input>,
@@ -127,43 +135,88 @@ impl Flow {
         self.inputs.iter().map(original).collect()
     }
 
-    /// Whether each input has to stay: it is used, or shares an operand with one that has to.
-    fn needed(&self, ir: &Ir<'_>) -> Vec<bool> {
-        let mut needed: Vec<bool> =
-            self.inputs.iter().map(|input| input.value.has_uses(ir)).collect();
-        if !needed.contains(&false) {
-            return needed;
-        }
+    /// The inputs that share an operand with another, directly or not, stay or go together.
+    fn tied_groups(&self) -> Vec<SmallVec<[usize; 2]>> {
         let mut receivers: HashMap<Use, SmallVec<[usize; 2]>> = HashMap::new();
         for (position, input) in self.inputs.iter().enumerate() {
-            input
-                .sources
-                .iter()
-                .for_each(|&source| receivers.entry(source).or_default().push(position));
+            for &source in &input.sources {
+                receivers.entry(source).or_default().push(position);
+            }
         }
-        let mut pending: Vec<usize> = (0..needed.len()).filter(|&at| needed[at]).collect();
-        while let Some(position) = pending.pop() {
-            let sources = self.inputs[position].sources.iter();
-            let tied = sources.filter_map(|source| receivers.remove(source)).flatten();
-            pending.extend(tied.filter(|&other| !std::mem::replace(&mut needed[other], true)));
+        let mut is_new = vec![true; self.inputs.len()];
+        let group_of = |first: usize| {
+            std::mem::take(&mut is_new[first]).then(|| {
+                let (mut group, mut next) = (SmallVec::<[usize; 2]>::from_slice(&[first]), 0);
+                while let Some(&member) = group.get(next) {
+                    let sources = self.inputs[member].sources.iter();
+                    let tied = sources.filter_map(|source| receivers.remove(source)).flatten();
+                    group.extend(tied.filter(|&other| std::mem::take(&mut is_new[other])));
+                    next += 1;
+                }
+                group
+            })
+        };
+        (0..self.inputs.len()).filter_map(group_of).collect()
+    }
+
+    /// Finds the unused inputs, and those that are unused once these and the ops that only they need
+    /// have gone. Removing one at a time would rebuild the op for each link of a chain.
+    fn unused(&self, ir: &Ir<'_>) -> Unused {
+        let mut unused = Unused::default();
+        if self.inputs.iter().all(|input| input.value.has_uses(ir)) {
+            return unused;
         }
-        needed
+        let groups = self.tied_groups();
+        let mut group_of = vec![0; self.inputs.len()];
+        for (group, members) in groups.iter().enumerate() {
+            members.iter().for_each(|&member| group_of[member] = group);
+        }
+        let mut used_members: Vec<usize> = groups.iter().map(SmallVec::len).collect();
+        let mut uses_left: HashMap<Value, usize> = HashMap::new();
+        let values = self.inputs.iter().map(|input| input.value);
+        let mut without_uses: Vec<Value> = values.filter(|value| !value.has_uses(ir)).collect();
+        let is_inside =
+            |value: Value| value.block(ir).and_then(|at| at.parent(ir)) == Some(self.op);
+        let mut released = Vec::new();
+        while let Some(value) = without_uses.pop() {
+            if let Some(group) = self.positions.get(&value).map(|&position| group_of[position]) {
+                used_members[group] -= 1;
+                for &member in groups[group].iter().filter(|_| used_members[group] == 0) {
+                    let Input { value, sources, .. } = &self.inputs[member];
+                    unused.inputs.insert(*value);
+                    let sources = sources.iter().filter(|&&source| unused.operands.insert(source));
+                    released.extend(sources.map(|source| source.op.operand(ir, source.index)));
+                }
+            } else if let Some(op) = value.defining_op(ir)
+                && op.results(ir).len() == 1
+                && op.regions(ir).is_empty()
+                && op.is_removable(ir)
+            {
+                unused.ops.push(op);
+                released.extend(op.operands(ir));
+            }
+            for value in released.drain(..).filter(|&value| is_inside(value)) {
+                let left = uses_left.entry(value).or_insert_with(|| value.uses(ir).count());
+                *left -= 1;
+                without_uses.extend((*left == 0).then_some(value));
+            }
+        }
+        unused
     }
 
     fn remove_unused(&self, rewriter: &mut Rewriter<'_, '_>) -> bool {
-        let needed = self.needed(rewriter);
         let has_result_groups =
             self.op.name(rewriter).def().is_some_and(|def| def.result_segments.is_some());
-        if has_result_groups || !needed.contains(&false) {
+        let Unused { inputs, operands, ops } = self.unused(rewriter);
+        if has_result_groups || inputs.is_empty() {
             return false;
         }
-        let unused = self.inputs.iter().zip(&needed).filter(|(_, needed)| !**needed);
-        let sources = unused.flat_map(|(input, _)| input.sources.iter().copied());
-        let (dropped, mut trimmed) = (sources.clone().collect(), HashSet::new());
-        for source in sources.filter(|source| trimmed.insert(source.op)) {
-            remove_operands(rewriter, source.op, &dropped);
-        }
-        let is_unused = |value: Value| self.positions.get(&value).is_some_and(|&at| !needed[at]);
+        let mut users: Vec<Op> = operands.iter().map(|source| source.op).collect();
+        users.sort_unstable();
+        users.dedup();
+        users.into_iter().for_each(|user| remove_operands(rewriter, user, &operands));
+        rewriter.erase_all(&ops, &[]);
+        let is_unused = |value: Value| inputs.contains(&value);
         for region in self.op.regions(rewriter).to_vec() {
             let Some(entry) = region.entry(rewriter) else { continue };
             let arguments = entry.arguments(rewriter).to_vec();

@@ -1,35 +1,30 @@
 //! Removes what no path reaches and what no effect depends on.
 
 use super::liveness::Liveness;
+use super::scope::Scope;
 use crate::interfaces::{AnyBranch, Branch};
 use crate::ir::{Block, Ir, Op, Region, Value};
+use crate::sparse_map::SparseVec;
 
 impl Ir<'_> {
     /// Erases unreachable blocks, dead block arguments and dead ops, cycles of them included,
     /// inside `root`. Returns whether it found any.
     pub fn simplify_regions(&mut self, root: impl Into<Op>) -> bool {
-        let root: Op = root.into();
-        self.erase_unreachable_blocks(root) | self.erase_dead_code(root)
+        let scope = &Scope::new(root.into());
+        self.erase_unreachable_blocks(scope.root) | self.erase_dead_code(scope)
     }
 
     /// Erases the blocks inside `root` that no path leads to. Returns whether it found any.
     pub fn erase_unreachable_blocks(&mut self, root: impl Into<Op>) -> bool {
-        let root: Op = root.into();
-        self.keep_ranked_blocks(root, &mut Ranks::default())
+        let scope = &Scope::new(root.into());
+        self.keep_ranked_blocks(scope, &mut Ranks::default())
     }
 
     /// [`erase_unreachable_blocks`](Self::erase_unreachable_blocks), which ranks the others.
-    pub(super) fn keep_ranked_blocks(&mut self, root: Op, ranks: &mut Ranks) -> bool {
+    pub(super) fn keep_ranked_blocks(&mut self, scope: &Scope, ranks: &mut Ranks) -> bool {
         ranks.0.clear();
-        let has_branches = |region: &Region| region.entry(self) != region.last_block(self);
-        let regions: Vec<Region> = root
-            .descendants(self)
-            .flat_map(|op| op.regions(self))
-            .copied()
-            .filter(has_branches)
-            .collect();
         let mut changed = false;
-        for region in regions {
+        for region in scope.branching_regions(self) {
             if !region.is_live(self) {
                 continue;
             }
@@ -42,13 +37,13 @@ impl Ir<'_> {
         changed
     }
 
-    pub(super) fn erase_dead_code(&mut self, root: Op) -> bool {
-        let live = Liveness::of(self, root);
+    pub(super) fn erase_dead_code(&mut self, scope: &Scope) -> bool {
+        let live = Liveness::of(self, scope);
         let (mut dead_ops, mut branches, mut blocks) = (Vec::new(), Vec::new(), Vec::new());
         let has_dead_argument = |block: Block| {
             !block.is_entry(self) && block.arguments(self).any(|value| !live.has_value(value))
         };
-        let mut ops = root.descendants(self);
+        let mut ops = scope.ops(self);
         while let Some(op) = ops.next() {
             if !live.has_op(op) {
                 dead_ops.push(op);
@@ -56,21 +51,23 @@ impl Ir<'_> {
                 continue;
             }
             blocks.extend(
-                op.regions(self)
+                scope
+                    .regions(self, op)
                     .iter()
                     .flat_map(|region| region.blocks(self))
                     .filter(|&block| has_dead_argument(block)),
             );
-            if op != root && op.successors(self).len() > 0 {
+            if op != scope.root && op.successors(self).len() > 0 {
                 branches.push(op);
             }
         }
         if blocks.is_empty() {
             branches.clear();
         }
-        let mut is_trimmed = vec![false; self.block_limit()];
-        blocks.iter().for_each(|block| is_trimmed[block.index()] = true);
-        branches.retain(|&branch| branch.successors(self).any(|block| is_trimmed[block.index()]));
+        let mut is_trimmed = SparseVec::default();
+        blocks.iter().for_each(|block| _ = is_trimmed.replace(block.index(), true));
+        branches
+            .retain(|&branch| branch.successors(self).any(|block| is_trimmed.get(block.index())));
         for branch in branches {
             let branch = branch.cast::<AnyBranch<'_>>(self);
             let live_operands =
@@ -102,26 +99,25 @@ impl Ir<'_> {
 /// By block index, a reachable block and its place in post-order: only an edge that closes a cycle
 /// leads to a rank that is not lower.
 #[derive(Default)]
-pub(super) struct Ranks(Vec<Option<(Block, u32)>>);
+pub(super) struct Ranks(SparseVec<Option<(Block, u32)>>);
 
 impl Ranks {
     fn of(&self, block: Block) -> Option<u32> {
-        let (ranked, rank) = (*self.0.get(block.index())?)?;
+        let (ranked, rank) = self.0.get(block.index())?;
         (ranked == block).then_some(rank)
     }
 
     fn number(&mut self, ir: &Ir<'_>, region: Region) {
-        self.0.resize(ir.block_limit(), None);
         let (mut path, mut next, mut rank) = (Vec::new(), region.entry(ir), 0);
         loop {
             if let Some(block) = next {
-                self.0[block.index()] = Some((block, 0));
+                self.0.replace(block.index(), Some((block, 0)));
                 path.push((block, block.successors(ir)));
             }
             let Some((block, successors)) = path.last_mut() else { return };
             next = successors.find(|&successor| self.of(successor).is_none());
             if next.is_none() {
-                self.0[block.index()] = Some((*block, rank));
+                self.0.replace(block.index(), Some((*block, rank)));
                 rank += 1;
                 path.pop();
             }

@@ -28,7 +28,7 @@ proptest! {
         let ir = &mut Ir::new(&ctx);
         let module = ir.parse(&format!("\"graph\"() ({{ {} }}) : () -> ()", blocks.collect::<String>())).unwrap();
         let blocks: Vec<Block> = find(ir, module, "graph").region(ir, 0).blocks(ir).collect();
-        let mut dominance = Dominance::new();
+        let dominance = Dominance::new();
         for (a, &dominator) in blocks.iter().enumerate() {
             prop_assert_eq!(dominance.is_reachable(ir, dominator), reachable(&edges, None)[a]);
             for (&block, escapes) in blocks.iter().zip(reachable(&edges, Some(a))) {
@@ -44,7 +44,7 @@ fn values_reach_into_nested_regions_but_not_out() {
     let ir = &mut Ir::new(&ctx);
     let module = ir.parse(NEST).unwrap();
     let op = |name| find(ir, module, name);
-    let (mut dominance, c) = (Dominance::new(), op("c").result(ir, 0));
+    let (dominance, c) = (Dominance::new(), op("c").result(ir, 0));
     let reaches = ["c", "d", "f", "g", "h"].map(|name| dominance.value_dominates(ir, c, op(name)));
     assert_eq!(reaches, [false, true, true, false, false]);
 }

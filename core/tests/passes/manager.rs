@@ -65,9 +65,9 @@ fn anchors_are_checked() {
 }
 
 #[test]
-fn an_anchor_of_a_dialect_that_is_not_loaded_selects_nothing_that_it_can_run_on() {
-    turns("u.func(cse)", THREE, THREE);
+fn an_anchor_of_a_dialect_that_is_not_loaded_is_an_error() {
     let pipeline = PassRegistry::new().pipeline("any(u.func(cse))").unwrap();
+    fails_with(run(&pipeline, THREE).1, "nested on 'u.func', but no dialect `u` is loaded");
     fails_with(run(&pipeline, r#""u.func"() ({}) : () -> ()"#).1, "not known to be isolated");
 }
 
@@ -82,7 +82,7 @@ fn a_failure_leaves_its_op_and_the_later_ones_as_they_were() {
     });
     let (text, result) = run(&pipeline, THREE);
     assert_eq!(text, normal(&THREE.replacen("i32) {", "i32) attributes {t.seen = true} {", 1)));
-    let message = "3:26: error: 't.use' op ends a block but is no terminator\n\
+    let message = "3:26: error: 't.use' op ends a block with no terminator\n\
                    note: the IR is not valid after the pass `mine`";
     fails_with(result, message);
 }

@@ -34,7 +34,7 @@ fn bad_text_gets_a_located_error() {
         ("any(inline{default-pipeline=cse,x})", "1:33: error: there is no pass `x`"),
         (
             "any(canonicalize{region-simplify})",
-            "error: `region-simplify` must be one of normal, disabled",
+            "error: `region-simplify` must be one of disabled, normal, aggressive",
         ),
     ] {
         fails_with(PassRegistry::new().pipeline(text), message);

@@ -1,0 +1,52 @@
+//! What passes count.
+
+use super::Pass;
+use parking_lot::Mutex;
+use std::collections::BTreeMap;
+use std::fmt;
+
+/// Something that a pass counts, with [`PassContext::count`](super::PassContext::count).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Statistic {
+    /// Its name in the report.
+    pub name: &'static str,
+    /// What is counted.
+    pub description: &'static str,
+}
+
+/// Adds up what the passes of a pipeline count, over all ops and threads. `Display` gives the report.
+#[derive(Debug, Default)]
+pub struct Statistics {
+    /// By the position in the pipeline, and then the name of the pass there or of one that it runs.
+    totals: Mutex<BTreeMap<(usize, String), BTreeMap<Statistic, u64>>>,
+}
+
+impl Statistics {
+    pub(super) fn add(&self, position: usize, pass: &dyn Pass, counts: &[(Statistic, u64)]) {
+        let declared = pass.statistics().iter().map(|&statistic| (statistic, 0));
+        let mut totals = self.totals.lock();
+        let totals = totals.entry((position, pass.name().into())).or_default();
+        for (statistic, amount) in declared.chain(counts.iter().copied()) {
+            *totals.entry(statistic).or_default() += amount;
+        }
+    }
+
+    /// The total of one statistic, over every place in the pipeline that has this pass.
+    pub fn total(&self, pass: &str, statistic: &str) -> u64 {
+        let totals = self.totals.lock();
+        let counts = totals.iter().filter(|((_, name), _)| name == pass).flat_map(|(_, all)| all);
+        counts.filter(|(counted, _)| counted.name == statistic).map(|(_, total)| total).sum()
+    }
+}
+
+impl fmt::Display for Statistics {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for ((_, pass), totals) in &*self.totals.lock() {
+            writeln!(f, "{pass}")?;
+            for (Statistic { name, description }, total) in totals {
+                writeln!(f, "  (S) {total} {name} - {}", description.trim())?;
+            }
+        }
+        Ok(())
+    }
+}
