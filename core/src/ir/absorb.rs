@@ -94,6 +94,8 @@ impl<'c> Ir<'c> {
         ]
         .map(Offset);
         let moved = Moved { stamps: self.stamps, ops, values, blocks, regions };
+        self.journal.edits += 1;
+        other.journal.edits += 1;
         self.stamps.skip(other.stamps.taken);
         let restamp = |stamp: &mut Option<_>| *stamp = stamp.map(|stamp| moved.stamp(stamp));
 

@@ -325,6 +325,7 @@ impl<'c> Ir<'c> {
         assert!(op.results(self).is_empty(), "the op has its results already");
         types.iter().for_each(|ty| self.check_own(ty.context(), "type"));
         self.ops[op.index].results = self.new_results(op.index, types);
+        self.journal.edits += 1;
     }
 
     #[track_caller]

@@ -180,7 +180,8 @@ impl<'c> Ir<'c> {
     ) -> (R, Patch<'c>) {
         self.own_records_of(snapshot, target);
         PoolPatches::open_windows(self);
-        (self.journal, self.symbols) = (snapshot.journal.continued(), Default::default());
+        self.journal = snapshot.journal.continued();
+        (self.symbols, self.cache) = Default::default();
         let has_looked_outside = Arc::new(AtomicBool::new(false));
         self.fork = Some(Fork {
             target,

@@ -126,7 +126,6 @@ impl Ir<'_> {
         let op = op.into();
         self.op_data(op);
         let Some((block, next)) = self.resolve(point) else {
-            self.journal.edits += 1;
             let region = op.parent_region(self);
             self.unlink_op(op.index);
             return self.record_region_change(region.map_or(NONE, |region| region.index));
@@ -162,8 +161,9 @@ impl Ir<'_> {
 
     #[inline]
     pub(super) fn record_region_change(&mut self, region: u32) {
-        if let Some(op) = self.regions.get(region).and_then(|region| self.op_at(region.parent)) {
-            self.record(|_| Change::Modified(op));
+        match self.regions.get(region).and_then(|region| self.op_at(region.parent)) {
+            Some(op) => self.record(|_| Change::Modified(op)),
+            None => self.journal.edits += 1,
         }
     }
 

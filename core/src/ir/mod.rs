@@ -53,6 +53,8 @@ use crate::{Attribute, Context};
 use arenas::{BlockData, Extra, OpData, Pool, RegionData, Stamps, UseData, ValueData};
 use fork::Fork;
 use journal::Journal;
+use std::any::Any;
+use std::sync::OnceLock;
 use symbol_table::SymbolCache;
 
 /// Owns operations, blocks, regions and values: one module, or any number of them.
@@ -71,6 +73,7 @@ pub struct Ir<'c> {
     regions: Pool<RegionData>,
     journal: Journal,
     symbols: SymbolCache,
+    cache: OnceLock<Box<dyn Any + Send + Sync>>,
     fork: Option<Fork<'c>>,
     /// The names of ops that were built lately, by the address of their description.
     recent_names: [Option<OpName<'c>>; 16],
@@ -97,6 +100,7 @@ impl<'c> Ir<'c> {
             regions: Pool::default(),
             journal: Journal::default(),
             symbols: SymbolCache::default(),
+            cache: OnceLock::new(),
             fork: None,
             recent_names: [None; 16],
         }
@@ -106,6 +110,12 @@ impl<'c> Ir<'c> {
     #[inline]
     pub fn context(&self) -> &'c Context {
         self.ctx
+    }
+
+    /// What the printer keeps between calls. One type may use it.
+    pub(crate) fn cache<T: Default + Send + Sync + 'static>(&self) -> &T {
+        let cache = self.cache.get_or_init(|| Box::new(T::default()));
+        cache.downcast_ref().expect("one type uses the cache")
     }
 
     /// [`OpName::of_def`], mostly without a lookup.
