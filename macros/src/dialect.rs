@@ -29,12 +29,87 @@ struct Member {
     path: Path,
 }
 
+enum Kind {
+    /// With its namespace.
+    Dialect(LitStr),
+    /// With the dialect that it adds to.
+    Extension(Path),
+    Group,
+}
+
+impl Kind {
+    /// What follows the name, which for a group is the word `group` and is replaced.
+    fn parse(errors: &Errors, name: &mut Ident, input: ParseStream<'_>) -> syn::Result<Self> {
+        if name == "group" && input.peek(syn::Ident) {
+            *name = input.parse()?;
+            return Ok(Self::Group);
+        }
+        if input.peek(syn::Ident) {
+            let word: Ident = input.parse()?;
+            if word != "extends" {
+                let hint = suggestion(&word.to_string(), ["extends"]);
+                errors.at(word.span(), format!("unknown word `{word}`{hint}"));
+            }
+            return input.parse().map(Self::Extension);
+        }
+        if !input.peek(syn::token::Paren) {
+            let namespace = names::snake_case(&names::plain(name));
+            errors.at(
+                name.span(),
+                format!("a dialect needs its namespace: `{name}(\"{namespace}\") {{ ... }}`"),
+            );
+            return Ok(Self::Dialect(LitStr::new(&namespace, name.span())));
+        }
+        let inner;
+        syn::parenthesized!(inner in input);
+        let namespace = inner.parse::<LitStr>()?;
+        if !names::is_keyword(&namespace.value()) || namespace.value().contains('.') {
+            errors.on(&namespace, "a namespace starts with a letter or `_`, and goes on with letters, digits, `_` and `$`");
+        }
+        Ok(Self::Dialect(namespace))
+    }
+
+    /// Why it cannot have a key that a dialect has.
+    fn refusal(&self, key: &str) -> Option<String> {
+        match self {
+            Self::Group if DIALECT_KEYS.contains(&key) => {
+                Some(format!("a group cannot have `{key}`: move it to the dialect"))
+            }
+            Self::Extension(_) if key == "unknown_ops" => {
+                Some(format!("an extension cannot have `{key}`: its base decides that"))
+            }
+            _ => None,
+        }
+    }
+}
+
+/// The `'static` form of an entry of `types`, `attrs` or `ops`, as the trait for that list.
+fn listed(key: &str, path: &Path) -> TokenStream {
+    let list = match key {
+        "types" => "ListedType",
+        "attrs" => "ListedAttr",
+        _ => "ListedOp",
+    };
+    let list = Ident::new(list, path.span());
+    match may_be_enum(key, path) {
+        true => {
+            quote_spanned!(path.span()=> <<fn(&'static ()) -> #path as __d::Returns>::Output as __d::#list>)
+        }
+        false => quote_spanned!(path.span()=> <#path<'static> as __d::#list>),
+    }
+}
+
+/// An enum, which has no lifetime, stands for its attribute. The spelling that suits both gives
+/// vaguer errors, so it is kept for the names that do not say what they are.
+fn may_be_enum(key: &str, path: &Path) -> bool {
+    key == "attrs" && !spelling(path).ends_with("Attr")
+}
+
 struct Definition {
     attrs: Vec<Attribute>,
     vis: Visibility,
     name: Ident,
-    /// Nothing for a group.
-    namespace: Option<LitStr>,
+    kind: Kind,
     lists: Vec<(String, Vec<Member>)>,
     values: Vec<(String, Expr)>,
 }
@@ -80,29 +155,8 @@ impl Definition {
     fn parse(errors: &Errors, input: ParseStream<'_>) -> syn::Result<Self> {
         let (attrs, vis) = (Attribute::parse_outer(input)?, input.parse()?);
         let mut name: Ident = input.parse()?;
-        let namespace = if name == "group" && input.peek(syn::Ident) {
-            name = input.parse()?;
-            None
-        } else if input.peek(syn::token::Paren) {
-            let inner;
-            syn::parenthesized!(inner in input);
-            Some(inner.parse::<LitStr>()?)
-        } else {
-            let namespace = names::snake_case(&names::plain(&name));
-            errors.at(
-                name.span(),
-                format!("a dialect needs its namespace: `{name}(\"{namespace}\") {{ ... }}`"),
-            );
-            Some(LitStr::new(&namespace, name.span()))
-        };
-        if let Some(bad) = namespace
-            .as_ref()
-            .filter(|text| !names::is_keyword(&text.value()) || text.value().contains('.'))
-        {
-            errors.on(bad, "a namespace starts with a letter or `_`, and goes on with letters, digits, `_` and `$`");
-        }
-        let mut definition =
-            Self { attrs, vis, name, namespace, lists: Vec::new(), values: Vec::new() };
+        let kind = Kind::parse(errors, &mut name, input)?;
+        let mut definition = Self { attrs, vis, name, kind, lists: Vec::new(), values: Vec::new() };
         let body;
         syn::braced!(body in input);
         while !body.is_empty() {
@@ -121,13 +175,12 @@ impl Definition {
             body.parse::<Option<Token![=]>>()?;
         }
         let mut key = ident.to_string();
-        let of_dialect = DIALECT_KEYS.into_iter().filter(|_| self.namespace.is_some());
+        let of_dialect = DIALECT_KEYS.into_iter().filter(|key| self.kind.refusal(key).is_none());
         let known = GROUP_KEYS.into_iter().chain(of_dialect);
         if !known.clone().any(|known| known == key) {
-            let message = match DIALECT_KEYS.contains(&key.as_str()) {
-                true => format!("a group cannot have `{key}`: move it to the dialect"),
-                false => format!("unknown key `{key}`{}", suggestion(&key, known.clone())),
-            };
+            let message = self.kind.refusal(&key).unwrap_or_else(|| {
+                format!("unknown key `{key}`{}", suggestion(&key, known.clone()))
+            });
             errors.at(ident.span(), message);
             let Some(meant) = nearest(&key, known) else { return body.parse::<Expr>().map(drop) };
             key = meant.into();
@@ -200,32 +253,35 @@ impl Definition {
         let runtime = Runtime::new(
             self.value("crate").and_then(|path| errors.ok(syn::parse2(path.to_token_stream()))),
         );
-        let (dialect, registration) = match &self.namespace {
-            Some(namespace) => {
-                (code!(__d::DialectLink::to::<#name>()), self.dialect_impls(errors, namespace))
-            }
-            None => (quote_spanned!(name.span()=> <#name as __d::Member>::DIALECT), code!()),
+        let (dialect, registration) = match &self.kind {
+            Kind::Group => (quote_spanned!(name.span()=> <#name as __d::Member>::DIALECT), code!()),
+            _ => (code!(__d::DialectLink::to::<#name>()), self.dialect_impls(errors)),
         };
-        let membership = ["types", "attrs", "ops"].into_iter().flat_map(|key| {
-            self.each(key, |path| quote_spanned!(path.span()=> impl __d::InDialect for #path<'_> { const DIALECT: __d::DialectLink = #dialect; }))
+        let lists = ["types", "attrs", "ops"];
+        let membership = lists.into_iter().flat_map(|key| {
+            self.each(key, |path| {
+                let header = match may_be_enum(key, path) {
+                    true => quote_spanned!(path.span()=> __d::ListedIn<__Place> for fn(&'static ()) -> #path),
+                    false => quote_spanned!(path.span()=> __d::InDialect for #path<'_>),
+                };
+                quote_spanned!(path.span()=> impl #header { const DIALECT: __d::DialectLink = #dialect; })
+            })
         });
-        let lists = [("types", "ListedType"), ("attrs", "ListedAttr"), ("ops", "ListedOp")];
-        let listed = |path: &Path, kind: &str| {
-            let kind = Ident::new(kind, path.span());
-            quote_spanned!(path.span()=> <#path<'static> as __d::#kind>)
-        };
-        let [types, attrs_, ops] = lists.map(|(key, kind)| {
-            self.each(key, |path| listed(path, kind).into_iter().chain(code!(::DEF)).collect())
+        let [types, attrs_, ops] = lists.map(|key| {
+            self.each(key, |path| listed(key, path).into_iter().chain(code!(::DEF)).collect())
         });
         let add_ops = (!ops.is_empty()).then(|| code!(dialect.add_ops(const { &[#(#ops),*] });));
-        let mnemonics = lists.map(|(key, kind)| {
+        let mnemonics = lists.map(|key| {
             let entries = self.each(key, |path| {
-                let (listed, name) = (listed(path, kind), spelling(path));
+                let (listed, name) = (listed(key, path), spelling(path));
                 code!(#listed::MNEMONIC, #name)
             });
             code!(&[#(#entries),*])
         });
         let impls = runtime.scope(code! {
+            #[allow(dead_code)]
+            pub enum __Place {}
+
             #(#membership)*
 
             impl __d::DialectGroup for #name {
@@ -241,9 +297,14 @@ impl Definition {
             #registration
         });
         let others = attrs.iter().filter(|attr| !attr.path().is_ident("doc"));
-        let docs = match &self.namespace {
-            Some(namespace) => docs_or(attrs, &format!("The `{}` dialect.", namespace.value())),
-            None => docs_or(attrs, "A group of a dialect's entities."),
+        let docs = match &self.kind {
+            Kind::Dialect(namespace) => {
+                docs_or(attrs, &format!("The `{}` dialect.", namespace.value()))
+            }
+            Kind::Extension(base) => {
+                docs_or(attrs, &format!("More members of the dialect `{}`.", spelling(base)))
+            }
+            Kind::Group => docs_or(attrs, "A group of a dialect's entities."),
         };
         let conditions = attrs.iter().filter(|attr| attr.path().is_ident("cfg"));
         let definition = quote_spanned!(name.span()=> #vis struct #name;);
@@ -254,12 +315,32 @@ impl Definition {
             #definition
 
             #(#conditions)*
+            #[allow(elided_lifetimes_in_paths)]
             #impls
         }
     }
 
-    fn dialect_impls(&self, errors: &Errors, namespace: &LitStr) -> TokenStream {
+    /// The constants of `Dialect` that say which it is, and the mnemonics that are taken.
+    fn identity(&self) -> (TokenStream, TokenStream) {
+        match &self.kind {
+            Kind::Dialect(namespace) => {
+                (code!(const NAME: &'static __d::str = #namespace;), code!(&[]))
+            }
+            Kind::Extension(base) => {
+                let base = quote_spanned!(base.span()=> <#base as __d::Dependency>);
+                let constants = code! {
+                    const NAME: &'static __d::str = #base::LINK.name;
+                    const BASE: __d::Option<__d::DialectLink> = __d::Some(#base::LINK);
+                };
+                (constants, code!(#base::MNEMONICS))
+            }
+            Kind::Group => Default::default(),
+        }
+    }
+
+    fn dialect_impls(&self, errors: &Errors) -> TokenStream {
         let name = &self.name;
+        let (identity, base_mnemonics) = self.identity();
         let doc = names::doc_text(&self.attrs);
         let group = |path: &Path| quote_spanned!(path.span()=> <#path as __d::DialectGroup>);
         let in_dialect = self
@@ -287,11 +368,17 @@ impl Definition {
         steps.extend(self.policy(errors, "unknown_ops", &unknown_ops));
         steps.extend(self.policy(errors, "syntax", &[("pure", "mark_syntax_pure")]));
         let check = quote_spanned! {name.span()=>
-            const _: () = match __d::find_duplicate::<{ __d::mnemonic_table_size(__MNEMONICS) }>(__MNEMONICS) {
+            const _: () = match __d::find_duplicate::<{ __d::mnemonic_table_size(__BASE, __MNEMONICS) }>(__BASE, __MNEMONICS) {
                 __d::Some(message) => ::core::panic!("{}", message.as_str()),
                 __d::None => {}
             };
         };
+        let builtin_check = matches!(self.kind, Kind::Extension(_)).then(|| quote_spanned! {name.span()=>
+            const _: () = ::core::assert!(
+                !__d::adds_builtin_entities(<#name as __d::Dialect>::NAME, __MNEMONICS),
+                "the builtin dialect takes further ops only: its types and attributes have no prefix, so put new ones in a dialect of your own",
+            );
+        });
         let constants = self.each("constants", |path| {
             let message = format!("`{}` cannot hold folded constants: give it `traits(ConstantLike)`", spelling(path));
             quote_spanned!(path.span()=> const _: () = ::core::assert!(__d::is_constant_like(<#path<'static> as __d::ListedOp>::DEF), #message);)
@@ -300,11 +387,14 @@ impl Definition {
             #(#in_dialect)*
 
             const __MNEMONICS: &[__d::Mnemonics] = &[<#name as __d::DialectGroup>::MNEMONICS, #(#mnemonics),*];
+            const __BASE: &[__d::Mnemonics] = #base_mnemonics;
             #check
+            #builtin_check
             #(#constants)*
 
             impl __d::Dialect for #name {
-                const NAME: &'static __d::str = #namespace;
+                #identity
+                const GROUP_MNEMONICS: &'static [__d::Mnemonics] = __MNEMONICS;
 
                 fn initialize(dialect: &mut __d::DialectBuilder) {
                     dialect.set_doc(#doc);

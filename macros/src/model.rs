@@ -2,6 +2,7 @@
 
 use crate::errors::Errors;
 use crate::options::Options;
+use crate::storage::Gate;
 use crate::types;
 use proc_macro2::TokenStream;
 use syn::{Data, DeriveInput, Fields};
@@ -43,7 +44,11 @@ fn expand(errors: &Errors, mut item: DeriveInput) -> Option<TokenStream> {
         (at("static"), at("c"), types::replace_lifetime(entity, lifetime.as_ref(), "static"));
     let target = types::replace_lifetime(entity, lifetime.as_ref(), "c");
     let upcasts = lifetime.is_some().then(|| code!(__d::model_upcasts!(#name, <'c> #target);));
+    let gate = Gate::model(&inner, syn::spanned::Spanned::span(entity));
+    let inner = gate.pass(inner);
     Some(runtime.scope(code! {
+        #gate
+
         impl __d::Model for #kind {
             type Class = <#inner as __d::Model>::Class;
             type At<'c> = #any;

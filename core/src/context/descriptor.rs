@@ -1,6 +1,6 @@
 //! What all instances of one kind of type or attribute share.
 
-use super::{Context, DialectRef, InterfaceImpl, InterfaceList, Type};
+use super::{Context, DialectRef, InterfaceImpl, InterfaceList, RuntimeKind, Type};
 use crate::Result;
 use crate::storage::{Arena, Erased};
 use crate::text::{Parser, Printer};
@@ -8,38 +8,85 @@ use std::any::TypeId;
 
 type Visitor<'v> = &'v mut dyn FnMut(Erased<'_>);
 
-/// The constant description of a kind of type or attribute, as the macros emit it.
-/// The hooks take and return instances of that kind.
+/// The constant description of a kind of type or attribute.
+///
+/// Only the macros make one, and its fields are for them: read it through its methods.
+// The hooks take and return instances of that kind.
 pub struct EntityDef {
-    /// Whether it is a type, and not an attribute.
+    #[doc(hidden)]
     pub is_type: bool,
-    /// The name of its dialect.
+    #[doc(hidden)]
     pub dialect: &'static str,
-    /// Its name within its dialect.
+    #[doc(hidden)]
     pub mnemonic: &'static str,
-    /// Its doc comment.
+    #[doc(hidden)]
     pub doc: &'static str,
-    /// Its declarative format, or nothing if its syntax is hand-written.
+    #[doc(hidden)]
     pub format: Option<&'static str>,
-    /// Its parameters.
+    #[doc(hidden)]
     pub parameters: &'static [ParameterDoc],
-    /// Its declared interfaces.
+    /// The declared interfaces.
+    #[doc(hidden)]
     pub interfaces: &'static [fn() -> InterfaceImpl],
+    /// Those, and the ones attached in a context.
+    #[doc(hidden)]
+    pub interfaces_in: fn(&Context) -> &InterfaceList,
     /// Checks a new instance.
+    #[doc(hidden)]
     pub verify: Option<fn(Erased<'_>) -> Result>,
     /// Reads what follows the mnemonic.
+    #[doc(hidden)]
     pub parse: for<'c> fn(&mut Parser<'_, 'c>) -> Result<Erased<'c>>,
     /// Writes what follows the mnemonic.
+    #[doc(hidden)]
     pub print: for<'c> fn(Erased<'c>, &mut Printer<'_, 'c>),
     /// Reports the handles directly inside an instance. The flag asks for mutable bodies too.
+    #[doc(hidden)]
     pub children: fn(Erased<'_>, bool, Visitor<'_>),
     /// Makes the instance whose fields are those of this one after a trip through the arena.
+    #[doc(hidden)]
     pub rebuild: for<'c> fn(Erased<'c>, &Arena<'_>) -> Result<Erased<'c>>,
     /// An attribute's own type.
+    #[doc(hidden)]
     pub own_type: Option<for<'c> fn(Erased<'c>) -> Type<'c>>,
 }
 
 impl EntityDef {
+    /// Whether it is a type, and not an attribute.
+    pub fn is_type(&self) -> bool {
+        self.is_type
+    }
+
+    /// The name of its dialect.
+    pub fn dialect_name(&self) -> &'static str {
+        self.dialect
+    }
+
+    /// Its name within its dialect.
+    pub fn mnemonic(&self) -> &'static str {
+        self.mnemonic
+    }
+
+    /// Its doc comment.
+    pub fn doc(&self) -> &'static str {
+        self.doc
+    }
+
+    /// Its declarative format, or nothing if its syntax is hand-written.
+    pub fn format(&self) -> Option<&'static str> {
+        self.format
+    }
+
+    /// Its parameters.
+    pub fn parameters(&self) -> &'static [ParameterDoc] {
+        self.parameters
+    }
+
+    /// Its interfaces in a context, declared and attached.
+    pub fn interfaces<'c>(&self, ctx: &'c Context) -> &'c InterfaceList {
+        (self.interfaces_in)(ctx)
+    }
+
     /// Whether it belongs to the builtin dialect, whose hooks read and write the mnemonic too.
     #[inline]
     pub fn is_builtin(&self) -> bool {
@@ -62,6 +109,7 @@ pub struct ParameterDoc {
     message = "`{Self}` is not a type or attribute that a dialect can list",
     note = "define it with `#[type_def]` or `#[attr_def]`; a view is not listed, only its base"
 )]
+#[doc(hidden)]
 pub trait EntityKind {
     /// Its description.
     const DEF: &'static EntityDef;
@@ -77,6 +125,16 @@ pub trait EntityKind {
 pub(crate) struct EntityInfo {
     pub(crate) def: &'static EntityDef,
     pub(crate) interfaces: InterfaceList,
+    pub(crate) source: KindSource,
+}
+
+/// Where a kind is defined.
+#[derive(Clone, Copy)]
+pub(crate) enum KindSource {
+    /// In Rust, as a member of the dialect that this loads.
+    Dialect(fn(&Context) -> DialectRef<'_>),
+    /// At run time. Such kinds share their storage, and this tells an instance's.
+    RunTime(fn(Erased<'_>) -> RuntimeKind<'_>),
 }
 
 impl EntityInfo {
@@ -91,11 +149,6 @@ impl EntityInfo {
 pub struct Descriptor<'c>(pub(super) Erased<'c>);
 
 impl<'c> Descriptor<'c> {
-    #[inline]
-    pub(crate) fn instance(self) -> Erased<'c> {
-        self.0
-    }
-
     /// What the macro emitted. The types defined at run time share one that has no names, and so
     /// do the attributes.
     #[inline]
@@ -108,6 +161,15 @@ impl<'c> Descriptor<'c> {
     #[inline]
     pub fn id(self) -> TypeId {
         self.0.kind_id()
+    }
+
+    /// The definition, if the kind was defined at run time.
+    #[inline]
+    pub fn runtime_kind(self) -> Option<RuntimeKind<'c>> {
+        match EntityInfo::of(self.0).source {
+            KindSource::Dialect(_) => None,
+            KindSource::RunTime(kind_of) => Some(kind_of(self.0)),
+        }
     }
 
     /// The name of the dialect.
@@ -136,6 +198,6 @@ impl<'c> Descriptor<'c> {
     /// The interfaces, declared and attached.
     #[inline]
     pub fn interfaces(self) -> &'c InterfaceList {
-        &EntityInfo::of(self.0).interfaces
+        self.runtime_kind().map_or(&EntityInfo::of(self.0).interfaces, RuntimeKind::interfaces)
     }
 }

@@ -1,20 +1,24 @@
 //! Dialects: what `dialect!` implements, and how a context finds their members.
 
-use super::{Context, EntityDef, InterfaceImpl, InterfaceList};
-use crate::ir::{Builder, Op};
+use super::loading::{DialectStorage, Part};
+use super::{Context, DialectBuilder, EntityDef, InterfaceList, RuntimeMembers};
 use crate::op::{Materializer, OpDef};
-use crate::runtime::Members;
-use crate::storage::{Erased, Interned, Storage};
-use crate::{Attribute, Result, Type, ensure};
-use parking_lot::Mutex;
-use std::any::TypeId;
+use crate::storage::{Erased, Interned};
 use std::fmt;
-use std::sync::OnceLock;
+use std::sync::Arc;
 
-/// A dialect defined in Rust. [`dialect!`](crate::dialect) implements it.
+/// A dialect defined in Rust, or an extension of one. [`dialect!`](crate::dialect) implements it.
 pub trait Dialect: 'static {
     /// The namespace, as in `poly.add`.
     const NAME: &'static str;
+
+    /// The dialect that this one adds members to, if it is an extension.
+    #[doc(hidden)]
+    const BASE: Option<DialectLink> = None;
+
+    /// The mnemonics of each of its groups, for the check that an extension's are new.
+    #[doc(hidden)]
+    const GROUP_MNEMONICS: &'static [crate::__private::Mnemonics] = &[];
 
     /// Registers the dialect's types, attributes, ops, interfaces and dependencies.
     fn initialize(dialect: &mut DialectBuilder);
@@ -26,6 +30,7 @@ pub trait Dialect: 'static {
     label = "not defined with `dialect!`",
     note = "define it with `dialect! {{ group {Self} {{ ops: [...] }} }}`"
 )]
+#[doc(hidden)]
 pub trait DialectGroup {
     /// The mnemonics and names of the group's members, for the check that they are unique.
     const MNEMONICS: crate::__private::Mnemonics;
@@ -40,6 +45,7 @@ pub trait DialectGroup {
     label = "missing from `dialect!`",
     note = "list it under `types`, `attrs`, `ops` or `groups` in your `dialect!`"
 )]
+#[doc(hidden)]
 pub trait InDialect {
     /// The dialect that lists the entity.
     const DIALECT: DialectLink;
@@ -47,6 +53,7 @@ pub trait InDialect {
 
 /// A dialect as data. Unlike an associated type, it lets a private dialect have public entities.
 #[derive(Clone, Copy)]
+#[doc(hidden)]
 pub struct DialectLink {
     /// The namespace.
     pub name: &'static str,
@@ -61,165 +68,15 @@ impl DialectLink {
     }
 }
 
-/// The contents of a dialect that is being loaded.
-#[derive(Default)]
-pub struct DialectBuilder {
-    doc: &'static str,
-    types: Vec<&'static EntityDef>,
-    attrs: Vec<&'static EntityDef>,
-    ops: Vec<&'static OpDef>,
-    pub(crate) runtime: Members,
-    materializers: Vec<Box<Materializer>>,
-    interfaces: InterfaceList,
-    on_load: Vec<fn(&Context)>,
-    allows_unknown: bool,
-    partial: bool,
-    has_pure_syntax: bool,
-}
-
-impl DialectBuilder {
-    /// Sets the dialect's documentation.
-    pub fn set_doc(&mut self, doc: &'static str) {
-        self.doc = doc;
-    }
-
-    /// Registers types.
-    pub fn add_types(&mut self, types: &[&'static EntityDef]) {
-        self.types.extend(types);
-    }
-
-    /// Registers attributes.
-    pub fn add_attrs(&mut self, attrs: &[&'static EntityDef]) {
-        self.attrs.extend(attrs);
-    }
-
-    /// Registers ops.
-    pub fn add_ops(&mut self, ops: &[&'static OpDef]) {
-        self.ops.extend(ops);
-    }
-
-    /// Registers a way to make the op for a folded constant. They are tried in order.
-    pub fn add_materializer(
-        &mut self,
-        materializer: impl for<'c> Fn(&mut Builder<'_, 'c>, Attribute<'c>, Type<'c>) -> Option<Op>
-        + Send
-        + Sync
-        + 'static,
-    ) {
-        self.materializers.push(Box::new(materializer));
-    }
-
-    pub(crate) fn static_members(&self) -> (&[&EntityDef], &[&EntityDef], &[&OpDef]) {
-        (&self.types, &self.attrs, &self.ops)
-    }
-
-    /// Registers a dialect interface.
-    pub fn add_interface(&mut self, interface: InterfaceImpl) {
-        self.interfaces.attach(interface);
-    }
-
-    /// Makes `D` load with this dialect.
-    pub fn depend_on<D: Dialect>(&mut self) {
-        self.on_load(|ctx| _ = ctx.load::<D>());
-    }
-
-    /// Runs `hook` once, just after the dialect has been loaded.
-    pub fn on_load(&mut self, hook: fn(&Context)) {
-        self.on_load.push(hook);
-    }
-
-    /// Accepts, in generic form, ops of this namespace that the dialect does not define.
-    pub fn allow_unknown_ops(&mut self) {
-        self.allows_unknown = true;
-    }
-
-    /// Marks the dialect as a part of a larger one: what it does not define counts as
-    /// unregistered, and so passes through where unregistered dialects are allowed.
-    pub fn mark_partial(&mut self) {
-        self.partial = true;
-    }
-
-    /// Promises that parsing the dialect's ops, types and attributes has no side effects and reads
-    /// no state that changes, so that parts of a large file may be parsed on other threads, out of
-    /// order and more than once.
-    pub fn mark_syntax_pure(&mut self) {
-        self.has_pure_syntax = true;
-    }
-}
-
-#[derive(Storage)]
-struct DialectStorage<'c> {
-    name: &'c str,
-    /// The Rust type that defines the dialect, if any, and its contents. Publishing them in one
-    /// step keeps other threads from seeing half a dialect.
-    #[storage(skip)]
-    loaded: OnceLock<(Option<TypeId>, DialectBuilder)>,
-}
-
-#[derive(Default)]
-struct LoadedNames(Mutex<Vec<String>>);
-
 /// A dialect that is loaded in a context.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct DialectRef<'c>(Interned<'c, DialectStorage<'c>>);
+pub struct DialectRef<'c>(pub(super) Interned<'c, DialectStorage<'c>>);
 
 crate::__handle_field!(
     [] DialectRef<'_> => <'u> DialectRef<'u>,
     DialectRef::erase,
     DialectRef::from_erased
 );
-
-impl Context {
-    /// Loads a dialect and those it depends on, unless it is loaded. Typed code never needs this;
-    /// the parser does, to recognise the dialect's names.
-    ///
-    /// # Panics
-    /// If a different dialect of the same name is loaded.
-    pub fn load<D: Dialect>(&self) -> DialectRef<'_> {
-        self.load_static(D::NAME, TypeId::of::<D>(), D::initialize)
-    }
-
-    fn load_static(
-        &self,
-        name: &str,
-        id: TypeId,
-        initialize: fn(&mut DialectBuilder),
-    ) -> DialectRef<'_> {
-        let dialect = DialectRef(self.uniquer().get::<DialectStorage>(name));
-        if dialect.0.loaded.get().is_none() {
-            let mut contents = DialectBuilder::default();
-            initialize(&mut contents);
-            dialect.publish(Some(id), contents);
-        }
-        let is_ours = dialect.0.loaded.get().is_some_and(|(owner, _)| *owner == Some(id));
-        assert!(is_ours, "two different dialects are named `{name}`");
-        dialect
-    }
-
-    /// Loads a dialect that was put together at run time. A name that is taken is an error.
-    pub fn register_dialect(&self, name: &str, contents: DialectBuilder) -> Result<DialectRef<'_>> {
-        ensure!(is_namespace(name), "`{}` is not a valid dialect name", name.escape_debug());
-        contents.check_runtime_names()?;
-        self.load::<crate::builtin::Builtin>();
-        let dialect = DialectRef(self.uniquer().get::<DialectStorage>(name));
-        let is_new = self.dialect(name).is_none() && dialect.publish(None, contents);
-        ensure!(is_new, "a dialect named `{name}` is already registered");
-        Ok(dialect)
-    }
-
-    /// The loaded dialect with this name.
-    pub fn dialect(&self, name: &str) -> Option<DialectRef<'_>> {
-        let storage = self.uniquer().find::<DialectStorage>(name)?;
-        storage.loaded.get().map(|_| DialectRef(storage))
-    }
-
-    /// The loaded dialects, by name.
-    pub fn dialects(&self) -> Vec<DialectRef<'_>> {
-        let mut names = self.state::<LoadedNames>().0.lock().clone();
-        names.sort();
-        names.iter().filter_map(|name| self.dialect(name)).collect()
-    }
-}
 
 /// Whether `name` can be the namespace of a dialect.
 pub(crate) fn is_namespace(name: &str) -> bool {
@@ -228,16 +85,6 @@ pub(crate) fn is_namespace(name: &str) -> bool {
 }
 
 impl<'c> DialectRef<'c> {
-    /// Returns whether this call was the one that loaded the dialect.
-    fn publish(self, id: Option<TypeId>, contents: DialectBuilder) -> bool {
-        let won = self.0.loaded.set((id, contents)).is_ok();
-        if won {
-            self.context().state::<LoadedNames>().0.lock().push(self.name().to_owned());
-            self.contents().on_load.iter().for_each(|hook| hook(self.context()));
-        }
-        won
-    }
-
     #[inline]
     fn erase(self) -> Erased<'c> {
         self.0.erase()
@@ -248,13 +95,26 @@ impl<'c> DialectRef<'c> {
     }
 
     #[inline]
-    pub(crate) fn runtime_members(self) -> &'c Members {
+    pub(crate) fn runtime_members(self) -> &'c RuntimeMembers {
         &self.contents().runtime
     }
 
     #[inline]
     fn contents(self) -> &'c DialectBuilder {
-        &self.0.get().loaded.get().expect("only loaded dialects are handed out").1
+        &self.first_part().contents
+    }
+
+    #[inline]
+    pub(super) fn first_part(self) -> &'c Part {
+        self.0.get().parts.get().expect("only loaded dialects are handed out")
+    }
+
+    /// The lists of members, with those of every extension that is loaded.
+    #[inline]
+    fn extended(self) -> &'c DialectBuilder {
+        let last = self.first_part().last();
+        last.await_load(self.context());
+        &last.contents
     }
 
     /// The context that loaded the dialect.
@@ -274,21 +134,21 @@ impl<'c> DialectRef<'c> {
 
     /// The dialect's types, but for those defined at run time.
     pub fn types(self) -> &'c [&'static EntityDef] {
-        &self.contents().types
+        &self.extended().types
     }
 
     /// The dialect's attributes, but for those defined at run time.
     pub fn attrs(self) -> &'c [&'static EntityDef] {
-        &self.contents().attrs
+        &self.extended().attrs
     }
 
     /// The dialect's ops, but for those defined at run time.
     pub fn ops(self) -> &'c [&'static OpDef] {
-        &self.contents().ops
+        &self.extended().ops
     }
 
-    pub(crate) fn materializers(self) -> &'c [Box<Materializer>] {
-        &self.contents().materializers
+    pub(crate) fn materializers(self) -> &'c [Arc<Materializer>] {
+        &self.extended().materializers
     }
 
     /// The dialect's interfaces.
@@ -310,7 +170,7 @@ impl<'c> DialectRef<'c> {
     /// Whether the dialect has [promised](DialectBuilder::mark_syntax_pure) that its text can be
     /// parsed out of order.
     pub fn has_pure_syntax(self) -> bool {
-        self.contents().has_pure_syntax
+        self.extended().has_pure_syntax
     }
 
     /// Whether the dialect is partial and the context allows unregistered dialects.

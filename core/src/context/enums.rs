@@ -7,12 +7,16 @@ use std::fmt;
 /// The cases of an enum or a set of flags.
 pub struct EnumDef {
     /// The name of the Rust type.
+    #[doc(hidden)]
     pub name: &'static str,
     /// Each case's keyword and value.
+    #[doc(hidden)]
     pub cases: &'static [(&'static str, u64)],
     /// What is written between flags; nothing for an enum.
+    #[doc(hidden)]
     pub separator: Option<&'static str>,
     /// Whether several flags are written as one string.
+    #[doc(hidden)]
     pub quotes_unions: bool,
 }
 
@@ -29,6 +33,11 @@ pub trait EnumValue: Copy {
 }
 
 impl EnumDef {
+    /// Each case's keyword and value.
+    pub fn cases(&self) -> &'static [(&'static str, u64)] {
+        self.cases
+    }
+
     fn value_of(&self, keyword: &str) -> Option<u64> {
         self.cases.iter().find(|case| case.0 == keyword).map(|case| case.1)
     }
@@ -122,6 +131,7 @@ impl EnumDef {
     }
 
     /// Whether `bits` is a union of cases.
+    #[doc(hidden)]
     pub fn is_union(&self, bits: u64) -> bool {
         let contained = self.cases.iter().map(|case| case.1).filter(|value| value & !bits == 0);
         contained.fold(0, |union, value| union | value) == bits

@@ -1,14 +1,17 @@
 //! The logic behind the code that `#[type_def]`, `#[attr_def]`, `#[interface]` and `dialect!` emit.
 
+pub use super::interface_glue::*;
 pub use super::parameters::*;
 pub use crate::{__type_property as type_property, array_item};
 
-use super::descriptor::EntityInfo;
-use super::{Attribute, Context, DialectLink, Entity, EntityDef, EnumValue, InterfaceList, Type};
+use super::descriptor::{EntityInfo, KindSource};
+use super::loading::is_any_load_running;
+use super::{
+    Attribute, Context, Descriptor, DialectLink, Entity, EntityDef, EnumValue, InterfaceList, Type,
+};
 use crate::storage::{Erased, Interned, KindInfo, Storage, StorageUniquer};
 use crate::text::{Parameter, Parser, Printer};
 use crate::{Error, Result, ensure};
-use std::marker::PhantomData;
 
 /// The storage of a type or attribute.
 pub trait EntityStorage: Storage {
@@ -38,12 +41,30 @@ pub fn entity_info(
 ) -> Option<KindInfo> {
     (dialect.load)(Context::wrap(uniquer));
     let interfaces = InterfaceList::declared(def.interfaces);
-    Some(Box::new(EntityInfo { def, interfaces }))
+    Some(Box::new(EntityInfo { def, interfaces, source: KindSource::Dialect(dialect.load) }))
 }
 
 /// The interfaces of a kind that may have no instance yet.
 pub fn entity_interfaces<S: EntityStorage>(ctx: &Context) -> &InterfaceList {
-    &ctx.uniquer().kind_info::<S, EntityInfo>().expect("the storage is an entity's").interfaces
+    &loaded_kind::<S>(ctx).interfaces
+}
+
+#[inline]
+fn loaded_kind<S: EntityStorage>(ctx: &Context) -> &EntityInfo {
+    let info = ctx.uniquer().kind_info::<S, EntityInfo>().expect("the storage is an entity's");
+    if is_any_load_running() {
+        await_dialect(ctx, info);
+    }
+    info
+}
+
+/// A kind exists from the moment that its dialect's `on_load` uses it, which is too early for
+/// other threads.
+#[cold]
+fn await_dialect(ctx: &Context, info: &EntityInfo) {
+    if let KindSource::Dialect(load) = info.source {
+        load(ctx);
+    }
 }
 
 /// An instance that exists has been checked, so a hit checks nothing.
@@ -53,8 +74,8 @@ pub fn get_checked<'c, S: EntityStorage>(
     key: S::KeyTy<'_>,
 ) -> Result<Interned<'c, S::At<'c>>> {
     match ctx.uniquer().find::<S>(key) {
-        Some(existing) => Ok(existing),
-        None => create::<S>(ctx, key),
+        Some(existing) if !is_any_load_running() => Ok(existing),
+        _ => create::<S>(ctx, key),
     }
 }
 
@@ -64,6 +85,7 @@ fn create<'c, S: EntityStorage>(
     ctx: &'c Context,
     key: S::KeyTy<'_>,
 ) -> Result<Interned<'c, S::At<'c>>> {
+    loaded_kind::<S>(ctx);
     let mut all_own = true;
     S::visit_key(key, &mut ownership_check(ctx, &mut all_own));
     ensure!(all_own, "a parameter belongs to another context");
@@ -77,10 +99,10 @@ fn ownership_check(ctx: &Context, all_own: &mut bool) -> impl FnMut(Erased<'_>) 
 }
 
 fn verify_entity(instance: Erased<'_>) -> Result {
-    let info = EntityInfo::of(instance);
-    info.interfaces
+    let descriptor = Descriptor(instance);
+    (descriptor.interfaces())
         .try_for_each(|it| it.verify_entity.map_or(Ok(()), |verify| verify(instance)))?;
-    info.def.verify.map_or(Ok(()), |verify| verify(instance))
+    descriptor.def().verify.map_or(Ok(()), |verify| verify(instance))
 }
 
 /// What `get` makes of an error.
@@ -130,9 +152,6 @@ pub fn erase_handle<'c>(handle: impl Into<Entity<'c>>) -> Erased<'c> {
 pub fn context_of(instance: Erased<'_>) -> &Context {
     Context::wrap(instance.uniquer())
 }
-
-/// The type whose vtables are the tables of model `M`.
-pub struct Through<M>(pub PhantomData<fn() -> M>);
 
 /// Reads a list that a comma of the format may follow: the list ends at a comma before no item.
 pub fn list_before_comma<'c, T: Parameter<'c>>(parser: &mut Parser<'_, 'c>) -> Result<Vec<T>> {

@@ -42,10 +42,10 @@ pub trait Model: 'static {
     /// The type that implements the interfaces' traits.
     type At<'c>: Copy;
 
-    /// Gives the entity's untyped handle its type back.
+    #[doc(hidden)]
     fn wrap<'c>(handle: <Self::Class as Class>::Handle<'c>) -> Self::At<'c>;
 
-    /// The entity's interfaces in this context.
+    #[doc(hidden)]
     fn interfaces(ctx: &Context) -> &InterfaceList;
 }
 
@@ -55,7 +55,7 @@ pub trait Model: 'static {
     note = "implement the interface's trait for `{M}`, for every lifetime"
 )]
 pub trait InterfaceOf<M> {
-    /// The entry for an [`InterfaceList`].
+    #[doc(hidden)]
     fn implementation() -> InterfaceImpl;
 }
 
@@ -64,6 +64,8 @@ pub trait InterfaceOf<M> {
 pub struct InterfaceImpl {
     name: &'static str,
     table: AnyRef,
+    /// The implementations of the interfaces that this one extends.
+    parents: &'static [fn() -> InterfaceImpl],
     pub(crate) verify_entity: Option<fn(Erased<'_>) -> Result>,
     pub(crate) verify_op: Option<crate::op::VerifyFn>,
 }
@@ -71,8 +73,12 @@ pub struct InterfaceImpl {
 impl InterfaceImpl {
     /// The table's type is the interface's identity.
     #[doc(hidden)]
-    pub fn new<T: Any + Send + Sync>(name: &'static str, table: &'static T) -> Self {
-        Self { name, table: AnyRef::new(table), verify_entity: None, verify_op: None }
+    pub fn new<T: Any + Send + Sync>(
+        name: &'static str,
+        table: &'static T,
+        parents: &'static [fn() -> Self],
+    ) -> Self {
+        Self { name, table: AnyRef::new(table), parents, verify_entity: None, verify_op: None }
     }
 
     #[doc(hidden)]
@@ -115,7 +121,18 @@ impl InterfaceList {
     }
 
     pub(crate) fn declared(interfaces: &[fn() -> InterfaceImpl]) -> Self {
-        Self::new(interfaces.iter().map(|make| make()).collect())
+        /// An interface comes after those that it extends, and so is verified after them.
+        fn add(entries: &mut Vec<InterfaceImpl>, interfaces: &[fn() -> InterfaceImpl]) {
+            for interface in interfaces.iter().map(|make| make()) {
+                if entries.iter().all(|entry| entry.table.id() != interface.table.id()) {
+                    add(entries, interface.parents);
+                    entries.push(interface);
+                }
+            }
+        }
+        let mut entries = Vec::new();
+        add(&mut entries, interfaces);
+        Self::new(entries)
     }
 
     /// Every interface, the declared ones first.
@@ -151,8 +168,9 @@ impl InterfaceList {
         }
     }
 
-    /// Adds an interface, unless the list has it.
-    pub fn attach(&self, interface: InterfaceImpl) {
+    /// Adds an interface and those that it extends, unless the list has them.
+    pub(crate) fn attach(&self, interface: InterfaceImpl) {
+        interface.parents.iter().for_each(|parent| self.attach(parent()));
         let (mut list, id) = (self, interface.table.id());
         self.bits.fetch_or(bit(id), Ordering::Relaxed);
         while list.entries.iter().all(|entry| entry.table.id() != id) {

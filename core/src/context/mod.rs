@@ -3,28 +3,37 @@
 mod constraint;
 mod descriptor;
 mod dialect;
+mod dialect_builder;
 mod entity;
 mod enums;
 #[doc(hidden)]
 pub mod glue;
 mod glue_macros;
 mod interface;
+mod interface_glue;
+mod loading;
 mod nested;
 mod parameters;
+mod runtime_members;
 
 pub use constraint::{
     ArrayItem, AttrConstraint, BorrowedProperty, FixedType, Property, TypeConstraint,
 };
-pub(crate) use descriptor::EntityInfo;
 pub use descriptor::{Descriptor, EntityDef, EntityKind, ParameterDoc};
+pub(crate) use descriptor::{EntityInfo, KindSource};
 pub(crate) use dialect::is_namespace;
-pub use dialect::{Dialect, DialectBuilder, DialectGroup, DialectLink, DialectRef, InDialect};
+pub use dialect::{Dialect, DialectGroup, DialectLink, DialectRef, InDialect};
+pub use dialect_builder::DialectBuilder;
 pub use entity::{AttrHandle, Attribute, Cast, Entity, Type, TypeHandle, Verify};
 pub use enums::{EnumDef, EnumValue};
 pub use interface::{
     AttrClass, Class, DialectClass, InterfaceImpl, InterfaceList, InterfaceOf, Model, TypeClass,
 };
+#[allow(unused_imports)]
+pub(crate) use loading::is_any_load_running;
 pub use nested::Replacer;
+pub use runtime_members::RuntimeKind;
+pub(crate) use runtime_members::{RuntimeKindDef, RuntimeMembers, RuntimeOpDef};
 
 use crate::storage::{Storage, StorageUniquer, uniquer_wrapper};
 use std::marker::PhantomData;
@@ -103,9 +112,10 @@ impl Context {
         self.0.set_threading(enabled);
     }
 
-    /// Whether threading is on.
+    /// Whether threading is on. It is off inside a dialect's `on_load`, where other threads would
+    /// wait for the hook to end.
     pub fn is_threaded(&self) -> bool {
-        self.0.is_threaded()
+        self.0.is_threaded() && !self.is_loading_here()
     }
 
     /// Gives an entity an interface, from a crate that owns neither. `M` is a newtype of the

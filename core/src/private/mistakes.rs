@@ -63,7 +63,7 @@ impl<C: FixedType> ImpliedType for C {
     message = "`{Self}` cannot be a field of an op",
     label = "not an operand, result, region, successor or attribute",
     note = "an operand is `Operand<T>` and a result `Output<T>`, where `T` is a type or a constraint",
-    note = "an attribute is a handle such as `StringAttr<'c>`, an `#[attr_def]` enum, a number, `bool`, `&'c str` or a slice of numbers",
+    note = "an attribute is a handle such as `StringAttr<'c>`, an `#[attr_def]` enum, a number, `bool`, `&'c str`, a type, or a slice of these",
     note = "a value type of your own needs `Field` and `Property`"
 )]
 pub trait OpAttribute<'c>: Sized {
@@ -184,9 +184,19 @@ macro_rules! listings {
 listings! {
     ListedType TypeClass "`{Self}` cannot be listed under `types`" "not defined with `#[type_def]`"
         "attributes go under `attrs` and ops under `ops`; a view is not listed, only its base";
-    ListedAttr AttrClass "`{Self}` cannot be listed under `attrs`" "not a struct defined with `#[attr_def]`"
-        "for an enum, list the attribute that holds it: its name with `Attr` at the end"
+    ListedAttr AttrClass "`{Self}` cannot be listed under `attrs`" "not defined with `#[attr_def]`"
+        "an enum with the option `integer` has no attribute of its own, and is not listed"
         "types go under `types` and ops under `ops`; a view is not listed, only its base";
+}
+
+/// What `fn(&'static ()) -> T` returns. It names a `T` that may or may not have a lifetime.
+pub trait Returns {
+    /// `T`, with any lifetime as `'static`.
+    type Output;
+}
+
+impl<T> Returns for fn(&'static ()) -> T {
+    type Output = T;
 }
 
 /// An entry of `ops` or `constants`.
@@ -224,18 +234,57 @@ impl<T: InDialect> Member for T {
     const DIALECT: DialectLink = T::DIALECT;
 }
 
-/// An entry of `depends_on`.
+/// Like [`InDialect`], for `fn(&'static ()) -> Entry` where the entry may be an enum. `Place` is a
+/// type of the dialect's crate, which the impl needs.
+pub trait ListedIn<Place> {
+    /// The dialect.
+    const DIALECT: DialectLink;
+}
+
+/// An attribute that a `dialect!` has listed, itself or as `Entry`. `How` is inferred.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not part of a dialect",
+    label = "missing from `dialect!`",
+    note = "list it under `attrs` in your `dialect!`"
+)]
+pub trait AttrMember<Entry, How> {
+    /// The dialect.
+    const DIALECT: DialectLink;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: InDialect, Entry> AttrMember<Entry, ()> for T {
+    const DIALECT: DialectLink = T::DIALECT;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T, Entry, Place> AttrMember<Entry, (Place,)> for T
+where
+    fn(&'static ()) -> Entry: ListedIn<Place>,
+{
+    const DIALECT: DialectLink = <fn(&'static ()) -> Entry as ListedIn<Place>>::DIALECT;
+}
+
+/// An entry of `depends_on`, or the base of an extension.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a dialect",
     label = "not defined with `dialect!`"
 )]
 pub trait Dependency {
+    /// The dialect.
+    const LINK: DialectLink;
+    /// The mnemonics of each of its groups.
+    const MNEMONICS: &'static [super::Mnemonics];
+
     /// Makes it load with `dialect`.
     fn add_to(dialect: &mut DialectBuilder);
 }
 
 #[diagnostic::do_not_recommend]
 impl<D: Dialect> Dependency for D {
+    const LINK: DialectLink = DialectLink::to::<D>();
+    const MNEMONICS: &'static [super::Mnemonics] = D::GROUP_MNEMONICS;
+
     fn add_to(dialect: &mut DialectBuilder) {
         dialect.depend_on::<D>();
     }

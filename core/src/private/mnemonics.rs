@@ -3,14 +3,22 @@
 /// For a group's types, its attributes and its ops: each one's mnemonic, and then its Rust name.
 pub type Mnemonics = [&'static [&'static str]; 3];
 
-/// The message about the first duplicate. `TABLE` is above the number of mnemonics.
-pub const fn find_duplicate<const TABLE: usize>(groups: &[Mnemonics]) -> Option<Message> {
+/// The message about the first duplicate among the groups of an extension's base and its own.
+/// `TABLE` is above the number of mnemonics.
+pub const fn find_duplicate<const TABLE: usize>(
+    base: &[Mnemonics],
+    own: &[Mnemonics],
+) -> Option<Message> {
     let mut class = 0;
     while class < 3 {
         let mut table: [Option<(&str, &str)>; TABLE] = [None; TABLE];
         let mut group = 0;
-        while group < groups.len() {
-            let mut rest = groups[group][class];
+        while group < base.len() + own.len() {
+            let mut rest = if group < base.len() {
+                base[group][class]
+            } else {
+                own[group - base.len()][class]
+            };
             while let [mnemonic, name, others @ ..] = rest {
                 let mut slot = hash(mnemonic) % TABLE;
                 while let Some((taken, owner)) = table[slot] {
@@ -32,13 +40,24 @@ pub const fn find_duplicate<const TABLE: usize>(groups: &[Mnemonics]) -> Option<
 }
 
 /// The `TABLE` for [`find_duplicate`].
-pub const fn mnemonic_table_size(mut groups: &[Mnemonics]) -> usize {
-    let mut count = 2;
+pub const fn mnemonic_table_size(base: &[Mnemonics], own: &[Mnemonics]) -> usize {
+    let ([base_entities, base_ops], [entities, ops]) = (count(base), count(own));
+    (2 + base_entities + base_ops + entities + ops).next_power_of_two()
+}
+
+/// Whether an extension has types or attributes that the parser would never look for.
+pub const fn adds_builtin_entities(dialect: &str, own: &[Mnemonics]) -> bool {
+    same_text(dialect, "builtin") && count(own)[0] > 0
+}
+
+/// The lengths of the lists of types and attributes, and of those of ops.
+const fn count(mut groups: &[Mnemonics]) -> [usize; 2] {
+    let mut count = [0; 2];
     while let [[types, attrs, ops], others @ ..] = groups {
-        count += types.len() + attrs.len() + ops.len();
+        count = [count[0] + types.len() + attrs.len(), count[1] + ops.len()];
         groups = others;
     }
-    count.next_power_of_two()
+    count
 }
 
 const fn hash(text: &str) -> usize {

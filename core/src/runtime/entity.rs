@@ -2,11 +2,14 @@
 //! types and one for the attributes, and each instance knows its definition.
 
 use crate::context::glue::{self, EntityStorage};
-use crate::context::{Descriptor, DialectRef, Entity, EntityDef, EntityInfo, InterfaceList};
+use crate::context::{
+    AttrClass, Class, DialectRef, Entity, EntityDef, EntityInfo, InterfaceImpl, InterfaceList,
+    InterfaceOf, KindSource, Model, RuntimeKind, RuntimeKindDef, TypeClass,
+};
 use crate::storage::{Arena, Erased, Field, KeyHasher, KindInfo, Storage, StorageUniquer};
 use crate::text::{Parser, Printer};
-use crate::{Attribute, Result, Type, attr_def, ensure, type_def};
-use std::fmt;
+use crate::{Attribute, Context, Result, Type, attr_def, ensure, type_def};
+use std::any::{Any, TypeId};
 
 type Verify = dyn for<'c> Fn(RuntimeKind<'c>, &[Attribute<'c>]) -> Result + Send + Sync;
 type Parse = dyn for<'c> Fn(&mut Parser<'_, 'c>) -> Result<Vec<Attribute<'c>>> + Send + Sync;
@@ -20,12 +23,21 @@ pub struct KindDefinition {
     mnemonic: Box<str>,
     verify: Vec<Box<Verify>>,
     syntax: Option<(Box<Parse>, Box<Print>)>,
+    /// Each with the class that it is for.
+    interfaces: Vec<(TypeId, fn() -> InterfaceImpl)>,
+    state: Vec<Box<dyn Any + Send + Sync>>,
 }
 
 impl KindDefinition {
     /// A type or attribute with this name within its dialect.
     pub fn new(mnemonic: &str) -> Self {
-        Self { mnemonic: mnemonic.into(), verify: Vec::new(), syntax: None }
+        Self {
+            mnemonic: mnemonic.into(),
+            verify: Vec::new(),
+            syntax: None,
+            interfaces: Vec::new(),
+            state: Vec::new(),
+        }
     }
 
     /// Its name within its dialect.
@@ -53,38 +65,48 @@ impl KindDefinition {
     ) -> Self {
         Self { syntax: Some((Box::new(parse), Box::new(print))), ..self }
     }
-}
 
-/// A [`KindDefinition`] that has been registered. [`DialectRef::runtime_type`] and
-/// [`DialectRef::runtime_attr`] find one.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct RuntimeKind<'c> {
-    pub(super) dialect: DialectRef<'c>,
-    pub(super) index: usize,
+    /// Gives it an interface. `I` is the handle, and `M` a newtype of [`RuntimeType`] or
+    /// [`RuntimeAttr`] that derives [`Model`](macro@crate::Model) and implements the trait.
+    pub fn interface<I: InterfaceOf<M>, M: Model>(mut self) -> Self {
+        self.interfaces.push((TypeId::of::<M::Class>(), I::implementation));
+        self
+    }
+
+    /// Keeps a value for its interfaces, which find it by its type: see [`RuntimeKind::state`].
+    pub fn state(mut self, state: impl Any + Send + Sync) -> Self {
+        self.state.push(Box::new(state));
+        self
+    }
+
+    pub(super) fn registered(self, is_type: bool) -> Result<RuntimeKindDef> {
+        let (def, class, subjects) = match is_type {
+            true => (&TYPE, TypeId::of::<TypeClass>(), "types"),
+            false => (&ATTRIBUTE, TypeId::of::<AttrClass>(), "attributes"),
+        };
+        let mut declared = Vec::new();
+        for &(wanted, interface) in &self.interfaces {
+            let (name, mnemonic) = (interface().name(), &self.mnemonic);
+            ensure!(
+                wanted == class,
+                "`{mnemonic}` cannot have `{name}`, which is not an interface for {subjects}"
+            );
+            declared.push(interface);
+        }
+        let (mnemonic, interfaces) = (self.mnemonic.clone(), InterfaceList::declared(&declared));
+        Ok(RuntimeKindDef { mnemonic, def, interfaces, hooks: Box::new(self) })
+    }
 }
 
 impl<'c> RuntimeKind<'c> {
     #[inline]
-    fn entry(self) -> &'c (KindDefinition, bool) {
-        &self.dialect.runtime_members().kinds[self.index]
+    fn definition(self) -> &'c KindDefinition {
+        self.entry().hooks.downcast_ref().expect("every such kind comes from a `KindDefinition`")
     }
 
-    /// Its dialect.
-    #[inline]
-    pub fn dialect(self) -> DialectRef<'c> {
-        self.dialect
-    }
-
-    /// Its name within its dialect.
-    #[inline]
-    pub fn mnemonic(self) -> &'c str {
-        self.entry().0.mnemonic()
-    }
-
-    /// Whether it is a type, and not an attribute.
-    #[inline]
-    pub fn is_type(self) -> bool {
-        self.entry().1
+    /// The value of type `T` that was given to [`KindDefinition::state`].
+    pub fn state<T: Any>(self) -> Option<&'c T> {
+        self.definition().state.iter().find_map(|state| state.downcast_ref())
     }
 
     /// The type with these parameters. It is an error if they are not valid, or if this is an attribute.
@@ -104,24 +126,6 @@ impl<'c> RuntimeKind<'c> {
         let key = (self.dialect, self.index, parameters);
         glue::get_checked::<Kind<IS_TYPE>>(self.dialect.context(), key).map(|new| new.erase())
     }
-
-    pub(crate) fn def(self) -> &'static EntityDef {
-        if self.is_type() { &TYPE } else { &ATTRIBUTE }
-    }
-}
-
-/// `!dialect.mnemonic` or `#dialect.mnemonic`
-impl fmt::Display for RuntimeKind<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let sigil = if self.is_type() { '!' } else { '#' };
-        write!(f, "{sigil}{}.{}", self.dialect.name(), self.mnemonic())
-    }
-}
-
-impl fmt::Debug for RuntimeKind<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
-    }
 }
 
 /// Any type that was defined at run time.
@@ -133,7 +137,7 @@ pub struct RuntimeType<'c>(Type<'c>);
 pub struct RuntimeAttr<'c>(Attribute<'c>);
 
 macro_rules! accessors {
-    ($($handle:ident: $is_type:literal),*) => {$(
+    ($($handle:ident: $is_type:literal, $class:ident);*) => {$(
         impl<'c> $handle<'c> {
             /// Its definition.
             #[inline]
@@ -147,23 +151,31 @@ macro_rules! accessors {
                 own::<$is_type>(self.0.erase()).1
             }
         }
+
+        impl Model for $handle<'static> {
+            type Class = $class;
+            type At<'c> = $handle<'c>;
+
+            #[inline]
+            fn wrap<'c>(handle: <$class as Class>::Handle<'c>) -> Self::At<'c> {
+                $handle(handle)
+            }
+
+            /// # Panics
+            /// Always, since this type stands for many kinds.
+            fn interfaces(_: &Context) -> &InterfaceList {
+                panic!("a kind defined at run time gets its interfaces from `KindDefinition::interface`")
+            }
+        }
     )*};
 }
 
-accessors!(RuntimeType: true, RuntimeAttr: false);
+accessors!(RuntimeType: true, TypeClass; RuntimeAttr: false, AttrClass);
 
 impl<'c> Entity<'c> {
     /// Its parameters, if its kind was defined at run time.
     pub fn runtime_parameters(self) -> Option<&'c [Attribute<'c>]> {
         parts(self.erase()).map(|(_, parameters)| parameters)
-    }
-}
-
-impl<'c> Descriptor<'c> {
-    /// The definition, if the kind was defined at run time.
-    #[inline]
-    pub fn runtime_kind(self) -> Option<RuntimeKind<'c>> {
-        self.def().dialect.is_empty().then(|| parts(self.instance()))?.map(|(kind, _)| kind)
     }
 }
 
@@ -196,7 +208,8 @@ impl<const IS_TYPE: bool> Storage for Kind<IS_TYPE> {
 
     fn kind_info(_: &StorageUniquer) -> Option<KindInfo> {
         let def = if IS_TYPE { &TYPE } else { &ATTRIBUTE };
-        Some(Box::new(EntityInfo { def, interfaces: InterfaceList::default() }))
+        let source = KindSource::RunTime(|instance| own::<IS_TYPE>(instance).0);
+        Some(Box::new(EntityInfo { def, interfaces: InterfaceList::default(), source }))
     }
 }
 
@@ -226,7 +239,6 @@ fn parts(instance: Erased<'_>) -> Option<Parts<'_>> {
 static TYPE: EntityDef = shared_def::<true>();
 static ATTRIBUTE: EntityDef = shared_def::<false>();
 
-/// No dialect has an empty name, so that marks these descriptions.
 const fn shared_def<const IS_TYPE: bool>() -> EntityDef {
     EntityDef {
         is_type: IS_TYPE,
@@ -236,9 +248,10 @@ const fn shared_def<const IS_TYPE: bool>() -> EntityDef {
         format: None,
         parameters: &[],
         interfaces: &[],
+        interfaces_in: glue::entity_interfaces::<Kind<IS_TYPE>>,
         verify: Some(|instance| {
             let (kind, parameters) = own::<IS_TYPE>(instance);
-            kind.entry().0.verify.iter().try_for_each(|verify| verify(kind, parameters))
+            kind.definition().verify.iter().try_for_each(|verify| verify(kind, parameters))
         }),
         parse: parse::<IS_TYPE>,
         print: |instance, printer| print(own::<IS_TYPE>(instance), printer),
@@ -252,7 +265,7 @@ const fn shared_def<const IS_TYPE: bool>() -> EntityDef {
 
 fn parse<'c, const IS_TYPE: bool>(parser: &mut Parser<'_, 'c>) -> Result<Erased<'c>> {
     let kind = parser.named_runtime_kind()?;
-    let parameters = match &kind.entry().0.syntax {
+    let parameters = match &kind.definition().syntax {
         Some((parse, _)) => parse(parser)?,
         None if parser.at("<") => parser.list("<", ">", Parser::attr)?,
         None => Vec::new(),
@@ -261,7 +274,7 @@ fn parse<'c, const IS_TYPE: bool>(parser: &mut Parser<'_, 'c>) -> Result<Erased<
 }
 
 fn print<'c>((kind, parameters): Parts<'c>, printer: &mut Printer<'_, 'c>) {
-    match &kind.entry().0.syntax {
+    match &kind.definition().syntax {
         Some((_, print)) => print(parameters, printer),
         None if parameters.is_empty() => {}
         None => _ = printer.text("<").print(parameters).text(">"),

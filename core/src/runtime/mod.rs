@@ -29,8 +29,7 @@ mod kept;
 mod members;
 mod op;
 
-pub use crate::context::DialectBuilder;
-pub use entity::{KindDefinition, RuntimeAttr, RuntimeKind, RuntimeType};
+pub use crate::context::{DialectBuilder, RuntimeKind};
+pub use entity::{KindDefinition, RuntimeAttr, RuntimeType};
 pub use kept::Kept;
-pub(crate) use members::Members;
 pub use op::{OpDefinition, RuntimeOp};

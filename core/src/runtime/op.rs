@@ -1,15 +1,15 @@
 //! Ops that are defined at run time. They share two descriptions, whose hooks call the closures
 //! that are kept with each name.
 
-use crate::context::{Class, InterfaceImpl, InterfaceList, InterfaceOf, Model};
+use crate::context::{Class, InterfaceImpl, InterfaceList, InterfaceOf, Model, RuntimeOpDef};
 use crate::ir::{Builder, Ir, Op, OpCast, OpState};
-use crate::op::traits::{self, SameOperandsAndResultType, SameTypeOperands};
+use crate::op::traits;
 use crate::op::{
     Arity, Folded, OpClass, OpDef, OpName, OpTrait, PatternDef, RegionField, SuccessorField,
     SyntaxDef, TraitDef, ValueField,
 };
 use crate::text::{OpParser, OpPrinter};
-use crate::{Attribute, Context, Result, ensure};
+use crate::{Attribute, Context, Result};
 use std::any::Any;
 
 type Parse = dyn for<'c> Fn(&mut OpParser<'_, 'c>, &mut OpState<'c>) -> Result + Send + Sync;
@@ -138,28 +138,52 @@ impl OpDefinition {
         self.state.push(Box::new(state));
         self
     }
+}
 
+// Until `op/name.rs` calls the trait.
+impl OpDefinition {
     pub(crate) fn def(&self) -> &'static OpDef {
+        RuntimeOpDef::def(self)
+    }
+    pub(crate) fn declared_traits(&self) -> Vec<&'static TraitDef> {
+        RuntimeOpDef::declared_traits(self)
+    }
+    pub(crate) fn claims(&self, asked: &TraitDef) -> bool {
+        RuntimeOpDef::claims(self, asked)
+    }
+    pub(crate) fn declared_interfaces(&self) -> &[fn() -> InterfaceImpl] {
+        RuntimeOpDef::declared_interfaces(self)
+    }
+}
+
+impl RuntimeOpDef for OpDefinition {
+    fn def(&self) -> &'static OpDef {
         if self.syntax.is_some() { &CUSTOM } else { &GENERIC }
     }
 
-    pub(crate) fn declared_traits(&self) -> Vec<&'static TraitDef> {
+    fn declared_traits(&self) -> Vec<&'static TraitDef> {
         let claimed = traits::FLAGGED.iter().filter(|known| self.claims(known));
         self.traits.iter().copied().chain(claimed).collect()
     }
 
-    pub(crate) fn claims(&self, asked: &TraitDef) -> bool {
+    fn claims(&self, asked: &TraitDef) -> bool {
         self.has_trait.as_ref().is_some_and(|has_trait| has_trait(asked))
     }
 
-    pub(crate) fn declared_interfaces(&self) -> &[fn() -> InterfaceImpl] {
+    fn declared_interfaces(&self) -> &[fn() -> InterfaceImpl] {
         &self.interfaces
     }
 }
 
 #[inline]
+fn find_definition(name: OpName<'_>) -> Option<&OpDefinition> {
+    let definition: &dyn Any = name.runtime_definition()?;
+    definition.downcast_ref()
+}
+
+#[inline]
 fn definition(name: OpName<'_>) -> &OpDefinition {
-    name.runtime_definition().expect("only an op defined at run time has these hooks")
+    find_definition(name).expect("only an op defined at run time has these hooks")
 }
 
 fn syntax(name: OpName<'_>) -> &(Box<Parse>, Box<Print>) {
@@ -196,7 +220,9 @@ const SHARED: OpDef = OpDef {
         arity: Arity::Many,
         operands: None,
     }],
-    verify: Some(verify),
+    verify: Some(|ir, op| {
+        definition(op.name(ir)).verify.iter().try_for_each(|verify| verify(ir, op))
+    }),
     verify_regions: Some(|ir, op| {
         definition(op.name(ir)).verify_regions.iter().try_for_each(|verify| verify(ir, op))
     }),
@@ -214,29 +240,6 @@ static CUSTOM: OpDef = OpDef {
     },
     ..SHARED
 };
-
-/// `#[op]` meets three of the traits when it expands. Here they are checks.
-fn verify(ir: &Ir<'_>, op: Op) -> Result {
-    let (name, operands, results) = (op.name(ir), op.operands(ir), op.results(ir));
-    if name.has_trait::<SameOperandsAndResultType>() {
-        let types = operands.types().chain(results.types());
-        ensure!(all_equal(types), "requires one type for all operands and results");
-    }
-    if name.has_trait::<SameTypeOperands>() {
-        ensure!(all_equal(operands.types()), "requires one type for all operands");
-    }
-    if name.has_trait::<traits::ConstantLike>() {
-        ensure!(
-            operands.is_empty() && results.len() == 1 && op.constant_value(ir).is_some(),
-            "is a constant, so it requires no operands, one result and the attribute `value`"
-        );
-    }
-    definition(name).verify.iter().try_for_each(|verify| verify(ir, op))
-}
-
-fn all_equal<T: PartialEq>(mut items: impl Iterator<Item = T>) -> bool {
-    items.next().is_none_or(|first| items.all(|item| item == first))
-}
 
 fn apply_patterns(op: Op, builder: &mut Builder<'_, '_>) -> Option<()> {
     let patterns = &definition(op.name(builder)).patterns;
@@ -261,7 +264,7 @@ const _: () = {
 impl<'c> RuntimeOp<'c> {
     /// The value of type `T` that was given to [`OpDefinition::state`].
     pub fn state<T: Any>(self, ir: &Ir<'c>) -> Option<&'c T> {
-        self.op.name(ir).runtime_definition()?.state.iter().find_map(|state| state.downcast_ref())
+        find_definition(self.op.name(ir))?.state.iter().find_map(|state| state.downcast_ref())
     }
 }
 

@@ -5,7 +5,7 @@ use dialekt::prelude::*;
 dialect! {
     Meta("meta") {
         types: [RowType, EitherType, TaggedType],
-        attrs: [FileAttr, UnitAttr, OptionsAttr, SidesAttr],
+        attrs: [FileAttr, UnitAttr, OptionsAttr, Sides],
     }
 }
 
@@ -108,7 +108,7 @@ fn constraints_hold_for_the_parser_and_for_constructors() {
         ("!meta.row<1, []>", "`cells` must have at least 1 item, not 0"),
         ("!meta.row<1, [f32] pad [1, 2, 3]>", "`padding` must have at most 2 items, not 3"),
         ("!meta.row<1, [f32] pad [10]>", "`padding` must be an integer of at most 9"),
-        ("#meta.unit<unit_options = Local>", "`unitOptions`"),
+        ("#meta.unit<unit_options = Local>", "'unitOptions'"),
     ] {
         let error = read(text).unwrap_err();
         assert!(error.message().contains(message), "{text}: {error}");

@@ -45,12 +45,12 @@ fn other_spellings_are_read() {
 #[test]
 fn mistakes_are_located() {
     for (text, column, message) in [
-        ("!demo.grid<1 x 2>", 14, "expected `by`, found `x`"),
+        ("!demo.grid<1 x 2>", 14, "expected 'by', found 'x'"),
         ("!demo.range<-300 to 4>", 13, "does not fit in `i8`"),
         ("!demo.list<!demo.unit>", 12, "expected a `GridType`, found `!demo.unit`"),
         ("#demo.paint<coats = 1>", 23, "the parameter `name` is missing"),
         ("#demo.paint<coats = 1, coats = 2>", 24, "`coats` is given twice"),
-        ("#demo.paint<colour = 1>", 13, "one of `name`, `coats`, `finish`"),
+        ("#demo.paint<colour = 1>", 13, "one of 'name', 'coats', 'finish'"),
         ("#demo.finish<shiny>", 14, "one of `matt`, `high_gloss`"),
     ] {
         let error = read(text).unwrap_err();

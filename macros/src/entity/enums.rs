@@ -259,7 +259,10 @@ fn held_by_own_attribute(
     let docs = docs_or(&item.attrs, &format!("The attribute that holds a `{name}`."));
     let holder =
         syn::parse_quote!(#docs #vis struct #attribute<'c> { #[doc = "The value."] value: #name });
-    let entity = Entity::parse(errors, options, Class::Attribute, holder);
+    let entity = Entity {
+        held_enum: Some(name.clone()),
+        ..Entity::parse(errors, options, Class::Attribute, holder)
+    };
     let holder = code!(<#attribute<'c> as __d::Parameter<'c>>);
     let lookup = entity.lookup([code!(self)]);
     let property = code! {
@@ -267,6 +270,13 @@ fn held_by_own_attribute(
             #[inline]
             fn matches(attr: __d::Attribute<'_>) -> __d::bool { attr.isa::<#attribute<'_>>() }
             fn describe() -> __d::String { <#attribute<'_> as __d::AttrConstraint>::describe() }
+        }
+
+        impl __d::EntityKind for #name {
+            const DEF: &'static __d::EntityDef = <#attribute<'static> as __d::EntityKind>::DEF;
+            const MNEMONIC: &'static __d::str = <#attribute<'static> as __d::EntityKind>::MNEMONIC;
+            type Class = __d::AttrClass;
+            type Static = #attribute<'static>;
         }
 
         #[allow(unused_parens)]

@@ -67,7 +67,12 @@ impl Entity {
 
     fn dialect(&self) -> TokenStream {
         let name = &self.name;
-        quote_spanned!(name.span()=> <#name<'static> as __d::Member>::DIALECT)
+        let this = quote_spanned!(name.span()=> #name<'static>);
+        let entry = self.held_enum.as_ref().map_or_else(|| this.clone(), ToTokens::to_token_stream);
+        self.class.pick(
+            quote_spanned!(name.span()=> <#this as __d::Member>::DIALECT),
+            quote_spanned!(name.span()=> <#this as __d::AttrMember<#entry, _>>::DIALECT),
+        )
     }
 
     /// The checked lookup of the instance with these keys, given `ctx`.
@@ -348,7 +353,7 @@ fn optional(value: Option<TokenStream>) -> TokenStream {
 fn descriptor(errors: &Errors, entity: &Entity) -> TokenStream {
     let Entity { name, mnemonic, lifetime, .. } = entity;
     let (is_type, dialect) = (entity.class == Class::Type, entity.dialect());
-    let doc = names::doc_text(&entity.attrs);
+    let (doc, storage) = (names::doc_text(&entity.attrs), entity.storage_name());
     let parameters = entity.params().map(|Param { field, storage }| {
         let (name, ty, doc) =
             (&field.key, types::spelling(&storage.ty), names::doc_text(&field.attrs));
@@ -423,6 +428,7 @@ fn descriptor(errors: &Errors, entity: &Entity) -> TokenStream {
                 format: #format,
                 parameters: &[#(#parameters),*],
                 interfaces: &[#(#interfaces),*],
+                interfaces_in: __d::entity_interfaces::<#storage<'static>>,
                 verify: #verify,
                 parse: |parser| __d::Ok(__parse(parser)?.0.erase()),
                 print: |instance, printer| __print(__own(instance), printer),

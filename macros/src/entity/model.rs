@@ -31,6 +31,8 @@ pub struct Entity {
     pub context_from: Option<Ident>,
     /// Computes the attribute's own type, when no parameter is it.
     pub derived_type: Option<Expr>,
+    /// The enum that the attribute was generated for, which a dialect may list in its place.
+    pub held_enum: Option<Ident>,
     pub storage: Vec<StorageField>,
     /// One for each of `storage`.
     pub fields: Vec<EntityField>,
@@ -138,6 +140,7 @@ impl Entity {
             private_get: options.value("get"),
             context_from: options.value("context"),
             derived_type: if class == Class::Attribute { options.value("own_type") } else { None },
+            held_enum: None,
             attrs: item.attrs,
             vis: item.vis,
             name: item.ident,

@@ -41,6 +41,14 @@ impl Gate {
         Self { alias: "__Stored", checks: checked.map(check).collect() }
     }
 
+    /// Checks that a model can wrap `entity`. Its alias is `__Entity`.
+    pub fn model(entity: &TokenStream, span: Span) -> Self {
+        Self {
+            alias: "__Entity",
+            checks: vec![quote_spanned!(span=> __d::is_modelled::<#entity>();)],
+        }
+    }
+
     /// Also checks that the type is `Copy`.
     pub fn and_copy(mut self, shape: &Shape) -> Self {
         if !shape.is_generic() {

@@ -5,6 +5,7 @@ mod expand;
 mod field;
 mod model;
 
+pub use checks::Gate;
 pub use expand::implement;
 pub use model::{Hooks, Role, Shape, StorageField};
 

@@ -11,7 +11,7 @@
 "demo.hold"() {value = !spirv.array<? x i8>} : () -> ()
 
 // -----
-// expected-error @+1 {{expected an integer}}
+// expected-error @+1 {{expected integer value}}
 "demo.hold"() {value = !spirv.array<2 x i8, stride=>} : () -> ()
 
 // -----
@@ -99,7 +99,7 @@
 "demo.hold"() {value = #spirv.resource_limits<subgroup_size = 1, subgroup_size = 1>} : () -> ()
 
 // -----
-// expected-error @+1 {{expected `,`}}
+// expected-error @+1 {{expected ','}}
 "demo.hold"() {value = #spirv.target_env<#spirv.vce<v1.6, [], []>>} : () -> ()
 
 // -----

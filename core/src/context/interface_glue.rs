@@ -1,0 +1,91 @@
+//! What the code that `#[interface]` and `#[derive(Model)]` emit is written with.
+
+use super::{Attribute, Class, Model, Type};
+use crate::ir::Op;
+use std::fmt;
+use std::marker::PhantomData;
+
+/// The type whose vtables are the tables of model `M`.
+pub struct Through<M>(pub PhantomData<fn() -> M>);
+
+/// A model of class `K`.
+pub trait ModelOf<K: Class>: Model {
+    /// [`Model::wrap`]
+    fn wrap_handle<'c>(handle: K::Handle<'c>) -> Self::At<'c>;
+}
+
+impl<K: Class, M: Model<Class: SameClass<K>>> ModelOf<K> for M {
+    #[inline(always)]
+    fn wrap_handle<'c>(handle: K::Handle<'c>) -> Self::At<'c> {
+        M::wrap(<M::Class>::same(handle))
+    }
+}
+
+/// Equality of classes as a trait, whose failure is reported in the words of the trait that needs it.
+pub trait SameClass<K: Class>: Class {
+    /// The handle itself.
+    fn same<'c>(handle: K::Handle<'c>) -> Self::Handle<'c>;
+}
+
+impl<K: Class> SameClass<K> for K {
+    #[inline(always)]
+    fn same<'c>(handle: K::Handle<'c>) -> K::Handle<'c> {
+        handle
+    }
+}
+
+/// An interface's handle, for a `Subject` that model `M` implements the interface for.
+pub trait ThroughModel<M, Subject> {
+    /// The handle, made without a lookup.
+    fn handle(subject: Subject) -> Self;
+}
+
+/// The handle `H` of an interface, or that of an interface that extends it.
+#[diagnostic::on_unimplemented(message = "the interface of `{Self}` does not extend that of `{H}`")]
+pub trait Includes<H> {
+    /// The same subject as an `H`.
+    fn upcast(handle: Self) -> H;
+}
+
+/// Implements every interface, so that generated code can name a trait's items whether or not the
+/// user's type implements it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum EveryInterface {}
+
+impl<H> Includes<H> for EveryInterface {
+    fn upcast(never: Self) -> H {
+        match never {}
+    }
+}
+
+impl fmt::Display for EveryInterface {
+    fn fmt(&self, _: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {}
+    }
+}
+
+macro_rules! subjects {
+    ($($subject:ty),*) => {$(
+        impl From<EveryInterface> for $subject {
+            fn from(never: EveryInterface) -> Self {
+                match never {}
+            }
+        }
+    )*};
+}
+
+subjects!(Type<'_>, Attribute<'_>, Op);
+
+/// What a [`Model`](macro@crate::Model) can wrap.
+#[diagnostic::on_unimplemented(
+    message = "a model cannot wrap `{Self}`",
+    label = "not a type, attribute, op or dialect",
+    note = "wrap a struct defined with `#[type_def]`, `#[attr_def]`, `#[op]` or `dialect!`; for a view or an enum, wrap the type or attribute that holds it"
+)]
+pub trait Modelled {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Model> Modelled for T {}
+
+/// Compiles if a model can wrap `T`.
+pub const fn is_modelled<T: Modelled>() {}
