@@ -32,9 +32,12 @@ impl<'c> Poison<'c> for PoisonAttr<'c> {}
 /// A poison value. What is computed from it is poison too, and any value may stand in for it.
 #[op(format = "attr-dict (`<` $value^ `>`)? `:` type($result)", traits(Pure, ConstantLike))]
 pub struct PoisonOp<'c> {
-    /// Which parts are poison. By default, all.
-    #[field(default = |ctx| Attribute::from(PoisonAttr::get(ctx)).cast())]
-    value: AnyPoison<'c>,
+    /// Which parts are poison. By default, all. An unregistered attribute may say it too.
+    #[field(
+        default = |ctx| Attribute::from(PoisonAttr::get(ctx)),
+        constraint = MightBe<AnyPoison<'c>>
+    )]
+    value: Attribute<'c>,
     /// The value.
     result: Output,
 }

@@ -31,107 +31,73 @@ pub struct VariadicityArrayAttr<'c> {
 
 type InDefinition = HasParent<(TypeOp<'static>, AttributeOp<'static>, OperationOp<'static>)>;
 
-/// Describes a dialect.
-#[op(
+/// An op that describes something by name.
+#[op_shape(
     format = "$sym_name attr-dict-with-keyword custom<Body>($body)",
-    traits(IsolatedFromAbove, NoTerminator, Symbol, HasSymbolTable),
+    traits(NoTerminator, Symbol),
     verify
 )]
-pub struct DialectOp<'c> {
+pub struct Described<'c> {
     /// Its name.
     sym_name: StringAttr<'c>,
     /// Its description.
     #[field(blocks = 1)]
     body: Region,
 }
+
+/// Describes a dialect.
+#[op(shape = Described, traits(IsolatedFromAbove, HasSymbolTable))]
+pub struct DialectOp<'c>;
 
 /// Describes a type.
-#[op(
-    format = "$sym_name attr-dict-with-keyword custom<Body>($body)",
-    traits(HasParent<DialectOp<'c>>, NoTerminator, NoRegionArguments, Symbol),
-    verify
-)]
-pub struct TypeOp<'c> {
-    /// Its name.
-    sym_name: StringAttr<'c>,
-    /// Its description.
-    #[field(blocks = 1)]
-    body: Region,
-}
+#[op(shape = Described, traits(HasParent<DialectOp<'c>>, NoRegionArguments))]
+pub struct TypeOp<'c>;
 
 /// Describes an attribute.
-#[op(
-    format = "$sym_name attr-dict-with-keyword custom<Body>($body)",
-    traits(HasParent<DialectOp<'c>>, NoTerminator, NoRegionArguments, Symbol),
-    verify
-)]
-pub struct AttributeOp<'c> {
-    /// Its name.
-    sym_name: StringAttr<'c>,
-    /// Its description.
-    #[field(blocks = 1)]
-    body: Region,
-}
+#[op(shape = Described, traits(HasParent<DialectOp<'c>>, NoRegionArguments))]
+pub struct AttributeOp<'c>;
 
 /// Describes an op.
-#[op(
-    format = "$sym_name attr-dict-with-keyword custom<Body>($body)",
-    traits(HasParent<DialectOp<'c>>, NoTerminator, NoRegionArguments, Symbol),
-    verify
-)]
-pub struct OperationOp<'c> {
-    /// Its name.
-    sym_name: StringAttr<'c>,
-    /// Its description.
-    #[field(blocks = 1)]
-    body: Region,
+#[op(shape = Described, traits(HasParent<DialectOp<'c>>, NoRegionArguments))]
+pub struct OperationOp<'c>;
+
+/// A list of named fields, each with a constraint of type `T`.
+#[op_shape(format = "`` custom<Fields>($constraints, $names) attr-dict", shared(verify))]
+pub struct FieldList<'c, T> {
+    /// What each must meet.
+    constraints: Vec<Operand<T>>,
+    /// Their names.
+    #[field(constraint = ArrayOf<StringAttr<'c>>)]
+    names: ArrayAttr<'c>,
 }
 
 /// The parameters of a type or attribute.
-#[op(
-    format = "`` custom<Fields>($constraints, $names) attr-dict",
-    traits(HasParent<(AttributeOp<'c>, TypeOp<'c>)>),
-    verify
+#[op(shape = FieldList<AttributeType<'c>>, traits(HasParent<(AttributeOp<'c>, TypeOp<'c>)>))]
+pub struct ParametersOp<'c>;
+
+/// The regions of an op.
+#[op(shape = FieldList<RegionType<'c>>, traits(HasParent<OperationOp<'c>>))]
+pub struct RegionsOp<'c>;
+
+/// A list of fields that hold values, whose types must meet the constraints.
+#[op_shape(
+    shape = FieldList<AttributeType<'c>>,
+    format = "`` custom<VariadicFields>($constraints, $names, $variadicity) attr-dict",
+    traits(HasParent<OperationOp<'c>>),
+    shared(verify)
 )]
-pub struct ParametersOp<'c> {
-    /// What each must meet.
-    constraints: Vec<Operand<AttributeType<'c>>>,
-    /// Their names.
-    #[field(constraint = ArrayOf<StringAttr<'c>>)]
-    names: ArrayAttr<'c>,
+pub struct ValueList<'c> {
+    /// How many values each holds.
+    variadicity: VariadicityArrayAttr<'c>,
 }
 
 /// The operand fields of an op.
-#[op(
-    format = "`` custom<VariadicFields>($constraints, $names, $variadicity) attr-dict",
-    traits(HasParent<OperationOp<'c>>),
-    verify
-)]
-pub struct OperandsOp<'c> {
-    /// What the types of each must meet.
-    constraints: Vec<Operand<AttributeType<'c>>>,
-    /// Their names.
-    #[field(constraint = ArrayOf<StringAttr<'c>>)]
-    names: ArrayAttr<'c>,
-    /// How many values each holds.
-    variadicity: VariadicityArrayAttr<'c>,
-}
+#[op(shape = ValueList)]
+pub struct OperandsOp<'c>;
 
 /// The result fields of an op.
-#[op(
-    format = "`` custom<VariadicFields>($constraints, $names, $variadicity) attr-dict",
-    traits(HasParent<OperationOp<'c>>),
-    verify
-)]
-pub struct ResultsOp<'c> {
-    /// What the types of each must meet.
-    constraints: Vec<Operand<AttributeType<'c>>>,
-    /// Their names.
-    #[field(constraint = ArrayOf<StringAttr<'c>>)]
-    names: ArrayAttr<'c>,
-    /// How many values each holds.
-    variadicity: VariadicityArrayAttr<'c>,
-}
+#[op(shape = ValueList)]
+pub struct ResultsOp<'c>;
 
 /// The attributes that an op must have.
 #[op(
@@ -144,20 +110,6 @@ pub struct AttributesOp<'c> {
     constraints: Vec<Operand<AttributeType<'c>>>,
     /// Their names.
     #[field(name = "attributeValueNames", constraint = ArrayOf<StringAttr<'c>>)]
-    names: ArrayAttr<'c>,
-}
-
-/// The regions of an op.
-#[op(
-    format = "`` custom<Fields>($constraints, $names) attr-dict",
-    traits(HasParent<OperationOp<'c>>),
-    verify
-)]
-pub struct RegionsOp<'c> {
-    /// What each must meet.
-    constraints: Vec<Operand<RegionType<'c>>>,
-    /// Their names.
-    #[field(constraint = ArrayOf<StringAttr<'c>>)]
     names: ArrayAttr<'c>,
 }
 
@@ -227,23 +179,22 @@ pub struct AnyOp<'c> {
     output: Output<AttributeType<'c>>,
 }
 
-/// Met by what meets any of its operands.
-#[op(format = "`(` $constraints `)` ` ` attr-dict", traits(InDefinition), verify)]
-pub struct AnyOfOp<'c> {
+/// A constraint that is made of others.
+#[op_shape(format = "`(` $constraints `)` ` ` attr-dict", traits(InDefinition), shared(verify))]
+pub struct Combination<'c> {
     /// One or more constraints.
     constraints: Vec<Operand<AttributeType<'c>>>,
     /// The constraint.
     output: Output<AttributeType<'c>>,
 }
 
+/// Met by what meets any of its operands.
+#[op(shape = Combination)]
+pub struct AnyOfOp<'c>;
+
 /// Met by what meets all of its operands.
-#[op(format = "`(` $constraints `)` ` ` attr-dict", traits(InDefinition), verify)]
-pub struct AllOfOp<'c> {
-    /// One or more constraints.
-    constraints: Vec<Operand<AttributeType<'c>>>,
-    /// The constraint.
-    output: Output<AttributeType<'c>>,
-}
+#[op(shape = Combination)]
+pub struct AllOfOp<'c>;
 
 /// A C++ predicate, for generators of C++. An op, type or attribute that uses one cannot be loaded.
 #[op(mnemonic = "c_pred", format = "$pred ` ` attr-dict")]

@@ -32,12 +32,6 @@ fn verify_field_names<'c>(names: impl IntoIterator<Item = Attribute<'c>>) -> Res
     })
 }
 
-fn verify_fields(constraints: Values<'_, '_>, names: ArrayAttr<'_>) -> Result {
-    let (fields, named) = (constraints.len(), names.values().len());
-    ensure!(fields == named, "has {fields} fields, but {named} names for them");
-    verify_field_names(names)
-}
-
 /// Each list of fields is given once at most.
 fn verify_lists_are_unique(definition: Op, ir: &Ir<'_>) -> Result {
     let is_list = |op: &Op| {
@@ -83,46 +77,26 @@ impl<'c> VerifyOp<'c> for OperationOp<'c> {
 
     fn verify_regions(self, ir: &Ir<'c>) -> Result {
         let names = self.children(ir).filter_map(|op| {
-            let operands = op.dyn_cast::<OperandsOp>(ir).map(|list| list.names(ir));
-            let results = op.dyn_cast::<ResultsOp>(ir).map(|list| list.names(ir));
-            operands.or(results).or(op.dyn_cast::<RegionsOp>(ir).map(|list| list.names(ir)))
+            let values = op.dyn_cast::<ValueList>(ir).map(|list| list.names(ir));
+            values.or(op.dyn_cast::<RegionsOp>(ir).map(|list| list.names(ir)))
         });
         verify_field_names(names.flatten())
     }
 }
 
-impl<'c> VerifyOp<'c> for ParametersOp<'c> {
+impl<'c, T> VerifyOp<'c> for FieldList<'c, T> {
     fn verify(self, ir: &Ir<'c>) -> Result {
-        verify_fields(self.constraints(ir), self.names(ir))
+        let (fields, named) = (self.constraints(ir).len(), self.names(ir).values().len());
+        ensure!(fields == named, "has {fields} fields, but {named} names for them");
+        verify_field_names(self.names(ir))
     }
 }
 
-impl<'c> VerifyOp<'c> for RegionsOp<'c> {
+impl<'c> VerifyOp<'c> for ValueList<'c> {
     fn verify(self, ir: &Ir<'c>) -> Result {
-        verify_fields(self.constraints(ir), self.names(ir))
-    }
-}
-
-fn verify_variadicity(
-    constraints: Values<'_, '_>,
-    variadicity: VariadicityArrayAttr<'_>,
-) -> Result {
-    let (fields, given) = (constraints.len(), variadicity.values().len());
-    ensure!(fields == given, "has {fields} fields, but {given} variadicities for them");
-    Ok(())
-}
-
-impl<'c> VerifyOp<'c> for OperandsOp<'c> {
-    fn verify(self, ir: &Ir<'c>) -> Result {
-        verify_variadicity(self.constraints(ir), self.variadicity(ir))?;
-        verify_fields(self.constraints(ir), self.names(ir))
-    }
-}
-
-impl<'c> VerifyOp<'c> for ResultsOp<'c> {
-    fn verify(self, ir: &Ir<'c>) -> Result {
-        verify_variadicity(self.constraints(ir), self.variadicity(ir))?;
-        verify_fields(self.constraints(ir), self.names(ir))
+        let (fields, given) = (self.constraints(ir).len(), self.variadicity(ir).values().len());
+        ensure!(fields == given, "has {fields} fields, but {given} variadicities for them");
+        Ok(())
     }
 }
 
@@ -141,14 +115,7 @@ impl<'c> VerifyOp<'c> for RegionOp<'c> {
     }
 }
 
-impl<'c> VerifyOp<'c> for AnyOfOp<'c> {
-    fn verify(self, ir: &Ir<'c>) -> Result {
-        ensure!(!self.constraints(ir).is_empty(), "needs at least one constraint");
-        Ok(())
-    }
-}
-
-impl<'c> VerifyOp<'c> for AllOfOp<'c> {
+impl<'c> VerifyOp<'c> for Combination<'c> {
     fn verify(self, ir: &Ir<'c>) -> Result {
         ensure!(!self.constraints(ir).is_empty(), "needs at least one constraint");
         Ok(())

@@ -18,37 +18,27 @@ pub trait ParallelCombining<'c> {
 
 /// Runs its body for each point of a grid, in any order or at once. Each run may fill a part of
 /// the shared tensors, which become the results.
-///
-/// Each list of fixed numbers has [`DYNAMIC`] where the next of its operands stands instead.
-/// [`over`](Self::over) and [`ranges`](LoopLike::ranges) hide that.
 #[op(
     syntax,
-    build = build_from_lists,
-    traits(ImplicitTerminator<InParallelOp<'c>>, RecursiveMemoryEffects),
+    traits(AutomaticAllocationScope, ImplicitTerminator<InParallelOp<'c>>, RecursiveMemoryEffects),
     interfaces(RegionBranch, LoopLike),
     patterns(absorb_constant_bounds, unshare_unwritten, shrink_forall),
     verify
 )]
 pub struct ForallOp<'c> {
-    /// The lower bounds that are not fixed.
-    dynamic_lower_bounds: Vec<Operand<Index>>,
-    /// The upper bounds that are not fixed.
-    dynamic_upper_bounds: Vec<Operand<Index>>,
-    /// The steps that are not fixed.
-    dynamic_steps: Vec<Operand<Index>>,
     /// The first index of each dimension.
     #[field(name = "staticLowerBound")]
-    static_lower_bounds: &'c [i64],
+    lower_bounds: DynamicIndexList,
     /// The end of each, which is left out.
     #[field(name = "staticUpperBound")]
-    static_upper_bounds: &'c [i64],
+    upper_bounds: DynamicIndexList,
     /// The step of each. Unless all are positive, the grid has no points.
     #[field(name = "staticStep")]
-    static_steps: &'c [i64],
+    steps: DynamicIndexList,
     /// The shared tensors before the loop.
     shared_outs: Vec<Operand<RankedTensorType<'c>>>,
     /// The unit of hardware for each dimension. An unregistered attribute may be one.
-    #[field(constraint = ArrayOf<AnyOf<(AnyDeviceMapping<'c>, OpaqueAttr<'c>)>>)]
+    #[field(constraint = ArrayOf<MightBe<AnyDeviceMapping<'c>>>)]
     mapping: Option<ArrayAttr<'c>>,
     /// The shared tensors after the loop.
     #[field(same_as = shared_outs)]
@@ -58,18 +48,18 @@ pub struct ForallOp<'c> {
     body: Region,
 }
 
-/// Parts a list into its operands and its fixed numbers.
-fn separate(ctx: &Context, bounds: impl Iterator<Item = LoopBound>) -> (Vec<Value>, &[i64]) {
-    let mut values = Vec::new();
-    let number = |bound| match bound {
-        LoopBound::Fixed(number) => number,
-        LoopBound::Value(value) => {
-            values.push(value);
-            DYNAMIC
-        }
-    };
-    let numbers: Vec<i64> = bounds.map(number).collect();
-    (values, DenseI64ArrayAttr::get(ctx, &numbers).values())
+fn to_index(bound: LoopBound) -> MixedIndex {
+    match bound {
+        LoopBound::Fixed(number) => number.into(),
+        LoopBound::Value(value) => value.into(),
+    }
+}
+
+fn to_bound(index: MixedIndex) -> LoopBound {
+    match index {
+        MixedIndex::Static(number) => number.into(),
+        MixedIndex::Dynamic(value) => value.into(),
+    }
 }
 
 impl<'c> ForallOp<'c> {
@@ -79,13 +69,11 @@ impl<'c> ForallOp<'c> {
         ranges: &[LoopRange],
         shared_outs: &[Value],
     ) -> Self {
-        let ctx = builder.context();
-        let lower = separate(ctx, ranges.iter().map(|range| range.lower));
-        let upper = separate(ctx, ranges.iter().map(|range| range.upper));
-        let steps = separate(ctx, ranges.iter().map(|range| range.step));
-        let (operands, numbers) = ([&lower.0, &upper.0, &steps.0], [lower.1, upper.1, steps.1]);
-        let ([a, b, c], [lower, upper, steps]) = (operands, numbers);
-        Self::build_from_lists(builder, a, b, c, lower, upper, steps, shared_outs)
+        let list = |pick: fn(&LoopRange) -> LoopBound| -> Vec<MixedIndex> {
+            ranges.iter().map(pick).map(to_index).collect()
+        };
+        let (lower, upper, steps) = (list(|r| r.lower), list(|r| r.upper), list(|r| r.step));
+        Self::build(builder, &lower, &upper, &steps, shared_outs)
     }
 
     /// The number of dimensions.
@@ -102,30 +90,19 @@ impl<'c> ForallOp<'c> {
         let indices = std::iter::repeat_n(IndexType::get(ir.context()).into(), self.rank(ir));
         indices.chain(self.shared_outs(ir).types()).collect()
     }
-
-    fn lists<'a>(self, ir: &'a Ir<'c>) -> [(&'c [i64], Values<'a, 'c>); 3] {
-        [
-            (self.static_lower_bounds(ir), self.dynamic_lower_bounds(ir)),
-            (self.static_upper_bounds(ir), self.dynamic_upper_bounds(ir)),
-            (self.static_steps(ir), self.dynamic_steps(ir)),
-        ]
-    }
 }
 
 impl<'c> VerifyOp<'c> for ForallOp<'c> {
     fn verify(self, ir: &Ir<'c>) -> Result {
         let rank = self.rank(ir);
-        for (noun, (numbers, values)) in
-            ["lower bounds", "upper bounds", "steps"].into_iter().zip(self.lists(ir))
-        {
-            ensure!(numbers.len() == rank, "has {rank} steps, but {} {noun}", numbers.len());
-            let (open, given) = (numbers.iter().filter(|&&n| n == DYNAMIC).count(), values.len());
-            ensure!(open == given, "has {open} dynamic {noun}, but {given} operands for them");
+        let (lower, upper) = (self.static_lower_bounds(ir), self.static_upper_bounds(ir));
+        for (noun, bounds) in [("lower", lower), ("upper", upper)] {
+            ensure!(bounds.len() == rank, "has {rank} steps, but {} {noun} bounds", bounds.len());
         }
         let mapping = self.mapping(ir).map_or(&[][..], ArrayAttr::values);
         let mapped = mapping.len();
         // One unregistered attribute may be a mask, which picks units and maps no dimension.
-        let has_mask = mapped == rank + 1 && mapping.iter().any(|attr| attr.isa::<OpaqueAttr>());
+        let has_mask = mapped == rank + 1 && mapping.iter().any(|attr| attr.is_unregistered());
         ensure!(
             mapped == 0 || mapped == rank || has_mask,
             "has {rank} dimensions, but maps {mapped}"
@@ -147,12 +124,8 @@ impl<'c> RegionBranch<'c> for ForallOp<'c> {
 
 impl<'c> LoopLike<'c> for ForallOp<'c> {
     fn ranges(self, ir: &Ir<'c>) -> Vec<LoopRange> {
-        let [lower, upper, steps] = self.lists(ir).map(|(numbers, mut values)| {
-            numbers.iter().filter_map(move |&number| match number {
-                DYNAMIC => values.next().map(LoopBound::Value),
-                _ => Some(LoopBound::Fixed(number)),
-            })
-        });
+        let [lower, upper, steps] = [self.lower_bounds(ir), self.upper_bounds(ir), self.steps(ir)]
+            .map(|list| list.into_iter().map(to_bound));
         let ranges = lower.zip(upper).zip(steps);
         ranges.map(|((lower, upper), step)| LoopRange { lower, upper, step }).collect()
     }
@@ -171,21 +144,17 @@ impl<'c> LoopLike<'c> for ForallOp<'c> {
 }
 
 /// `(1, %n, ...)`, with a bound for each of `rank` indices.
-fn parse_bounds(parser: &mut OpParser<'_, '_>, rank: usize) -> Result<Vec<LoopBound>> {
-    let (mark, index) = (parser.mark(), IndexType::get(parser.context()));
-    let bounds = parser.list("(", ")", |parser| match parser.peek() {
-        TokenKind::PercentId => {
-            parser.operand().and_then(|name| parser.resolve(name, index)).map(LoopBound::Value)
-        }
-        _ => parser.integer().map(LoopBound::Fixed),
-    })?;
-    if bounds.len() != rank {
-        return Err(
-            parser.error_at(mark, format_args!("expected {rank} bounds, one for each index"))
-        );
+fn parse_bounds(parser: &mut OpParser<'_, '_>, rank: usize) -> Result<(Vec<ValueName>, Vec<i64>)> {
+    let (mark, (names, numbers)) = (parser.mark(), parser.index_list("(", ")")?);
+    if numbers.len() != rank {
+        let message = format_args!("expected {rank} bounds, one for each index");
+        return Err(parser.error_at(mark, message));
     }
-    Ok(bounds)
+    Ok((names, numbers))
 }
+
+/// The attributes that the syntax shows as bounds and steps.
+const LISTS: [&str; 3] = ["staticLowerBound", "staticUpperBound", "staticStep"];
 
 impl<'c> OpSyntax<'c> for ForallOp<'c> {
     fn parse(parser: &mut OpParser<'_, 'c>, op: &mut OpState<'c>) -> Result {
@@ -193,15 +162,14 @@ impl<'c> OpSyntax<'c> for ForallOp<'c> {
         let (rank, is_short) = (arguments.len(), parser.at("in"));
         let mut after = |keyword| parser.expect(keyword).and_then(|()| parse_bounds(parser, rank));
         let lists = match is_short {
-            true => [vec![0.into(); rank], after("in")?, vec![1.into(); rank]],
+            true => [(vec![], vec![0; rank]), after("in")?, (vec![], vec![1; rank])],
             false => [after("=")?, after("to")?, after("step")?],
         };
-        let mut sizes = Vec::new();
-        for (name, list) in ["staticLowerBound", "staticUpperBound", "staticStep"].iter().zip(lists)
-        {
-            let (values, numbers) = separate(parser.context(), list.into_iter());
-            sizes.push(values.len());
-            op.set(name, numbers).operands.extend(values);
+        let (mut sizes, index) = (Vec::new(), Index::build(parser.context()));
+        for (name, (names, numbers)) in LISTS.into_iter().zip(lists) {
+            sizes.push(names.len());
+            parser.resolve_all(&names, &vec![index; names.len()], &mut op.operands)?;
+            op.set(name, DenseI64ArrayAttr::get(parser.context(), &numbers));
         }
         if parser.eat("shared_outs") {
             let shared =
@@ -219,22 +187,25 @@ impl<'c> OpSyntax<'c> for ForallOp<'c> {
         let ir = printer.ir();
         let (ranges, arguments) = (self.ranges(ir), self.body(ir).arguments(ir));
         printer.text(" (").values(arguments.slice(..ranges.len())).text(")");
-        let mut list = |opening: &str, pick: fn(&LoopRange) -> LoopBound| {
-            printer.text(opening).comma_separated(&ranges, |printer, range| match pick(range) {
-                LoopBound::Fixed(number) => _ = printer.print(number),
-                LoopBound::Value(value) => _ = printer.value(value),
-            });
-            printer.text(")");
-        };
+        let lists = [
+            (" = (", self.dynamic_lower_bounds(ir), self.static_lower_bounds(ir)),
+            (" to (", self.dynamic_upper_bounds(ir), self.static_upper_bounds(ir)),
+            (" step (", self.dynamic_steps(ir), self.static_steps(ir)),
+        ];
         let counts_from_zero = |range: &LoopRange| {
             range.lower.as_i64(ir) == Some(0) && range.step.as_i64(ir) == Some(1)
         };
         if ranges.iter().all(counts_from_zero) {
-            list(" in (", |range| range.upper);
+            printer.index_list(
+                " in (",
+                ")",
+                self.dynamic_upper_bounds(ir),
+                self.static_upper_bounds(ir),
+            );
         } else {
-            list(" = (", |range| range.lower);
-            list(" to (", |range| range.upper);
-            list(" step (", |range| range.step);
+            for (opening, values, numbers) in lists {
+                printer.index_list(opening, ")", values, numbers);
+            }
         }
         let shared = self.shared_outs(ir);
         print_assignments(printer, " shared_outs", arguments.slice(ranges.len()..), shared.clone());
@@ -242,7 +213,7 @@ impl<'c> OpSyntax<'c> for ForallOp<'c> {
             printer.text(" -> (").types(shared.types()).text(")");
         }
         print_body(printer, self.body(ir), !shared.is_empty());
-        printer.attributes(self, &["staticLowerBound", "staticUpperBound", "staticStep"]);
+        printer.attributes(self, &LISTS);
     }
 }
 

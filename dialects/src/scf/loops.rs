@@ -10,7 +10,7 @@ use std::ops::Range;
 /// iteration to the next.
 #[op(
     syntax,
-    traits(ImplicitTerminator<YieldOp<'c>>, RecursiveMemoryEffects, RecursivelySpeculatable),
+    traits(AutomaticAllocationScope, ImplicitTerminator<YieldOp<'c>>, RecursiveMemoryEffects, RecursivelySpeculatable),
     interfaces(RegionBranch, LoopLike, ConditionallySpeculatable),
     patterns(remove_trivial_loop, simplify_region_inputs),
     verify

@@ -10,7 +10,7 @@ use std::ops::Range;
 /// Runs its body for each point of a grid, in any order or at once, and reduces values over them.
 #[op(
     syntax,
-    traits(ImplicitTerminator<ReduceOp<'c>>, RecursiveMemoryEffects),
+    traits(AutomaticAllocationScope, ImplicitTerminator<ReduceOp<'c>>, RecursiveMemoryEffects),
     interfaces(RegionBranch, LoopLike),
     patterns(shrink_parallel, merge_parallel_nest),
     verify

@@ -8,28 +8,26 @@ use super::{
     ExecuteRegionOp, ForOp, ForallOp, IfOp, IndexSwitchOp, ParallelOp, ReduceOp, WhileOp, YieldOp,
     block_of, trips, types_of,
 };
-use crate::arith::{AddIOp, CmpIOp, CmpIPredicate, ConstantOp, IndexCastOp, SelectOp, SubIOp};
-use crate::cf::{BranchOp, CondBranchOp, SwitchOp};
+use crate::arith::{
+    AddIOp, Arith, CmpIOp, CmpIPredicate, ConstantOp, IndexCastOp, SelectOp, SubIOp,
+};
+use crate::cf::{BranchOp, Cf, CondBranchOp, SwitchOp};
 use InsertPoint::{Before, End};
+use dialekt::pass::{PassContext, RunPass};
 use dialekt::prelude::*;
 
-/// `--convert-scf-to-cf`: replaces every op of `scf` by blocks and the branches of `cf`.
+/// Replace structured control flow by branches.
 ///
-/// It fails, with nothing changed, on an op in a region that can have only one block, and on a
-/// [`ForallOp`] with shared tensors or updates.
-#[derive(Clone, Copy, Debug, Default)]
+/// Every op of `scf` becomes blocks and the branches of `cf`. The pass fails, with nothing changed,
+/// on an op in a region that can have only one block, and on a [`ForallOp`] with shared tensors or
+/// updates.
+#[pass(name = "convert-scf-to-cf", depends_on(Arith, Cf))]
+#[derive(Clone, Copy, Debug)]
 pub struct ConvertToCf;
 
-impl Pass for ConvertToCf {
-    fn name(&self) -> &str {
-        "convert-scf-to-cf"
-    }
-
-    fn description(&self) -> &str {
-        "Replace structured control flow by branches"
-    }
-
-    fn run(&self, ir: &mut Ir<'_>, root: Op) -> Result {
+impl<'c> RunPass<'c> for ConvertToCf {
+    fn run_on(&self, cx: &mut PassContext<'_, 'c>, root: Op) -> Result {
+        let ir: &mut Ir<'c> = cx;
         let mut ops = root.post_order(ir);
         ops.retain(|&op| op != root && is_structured(ir, op));
         ops.iter().try_for_each(|&op| check(ir, root, op).map_err(|error| op.blame(ir, error)))?;

@@ -126,6 +126,6 @@ fn a_long_run_of_conditionals_becomes_one_as_the_gaps_between_them_go() {
     dialekt_dialects::load_all(&ctx);
     let ir = &mut Ir::new(&ctx);
     let module = ir.parse(&text).unwrap();
-    Canonicalize { must_settle: true, ..Canonicalize::default() }.run(ir, *module).unwrap();
+    Canonicalize { test_convergence: true, ..Canonicalize::default() }.run(ir, *module).unwrap();
     assert_eq!(module.descendants(ir).filter(|op| op.isa::<IfOp>(ir)).count(), 1);
 }

@@ -22,11 +22,10 @@ func.func private @twice()
 func.func private @twice()
 
 // -----
-// expected-note @+1 {{operand defined here}}
 %outer = "demo.value"() : () -> i32
-// expected-note @+1 {{required by the isolation of 'func.func'}}
+// expected-note @+1 {{required by region isolation constraints of 'func.func'}}
 func.func @leak() -> i32 {
-  // expected-error @+1 {{uses a value defined outside the region}}
+  // expected-error @+1 {{using value defined outside the region}}
   return %outer : i32
 }
 
@@ -53,20 +52,20 @@ func.func @other_branch() {
 
 // -----
 func.func @no_terminator() {
-  // expected-error @+1 {{ends a block but is no terminator}}
+  // expected-error @+1 {{block with no terminator}}
   call @no_terminator() : () -> ()
 }
 
 // -----
 func.func @unknown_block() {
-  // expected-error @+1 {{the block `^nowhere` is not defined}}
+  // expected-error @+1 {{reference to an undefined block}}
   "demo.jump"()[^nowhere] : () -> ()
 }
 
 // -----
-// expected-note @+1 {{it gets that type here}}
+// expected-note @+1 {{prior use here}}
 func.func @retyped(%x: i32) {
-  // expected-error @+1 {{`%x` is used as `i64`, but has type `i32`}}
+  // expected-error @+1 {{different type than prior uses: 'i64' vs 'i32'}}
   "demo.end"(%x) : (i64) -> ()
 }
 

@@ -93,7 +93,7 @@ func.func @f(%n: index, %x: i32, %c: i1) {
 }
 // -----
 func.func @f(%n: index, %x: i32, %c: i1) {
-  // expected-error @+1 {{has 1 dynamic upper bounds, but 0 operands}}
+  // expected-error @+1 {{reserved for dynamic indices}}
   scf.forall (%i) in (-9223372036854775808) {}
   return
 }

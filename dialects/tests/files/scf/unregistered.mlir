@@ -15,3 +15,9 @@ func.func @updated(%t: tensor<4xf32>, %x: f32) {
   }
   return
 }
+
+func.func @partly_poison() -> vector<2xi8> {
+  %p = ub.poison <#t.lanes<1>> : vector<2xi8>
+  %q = arith.muli %p, %p : vector<2xi8>
+  return %q : vector<2xi8>
+}

@@ -10,7 +10,7 @@ func.func @poison(%stop: i1) -> (i7, tensor<?xf16>, index) {
 
 // -----
 
-// expected-error @+1 {{expected}}
+// expected-error @+1 {{implements `Poison`}}
 %0 = ub.poison <3> : i8
 
 // -----
