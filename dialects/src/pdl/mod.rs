@@ -1,11 +1,13 @@
-//! Rewrite patterns as IR. They are read, verified and printed, but not run.
+//! Rewrite patterns as IR. [`load`] and the pass [`ApplyPdl`] run them.
 
 mod ops;
+mod run;
 mod syntax;
 mod types;
 mod verify;
 
 pub use ops::*;
+pub use run::{ApplyPdl, Handle, Natives, load, load_from};
 pub use types::*;
 
 dialekt::dialect! {
