@@ -2,6 +2,8 @@
 
 mod dominance;
 mod editing;
+mod journal;
+mod lifetime;
 mod misuse;
 mod model;
 mod names;

@@ -79,3 +79,23 @@ fn symbols_are_looked_up_through_nested_tables() {
     assert_eq!(tables.table(ir, *module).insert(ir, twin).as_str(), Some("inner_0"));
     ir.verify(module).unwrap();
 }
+
+#[test]
+fn a_walk_may_fail_or_find_a_value() {
+    let ctx = context();
+    let ir = &mut Ir::new(&ctx);
+    let module = ir.parse(NEST).unwrap();
+    for order in [WalkOrder::Pre, WalkOrder::Post] {
+        let with_two = |op: Op| (op.operands(ir).len() == 2).then(|| op.name(ir).as_str());
+        assert_eq!(ir.walk(module, order, with_two), Some("c"));
+        let mut seen = 0;
+        let failed = ir.walk_mut(module, order, |ir, op: Op| {
+            seen += 1;
+            ensure!(op.name(ir).as_str() != "c", "met c");
+            Ok(())
+        });
+        assert_eq!(failed.unwrap_err().message(), "met c");
+        assert_eq!(seen, if order == WalkOrder::Pre { 4 } else { 2 });
+        assert_eq!(ir.walk(module, order, |_: Op| Ok(Walk::Stop)), Ok(false));
+    }
+}

@@ -90,3 +90,16 @@ fn depth_takes_no_stack() {
     dialekt::pass::Cse.run(&mut ir, *module).unwrap();
     assert_eq!(module.descendants(&ir).count(), 2);
 }
+
+#[test]
+fn ops_that_differ_only_deep_inside_are_told_apart_and_equal_ones_merge() {
+    let nest = |name: &str, innermost: &str| {
+        let wrapped = (0..6).fold(format!("%v = {innermost}  t.yield %v"), |inside, depth| {
+            format!("%w{depth} = t.wrap {{ {inside} }}  t.yield %w{depth}")
+        });
+        format!("%{name} = t.wrap {{ {wrapped} }}\n")
+    };
+    let kinds = [nest("x", "t.neg %a"), nest("y", "t.neg %b"), nest("z", "t.abs %b")].concat();
+    let again = nest("y2", "t.neg %b") + &nest("x2", "t.neg %a");
+    turns_body("cse", &format!("{kinds}{again} t.use %x2, %y2, %z"), &format!("{kinds} t.use %x, %y, %z"));
+}

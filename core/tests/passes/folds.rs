@@ -60,3 +60,46 @@ fn equal_constants_are_merged_at_the_start() {
         "%0 = t.const 5 : i32 \n %w = t.wrap { t.use %0 \n t.yield %a } \n t.use %0",
     );
 }
+
+#[test]
+fn asking_what_an_op_would_fold_to_changes_nothing() {
+    let input = function("%0 = t.add %a, %b  %1 = t.shift %0 by 1  %2 = t.shift %1 by 2  t.use %2");
+    let (text, result) = edited(&input, |ir, module| {
+        let [add, first, second] = module.post_order(ir)[..3] else { unreachable!() };
+        let zero = Some(IntegerAttr::get(I32::build(ir.context()), 0).into());
+        let (revision, listener, mut changes) = (ir.revision(), ir.listen(), Vec::new());
+        // The constant has to move to the right first.
+        assert_eq!(ir.fold_with(add, &[zero, None]), Some(add.operand(ir, 1).into()));
+        assert_eq!((ir.would_fold(first), ir.would_fold(second)), (None, Some(Folded::InPlace)));
+        listener.drain(ir, &mut changes);
+        assert_eq!((ir.revision(), changes), (revision, Vec::new()));
+        Ok(())
+    });
+    result.unwrap();
+    assert_eq!(text, normal(&input));
+}
+
+/// A constant whose fold makes it even.
+#[op(format = "attr-dict $value", traits(Pure, ConstantLike), fold)]
+struct EvenOp<'c> {
+    value: IntegerAttr<'c>,
+    result: Output<I32>,
+}
+
+impl<'c> Fold<'c> for EvenOp<'c> {
+    fn fold(self, ir: &mut Ir<'c>, _: Self::Constants<'_>) -> Option<Folded<'c>> {
+        Some(IntegerAttr::get(I32::build(ir.context()), self.value(ir).as_i64()? & !1).into())
+    }
+}
+
+dialect! { Even("even") { ops: [EvenOp], constants: [EvenOp] } }
+
+#[test]
+fn the_fold_of_a_constant_runs_and_settles() {
+    let ctx = context();
+    ctx.load::<Even>();
+    let ir = &mut Ir::new(&ctx);
+    let module = ir.parse("%0 = even.even 7 : i32  t.use %0").unwrap();
+    assert!(Greedy::canonicalizer().run(ir, module).unwrap().settled);
+    assert!(module.display(ir).to_string().contains("even.even 6 : i32"));
+}

@@ -118,3 +118,33 @@ fn doubling_at_each_level_is_stopped() {
     let text = after("inline{max-growth=50}", &chain(64, |_| "CALL CALL".into()));
     assert!(text.lines().count() < 2000 && text.contains("t.call"));
 }
+
+#[test]
+fn the_output_grows_no_faster_than_the_input_however_calls_fan_out() {
+    let calls = |index| "CALL\n".repeat([300, 10, 10, 1][index]);
+    let text = after("inline{max-growth=100}", &chain(4, calls));
+    assert!(text.lines().count() < 20 * 330 && text.contains("t.call"));
+}
+
+#[test]
+fn a_callee_that_may_return_from_a_nested_region_stays() {
+    let input = format!(
+        "t.func private @g(%x: i32) {{ %0 = t.wrap {{ t.yield %x }}  t.use %0  t.return }} {}",
+        function("t.call @g(%a) : (i32) -> ()")
+    );
+    turns("inline", &input, &input);
+}
+
+#[test]
+fn the_threshold_compares_the_callee_with_its_caller() {
+    let input = chain(2, |index| "t.use %a\n".repeat(index * 3) + "CALL");
+    assert!(after("inline{inlining-threshold=199}", &input).contains("t.call"));
+    assert!(!after("inline{inlining-threshold=200}", &input).contains("t.call"));
+}
+
+#[test]
+fn a_kind_of_callable_may_have_its_own_pipeline() {
+    let input = function("%0 = t.neg %a  %1 = t.neg %0  t.use %1");
+    turns("inline{op-pipelines=t.func(cse)}", &input, &input);
+    turns("inline{op-pipelines=t.box(cse)}", &input, &function("t.use %a"));
+}

@@ -1,9 +1,13 @@
 //! Folds, patterns, passes and conversions, through a small dialect.
 
+mod analyses;
+mod blocks;
 mod conversion;
 mod cse;
+mod declared;
 mod dialect;
 mod folds;
+mod in_place;
 mod inline;
 mod manager;
 mod patterns;

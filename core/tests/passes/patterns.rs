@@ -75,3 +75,73 @@ fn regions_lose_unreachable_blocks_dead_arguments_and_dead_cycles() {
     turns("canonicalize", input, expected);
     turns("canonicalize{region-simplify=disabled}", input, input);
 }
+
+/// What the trace says while `rewrite` runs on a negation.
+fn trace_of(rewrite: impl FnOnce(&mut Ir<'_>, Op) -> Result) -> (Vec<String>, Result) {
+    let mut messages = Vec::new();
+    let (_, result) = edited(&function(NEGATION), |ir, module| {
+        ir.context().trace_patterns(true);
+        let (result, remarks) = dialekt::diagnostic::capture(ir.context(), || rewrite(ir, module));
+        messages.extend(remarks.into_iter().map(|remark| remark.message));
+        result
+    });
+    (messages, result)
+}
+
+#[test]
+fn the_trace_says_what_applies_and_why_a_pattern_declines() {
+    let (trace, _) = trace_of(|ir, module| {
+        let mut patterns = Patterns::new();
+        patterns.add(|_: NegOp, rewriter| rewriter.decline("it is too early")).add(neg_to_abs);
+        Greedy::new(&patterns).run(ir, module).map(drop)
+    });
+    assert_eq!(trace, ["pattern #1 declines 't.neg': it is too early", "pattern `neg_to_abs` applies to 't.neg'"]);
+}
+
+#[test]
+fn a_failed_conversion_gives_the_reasons_of_its_patterns() {
+    let (_, result) = trace_of(|ir, module| {
+        let mut conversion = Conversion::default();
+        conversion.illegal_op::<NegOp>().pattern(|_: NegOp, rewriter| rewriter.decline("no minus"));
+        conversion.apply_partial(ir, module)
+    });
+    fails_with(result, "no pattern converts it\nnote: pattern #1 declines: no minus");
+}
+
+#[test]
+fn patterns_are_filtered_by_name_and_may_be_made_at_run_time() {
+    let (trace, _) = trace_of(|ir, module| {
+        let (mut patterns, root) = (Patterns::new(), OpName::get(ir.context(), "t.neg"));
+        patterns.add(neg_to_abs);
+        patterns.add_named("loaded", Some(root), 1, |op, rewriter| neg_to_abs(op.cast(rewriter), rewriter));
+        let filter = |name: &str| name != "neg_to_abs";
+        Greedy { filter: Some(&filter), ..Greedy::new(&patterns) }.run(ir, module).map(drop)
+    });
+    assert_eq!(trace, ["pattern `loaded` applies to 't.neg'"]);
+}
+
+#[test]
+fn a_round_starts_at_either_end_and_may_be_cut_short() {
+    let input = "%0 = t.same %a  t.use %0  %1 = t.same %b  t.use %1";
+    let once = "canonicalize{max-iterations=1 max-num-rewrites=1";
+    turns_body(&format!("{once}}}"), input, "t.use %a  %1 = t.same %b  t.use %1");
+    turns_body(&format!("{once} top-down=false}}"), input, "%0 = t.same %a  t.use %0  t.use %b");
+}
+
+#[test]
+fn one_call_adds_an_argument_with_its_edges() {
+    let looping = |blocks| format!("t.func @f(%a: i32, %b: i32) {{ {blocks} }}");
+    let (text, result) = edited(&looping("t.br ^l  ^l: t.br ^l"), |ir, module| {
+        let [enter, repeat, function, _] = module.post_order(ir)[..] else { unreachable!() };
+        let [a, b] = function.region(ir, 0).arguments(ir).to_vec()[..] else { unreachable!() };
+        let (block, ty, location) = (enter.successor(ir, 0), a.ty(ir), a.location(ir));
+        ir.add_argument_with(block, ty, location, |_, edge| if edge.op == enter { a } else { b });
+        let own = ir.add_argument(block, ty, location);
+        ir.add_successor_operand(enter, 0, b);
+        ir.add_successor_operand(repeat, 0, own);
+        Ok(())
+    });
+    result.unwrap();
+    let expected = "t.br ^l(%a, %b : i32, i32)  ^l(%x: i32, %y: i32): t.br ^l(%b, %y : i32, i32)";
+    assert_eq!(text, normal(&looping(expected)));
+}

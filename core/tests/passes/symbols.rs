@@ -41,3 +41,71 @@ fn it_needs_a_symbol_table() {
     let (_, result) = edited(&function(""), |ir, module| pipeline.run(ir, module));
     fails_with(result, "'t.func' op is not a symbol table");
 }
+
+#[test]
+fn a_reference_counts_wherever_it_stands() {
+    for user in [
+        r#""u.op"() {x = memref<1xi8, {space = @a}>} : () -> ()"#,
+        r#"%0 = "u.op"() : () -> tensor<1xi8, @a>"#,
+        r#""u.op"() ({ ^entry(%x: tuple<tensor<1xi8, [@a]>>): }) : () -> ()"#,
+        r#""u.op"() {x = #u.ref<"@b \" @b", k = @a>} : () -> ()"#,
+        r#"%0 = "u.op"() : () -> !u.type<@"\61">"#,
+        r#""u.op"() <{x = #u.ref<#alias>}> : () -> ()"#,
+        r#""u.table"() ({ "u.op"() {sym_name = "a", x = @a} : () -> () }) : () -> ()"#,
+    ] {
+        let input = format!("#alias = [@a]\nt.func private @a() {{ t.return }} t.func private @b() {{ t.return }} {user}");
+        assert_eq!(survivors(&input), "a", "{user}");
+        assert!(after("inline", &input).contains("t.func private @a"), "{user}");
+    }
+}
+
+#[test]
+fn an_unregistered_op_may_be_a_table() {
+    let inner = "module @i { t.func nested @k() t.func nested @l() }";
+    for input in [
+        format!(r#""u.m"() ({{ {inner} "u.op"() {{x = @i::@k}} : () -> () }}) : () -> ()"#),
+        format!(r#""u.m"() ({{ {inner} }}) {{x = #u.ref<@i :: @k>}} : () -> ()"#),
+        format!(r#""u.op"() {{x = @m::@i::@k}} : () -> () "u.m"() ({{ {inner} }}) {{sym_name = "m"}} : () -> ()"#),
+    ] {
+        assert_eq!(survivors(&input), "ik", "{input}");
+    }
+}
+
+#[test]
+fn a_shared_attribute_is_followed_in_each_table_and_from_live_ops_only() {
+    let table = "t.func private @d() attributes {t.x = [@a]} t.func private @a() t.func @p() attributes {t.x = [@a]} { t.return }";
+    assert_eq!(survivors(&format!("module {{ {table} }} module {{ {table} }}")), "apap");
+}
+
+#[test]
+fn a_callee_is_found_past_an_unregistered_op_unless_that_has_its_own() {
+    let call = "t.call @g() : () -> ()";
+    let input = format!(
+        r#"t.func private @g() {{ t.return }}
+        "u.loop"() ({{ {call} }}) : () -> ()
+        "u.table"() ({{ t.func @g() {{ t.pinned t.return }} {call} }}) : () -> ()"#
+    );
+    let (_, result) = edited(&input, |ir, module| {
+        let calls = module.descendants(ir).filter_map(|op| op.dyn_cast::<dialect::CallOp>(ir));
+        let callees = calls.map(|call| call.resolve_callee(ir, &mut SymbolTables::new()).unwrap());
+        assert!(callees.map(|callee| callee.children(ir).count()).eq([1, 2]));
+        Ok(())
+    });
+    result.unwrap();
+}
+
+#[test]
+fn a_lookup_follows_every_edit() {
+    let (_, result) = edited("t.func private @a() module @m {}", |ir, module| {
+        let find = |ir: &Ir<'_>, name| {
+            SymbolTables::new().lookup(ir, module, FlatSymbolRefAttr::get(ir.context(), name))
+        };
+        let (a, inner) = (find(ir, "a").unwrap(), find(ir, "m").unwrap());
+        ir.set_attr(a, "sym_name", "b");
+        assert_eq!((find(ir, "a"), find(ir, "b")), (None, Some(a)));
+        ir.move_op(a, InsertPoint::End(inner.region(ir, 0).entry(ir).unwrap()));
+        assert_eq!(find(ir, "b"), None);
+        Ok(())
+    });
+    result.unwrap();
+}

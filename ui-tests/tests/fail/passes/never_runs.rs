@@ -1,0 +1,6 @@
+use dialekt::prelude::*;
+
+#[pass]
+pub struct Tidy;
+
+fn main() {}
