@@ -169,7 +169,8 @@ impl<'p, 'c> Driver<'_, 'p, 'c> {
             let merged = self.fill_worklist();
             changed |= self.drain_worklist()?;
             // Regions that have been simplified, and not touched since, have nothing more to give.
-            if self.config.simplify_regions && (round == 0 || changed || merged) {
+            let may_give_more = round == 0 || changed || merged || self.config.merge_blocks;
+            if self.config.simplify_regions && may_give_more {
                 changed |= self.simplify_regions();
             }
             if !changed {

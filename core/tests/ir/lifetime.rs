@@ -32,7 +32,11 @@ fn values_are_ordered_by_age_although_indices_are_used_again() {
 fn reading_on_threads_uses_the_memory_of_erased_modules_again() {
     let ctx = context();
     ctx.set_thread_count(3);
-    let line = |index| format!("\"u.f\"() ({{\n  %0 = \"u.a\"() {{n = {index}}} : () -> i32\n  \"u.b\"(%0) : (i32) -> ()\n}}) : () -> ()\n");
+    let line = |index| {
+        format!(
+            "\"u.f\"() ({{\n  %0 = \"u.a\"() {{n = {index}}} : () -> i32\n  \"u.b\"(%0) : (i32) -> ()\n}}) : () -> ()\n"
+        )
+    };
     let text: String = (0..4000).map(line).collect();
     let ir = &mut Ir::new(&ctx);
     let kept = ir.parse(&text).unwrap();
@@ -58,7 +62,9 @@ fn an_owned_module_can_be_returned_kept_and_sent() {
         session
     });
     let [nest, empty] = &sent.join().unwrap().0[..] else { unreachable!() };
-    assert!(first.attr::<BoolAttr>(nest.ir(), "seen").is_some() && nest.to_string().contains("seen"));
+    assert!(
+        first.attr::<BoolAttr>(nest.ir(), "seen").is_some() && nest.to_string().contains("seen")
+    );
     assert_eq!(empty.module().children(empty.ir()).count(), 0);
     assert!(OwnedModule::parse(Context::new(), NEST).is_err());
 }

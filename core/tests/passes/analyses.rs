@@ -62,7 +62,8 @@ fn computations(steps: &[Step]) -> [usize; 2] {
         let ctx = context();
         let ir = &mut Ir::new(&ctx);
         let module = ir.parse(TWO).unwrap();
-        let top = steps.chunks(together).map(nested).fold(PassManager::new().scoped(), PassManager::nest);
+        let top =
+            steps.chunks(together).map(nested).fold(PassManager::new().scoped(), PassManager::nest);
         top.run(ir, module).unwrap();
         ctx.state::<Computed>().0.load(Ordering::Relaxed)
     })

@@ -18,7 +18,8 @@ fn identical_blocks_merge_back_along_their_paths() {
     let input = two_paths(
         "^p: t.store %a  t.br ^p2  ^q: t.store %a  t.br ^q2  ^p2: t.pinned t.return  ^q2: t.pinned t.return",
     );
-    let expected = r#""u.fork"()[^p, ^p] : () -> () ^p: t.store %a  t.br ^p2  ^p2: t.pinned t.return"#;
+    let expected =
+        r#""u.fork"()[^p, ^p] : () -> () ^p: t.store %a  t.br ^p2  ^p2: t.pinned t.return"#;
     turns(AGGRESSIVE, &input, &with_blocks(expected));
     turns("canonicalize", &input, &input);
 }

@@ -99,7 +99,12 @@ fn ops_that_differ_only_deep_inside_are_told_apart_and_equal_ones_merge() {
         });
         format!("%{name} = t.wrap {{ {wrapped} }}\n")
     };
-    let kinds = [nest("x", "t.neg %a"), nest("y", "t.neg %b"), nest("z", "t.abs %b")].concat();
+    let kinds = [nest("x", "t.neg %a"), nest("y", "t.neg %b"), nest("z", "t.abs %b")].concat()
+        + "t.use %x, %y\n";
     let again = nest("y2", "t.neg %b") + &nest("x2", "t.neg %a");
-    turns_body("cse", &format!("{kinds}{again} t.use %x2, %y2, %z"), &format!("{kinds} t.use %x, %y, %z"));
+    turns_body(
+        "cse",
+        &format!("{kinds}{again} t.use %x2, %y2, %z"),
+        &format!("{kinds} t.use %x, %y, %z"),
+    );
 }

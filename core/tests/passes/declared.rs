@@ -104,7 +104,8 @@ fn fields_are_options_whose_text_reads_back() {
 
 #[test]
 fn the_options_of_the_built_in_passes_read_back() {
-    let text = "any(inline{op-pipelines=t.func(cse,canonicalize{disable-patterns=a,b top-down=0})})";
+    let text =
+        "any(inline{op-pipelines=t.func(cse,canonicalize{disable-patterns=a,b top-down=0})})";
     let dumped = format!("{:#}", registry().pipeline(text).unwrap());
     assert!(dumped.contains("top-down=false") && dumped.contains("max-growth=50000"), "{dumped}");
     assert_eq!(format!("{:#}", registry().pipeline(&dumped).unwrap()), dumped);
@@ -125,7 +126,10 @@ fn a_bad_value_gets_a_located_error() {
         ("stamp{force=256}", "1:17: error: `force` cannot be `256`"),
         ("stamp{side=left}", "1:16: error: `side` must be one of far-left, r"),
         ("stamp{weights=1,x}", "1:21: error: `weights` cannot be `x`"),
-        ("stamp{tags=x}", "1:11: error: `stamp` has no option `tags`; its options are force, text,"),
+        (
+            "stamp{tags=x}",
+            "1:11: error: `stamp` has no option `tags`; its options are force, text,",
+        ),
         ("canonicalize{max-iterations=0}", "1:18: error: `max-iterations` must be at least 1"),
         ("inline{op-pipelines=cse}", "1:12: error: each of `op-pipelines` must name its op"),
     ] {
@@ -151,7 +155,8 @@ fn a_pass_runs_only_on_its_kind_of_op() {
 
 #[test]
 fn patterns_are_prepared_once_and_inner_pipelines_count_too() {
-    let (statistics, then) = (Arc::new(Statistics::default()), PassManager::new().pass(StampPass::default()));
+    let (statistics, then) =
+        (Arc::new(Statistics::default()), PassManager::new().pass(StampPass::default()));
     let pass = Rewrite { then, ..Rewrite::default() };
     let preparations = pass.preparations.clone();
     let pipeline = PassManager::new().pass(pass).statistics(statistics.clone());
@@ -162,7 +167,11 @@ fn patterns_are_prepared_once_and_inner_pipelines_count_too() {
     });
     result.unwrap();
     assert!(text.contains("t.abs") && text.matches("t.stamped").count() == 2, "{text}");
-    assert_eq!((preparations.load(Ordering::Relaxed), statistics.total("stamp", "num-stamped")), (1, 2));
-    let report = "neg-to-abs\nstamp\n  (S) 0 never - Nothing\n  (S) 2 num-stamped - Functions stamped\n";
+    assert_eq!(
+        (preparations.load(Ordering::Relaxed), statistics.total("stamp", "num-stamped")),
+        (1, 2)
+    );
+    let report =
+        "neg-to-abs\nstamp\n  (S) 0 never - Nothing\n  (S) 2 num-stamped - Functions stamped\n";
     assert_eq!(statistics.to_string(), report);
 }

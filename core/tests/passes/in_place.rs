@@ -78,7 +78,8 @@ fn a_nested_pass_finds_its_op_under_a_new_name() {
         let old = function.sym_name(ir);
         let new = StringAttr::get(&ctx, &format!("new_{}", old.as_str().unwrap()));
         function.set_sym_name(ir, new);
-        let find = |name| SymbolTables::new().lookup(ir, function, FlatSymbolRefAttr::from_name(name));
+        let find =
+            |name| SymbolTables::new().lookup(ir, function, FlatSymbolRefAttr::from_name(name));
         assert_eq!((find(old), find(new)), (None, Some(*function)));
         Ok(())
     });
@@ -215,7 +216,8 @@ fn apply<'c>(ir: &mut Ir<'c>, function: FuncOp<'c>, edits: &[Edit]) {
             0 => _ = UseOp::build(builder, &vec![argument; b % 11]),
             1 => _ = ShiftOp::build(builder, argument, b as i64),
             2 if op.is_dead(builder) || op.isa::<UseOp>(builder) => builder.erase(op),
-            3 => builder.set_attr(op, if op.isa::<ShiftOp>(builder) { "amount" } else { "t.x" }, b as i64),
+            2 | 3 if op.isa::<ShiftOp>(builder) => builder.set_attr(op, "amount", b as i64),
+            3 => builder.set_attr(op, "t.x", b as i64),
             4 if op.isa::<UseOp>(builder) => builder.set_operands(op, &vec![argument; b % 7]),
             5 => {
                 let block = op.block(builder).unwrap();

@@ -95,7 +95,10 @@ fn the_trace_says_what_applies_and_why_a_pattern_declines() {
         patterns.add(|_: NegOp, rewriter| rewriter.decline("it is too early")).add(neg_to_abs);
         Greedy::new(&patterns).run(ir, module).map(drop)
     });
-    assert_eq!(trace, ["pattern #1 declines 't.neg': it is too early", "pattern `neg_to_abs` applies to 't.neg'"]);
+    assert_eq!(
+        trace,
+        ["pattern #1 declines 't.neg': it is too early", "pattern `neg_to_abs` applies to 't.neg'"]
+    );
 }
 
 #[test]
@@ -113,7 +116,9 @@ fn patterns_are_filtered_by_name_and_may_be_made_at_run_time() {
     let (trace, _) = trace_of(|ir, module| {
         let (mut patterns, root) = (Patterns::new(), OpName::get(ir.context(), "t.neg"));
         patterns.add(neg_to_abs);
-        patterns.add_named("loaded", Some(root), 1, |op, rewriter| neg_to_abs(op.cast(rewriter), rewriter));
+        patterns.add_named("loaded", Some(root), 1, |op, rewriter| {
+            neg_to_abs(op.cast(rewriter), rewriter)
+        });
         let filter = |name: &str| name != "neg_to_abs";
         Greedy { filter: Some(&filter), ..Greedy::new(&patterns) }.run(ir, module).map(drop)
     });

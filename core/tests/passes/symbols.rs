@@ -53,7 +53,9 @@ fn a_reference_counts_wherever_it_stands() {
         r#""u.op"() <{x = #u.ref<#alias>}> : () -> ()"#,
         r#""u.table"() ({ "u.op"() {sym_name = "a", x = @a} : () -> () }) : () -> ()"#,
     ] {
-        let input = format!("#alias = [@a]\nt.func private @a() {{ t.return }} t.func private @b() {{ t.return }} {user}");
+        let input = format!(
+            "#alias = [@a]\nt.func private @a() {{ t.return }} t.func private @b() {{ t.return }} {user}"
+        );
         assert_eq!(survivors(&input), "a", "{user}");
         assert!(after("inline", &input).contains("t.func private @a"), "{user}");
     }
@@ -65,7 +67,9 @@ fn an_unregistered_op_may_be_a_table() {
     for input in [
         format!(r#""u.m"() ({{ {inner} "u.op"() {{x = @i::@k}} : () -> () }}) : () -> ()"#),
         format!(r#""u.m"() ({{ {inner} }}) {{x = #u.ref<@i :: @k>}} : () -> ()"#),
-        format!(r#""u.op"() {{x = @m::@i::@k}} : () -> () "u.m"() ({{ {inner} }}) {{sym_name = "m"}} : () -> ()"#),
+        format!(
+            r#""u.op"() {{x = @m::@i::@k}} : () -> () "u.m"() ({{ {inner} }}) {{sym_name = "m"}} : () -> ()"#
+        ),
     ] {
         assert_eq!(survivors(&input), "ik", "{input}");
     }
