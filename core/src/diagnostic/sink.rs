@@ -14,8 +14,9 @@ type Sink = Arc<dyn Fn(Diagnostic) + Send + Sync>;
 struct ChosenSink(Mutex<Option<Sink>>);
 
 struct Capture {
-    /// Only compared.
-    ctx: *const Context,
+    /// Stands for the context, and is only compared. The address of a `Context` would not do: a
+    /// handle's `context()` is an equal one at another address.
+    sink: *const ChosenSink,
     diagnostics: Vec<Diagnostic>,
 }
 
@@ -64,8 +65,9 @@ impl Context {
     }
 
     fn emit_one(&self, diagnostic: Diagnostic) {
+        let chosen = self.state::<ChosenSink>();
         let uncaptured = CAPTURES.with_borrow_mut(|captures| {
-            let Some(capture) = captures.iter_mut().rfind(|each| std::ptr::eq(each.ctx, self))
+            let Some(capture) = captures.iter_mut().rfind(|each| std::ptr::eq(each.sink, chosen))
             else {
                 return Some(diagnostic);
             };
@@ -74,7 +76,7 @@ impl Context {
         });
         let Some(diagnostic) = uncaptured else { return };
         // The lock is not held during the call, so that a sink may emit or replace itself.
-        let sink = self.state::<ChosenSink>().0.lock().clone();
+        let sink = chosen.0.lock().clone();
         match sink {
             Some(sink) => sink(diagnostic),
             None => {
@@ -90,7 +92,8 @@ impl Context {
 /// Captures nest. To keep the order of parallel jobs, capture in each, and emit the results in turn.
 /// If `work` panics, what it has emitted is passed on.
 pub fn capture<R>(ctx: &Context, work: impl FnOnce() -> R) -> (R, Vec<Diagnostic>) {
-    CAPTURES.with_borrow_mut(|captures| captures.push(Capture { ctx, diagnostics: Vec::new() }));
+    let sink = ctx.state::<ChosenSink>();
+    CAPTURES.with_borrow_mut(|captures| captures.push(Capture { sink, diagnostics: Vec::new() }));
     let outcome = panic::catch_unwind(AssertUnwindSafe(work));
     let Capture { diagnostics, .. } = CAPTURES.with_borrow_mut(Vec::pop).expect("it was pushed");
     match outcome {

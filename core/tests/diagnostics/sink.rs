@@ -40,6 +40,21 @@ fn captures_nest_and_belong_to_one_context_and_thread() {
 }
 
 #[test]
+fn the_context_of_a_handle_is_captured_too() {
+    let (ctx, sunk) = listened();
+    let (name, ty) = (dialekt::op::OpName::get(&ctx, "t.op"), Type::from(IndexType::get(&ctx)));
+    for same in [name.context(), ty.context()] {
+        for (captor, emitter) in [(&ctx, same), (same, &ctx)] {
+            let ((), emitted) = capture(captor, || emitter.emit(Diagnostic::remark("seen")));
+            assert_eq!(messages(&emitted), ["seen"]);
+        }
+        let error = in_pass(&ctx, "lint", || Ok(same.emit(Error::new("wrong")))).unwrap_err();
+        assert_eq!(messages(error.diagnostics()), ["wrong"]);
+    }
+    assert_eq!(messages(&sunk()), ["wrong"; 2]);
+}
+
+#[test]
 fn a_panic_ends_a_capture_and_loses_nothing() {
     let (ctx, sunk) = listened();
     let work = || {
