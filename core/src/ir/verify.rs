@@ -5,7 +5,7 @@
 //! After a fault, only ops that are independent of it are checked, so no fault causes another.
 
 use super::arenas::{ARGUMENT, linked};
-use super::{Block, Dominance, Ir, Op, Region, SymbolTables, Value};
+use super::{Block, DominatorTrees, Ir, Op, Region, SymbolTables, Value};
 use crate::diagnostic::{self, Diagnostic};
 use crate::interfaces::{AnySymbolUser, SymbolUser};
 use crate::op::traits::{
@@ -83,7 +83,7 @@ struct Verifier<'a, 'c> {
     levels: Vec<Level>,
     /// The level of each region that the walk is in.
     depths: HashMap<Region, usize>,
-    dominance: Dominance,
+    dominance: DominatorTrees,
     /// By index, the blocks that the walk has left for the next one of their region.
     passed_blocks: SparseMap,
     symbol_users: Vec<AnySymbolUser<'c>>,
@@ -101,7 +101,7 @@ impl<'a, 'c> Verifier<'a, 'c> {
             ir,
             levels: Vec::new(),
             depths: HashMap::new(),
-            dominance: Dominance::new(),
+            dominance: DominatorTrees::default(),
             passed_blocks: SparseMap::default(),
             symbol_users: Vec::new(),
             starts_in_symbol_table,
