@@ -8,8 +8,8 @@ pub use crate::context::{
 pub use crate::conversion::{Conversion, ConversionRewriter, TypeConverter};
 pub use crate::interfaces::*;
 pub use crate::ir::{
-    Block, Builder, Definition, InsertPoint, Ir, IrMap, Op, OpState, Region, SymbolTables, Value,
-    Values, Walk, WalkOrder,
+    Block, Builder, Definition, InsertPoint, Ir, IrMap, Op, OpState, OwnedModule, Region,
+    SymbolTables, Value, Values, Walk, WalkOrder,
 };
 pub use crate::number::{ApInt, Float, FloatFormat};
 pub use crate::op::traits::{self, *};
@@ -18,7 +18,7 @@ pub use crate::op::{
     Operand, Output, Successor, Unbuilt, VerifyOp, parse_dynamic_index_list,
     print_dynamic_index_list,
 };
-pub use crate::pass::Pass;
+pub use crate::pass::{BoundPass, Pass, PassContext, PreparePass, RunPass};
 pub use crate::rewrite::{Greedy, Patterns, Rewriter};
 pub use crate::storage::{Field, Mutable};
 pub use crate::text::{
