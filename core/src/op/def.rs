@@ -59,6 +59,8 @@ pub struct OpDef {
     pub interfaces: &'static [fn() -> InterfaceImpl],
     /// Its custom syntax.
     pub syntax: SyntaxDef,
+    /// Whether its format may be unable to spell an op that is valid.
+    pub has_partial_format: bool,
     /// The dialect whose prefix is left out directly inside its regions.
     pub default_dialect: &'static str,
     /// The printed name of its results, unless empty.
@@ -98,6 +100,7 @@ impl OpDef {
         traits: &[],
         interfaces: &[],
         syntax: SyntaxDef::Generic,
+        has_partial_format: false,
         default_dialect: "",
         result_name: "",
         verify: None,

@@ -3,9 +3,11 @@
 pub use super::build::{BuildArgs, GivenOperands, build_op, build_region};
 pub use super::constant::materialize_as;
 pub use super::shape::*;
+pub use super::traits::OpSet;
 
 use super::{
-    Arity, MixedIndex, PropertyField, PropertySyntax, RegionField, SuccessorField, ValueField,
+    Arity, Folded, MixedIndex, PropertyField, PropertySyntax, RegionField, SuccessorField,
+    ValueField,
 };
 use crate::builtin::{DenseI64ArrayAttr, IntegerType, Shaped, ShapedType, StringAttr, UnitAttr};
 use crate::context::{BorrowedProperty, Cast, Property, TypeConstraint};
@@ -119,6 +121,17 @@ pub fn apply_pattern<'a, 'c, T>(
     pattern: impl FnOnce(T, &mut Builder<'a, 'c>) -> Option<()>,
 ) -> Option<()> {
     pattern(op, builder)
+}
+
+/// Calls the function of `fold = function`, whose parameter types can so be inferred.
+#[inline(always)]
+pub fn apply_fold<'c>(
+    ir: &mut Ir<'c>,
+    op: Op,
+    constants: &[Option<Attribute<'c>>],
+    fold: impl FnOnce(&mut Ir<'c>, Op, &[Option<Attribute<'c>>]) -> Option<Folded<'c>>,
+) -> Option<Folded<'c>> {
+    fold(ir, op, constants)
 }
 
 /// The attribute of a flag.
@@ -249,6 +262,17 @@ pub fn apply_in<'c, T, R>(op: T, ir: &Ir<'c>, function: impl FnOnce(T, &Ir<'c>) 
 macro_rules! __op_handle {
     ($name:ident, $op:ident) => {
         __d::op_handle!([] $name<'_>, [], $op);
+
+        /// An unregistered op may have any interface.
+        impl __d::OpSet for $name<'static> {
+            fn contains(ir: &__d::Ir<'_>, op: __d::Op) -> __d::bool {
+                !op.name(ir).is_registered() || op.dyn_cast::<$name<'_>>(ir).is_some()
+            }
+
+            fn describe(_: &__d::Context) -> __d::Vec<__d::String> {
+                __d::From::from([<Self as __d::OpCast<'_>>::describe()])
+            }
+        }
     };
     ([$($generics:tt)*] $handle:ty, [$($bounds:tt)*], $op:tt) => {
         impl $($generics)* __d::Clone for $handle where $($bounds)* {

@@ -54,6 +54,7 @@ fn def_of(ir: &Ir<'_>, op: Op) -> &'static OpDef {
 
 impl Op {
     /// Where among the operands those of the field with this index are.
+    #[doc(hidden)]
     #[inline]
     #[track_caller]
     pub fn operand_field_range(self, ir: &Ir<'_>, field: usize) -> Range<usize> {
@@ -65,6 +66,7 @@ impl Op {
     }
 
     /// The operands of the field with this index.
+    #[doc(hidden)]
     #[inline]
     #[track_caller]
     pub fn operand_field<'a, 'c>(self, ir: &'a Ir<'c>, field: usize) -> Values<'a, 'c> {
@@ -72,6 +74,7 @@ impl Op {
     }
 
     /// The lists of an operand field that is a list of lists.
+    #[doc(hidden)]
     #[track_caller]
     pub fn operand_lists<'a, 'c>(
         self,
@@ -89,6 +92,7 @@ impl Op {
     }
 
     /// The results of the field with this index.
+    #[doc(hidden)]
     #[inline]
     #[track_caller]
     pub fn result_field<'a, 'c>(self, ir: &'a Ir<'c>, field: usize) -> Values<'a, 'c> {
@@ -116,6 +120,7 @@ impl Op {
 
 impl Ir<'_> {
     /// Sets the operands of the field with this index, and keeps the segment sizes right.
+    #[doc(hidden)]
     #[track_caller]
     pub fn set_operand_field(&mut self, op: impl Into<Op>, field: usize, values: &[Value]) {
         let op = op.into();
@@ -139,6 +144,7 @@ impl Ir<'_> {
     }
 
     /// Sets all lists of an operand field that is a list of lists.
+    #[doc(hidden)]
     #[track_caller]
     pub fn set_operand_lists(&mut self, op: impl Into<Op>, field: usize, lists: &[&[Value]]) {
         let op = op.into();

@@ -4,9 +4,8 @@
 mod build;
 mod constant;
 pub(crate) mod def;
-pub mod format;
-#[doc(hidden)]
-pub mod glue;
+pub(crate) mod format;
+pub(crate) mod glue;
 mod groups;
 mod hooks;
 mod index_list;
@@ -17,6 +16,7 @@ pub mod traits;
 mod verify;
 
 pub(crate) use build::{apply_rule, ensure_terminator, finish_results};
+#[doc(hidden)]
 pub use def::*;
 pub(crate) use groups::{OPERAND_SEGMENTS, RESULT_SEGMENTS, even_split, segments_attr};
 pub use hooks::{Fold, FoldResult, Folded, HasConstants, InferTypes, Materializer, VerifyOp};
@@ -27,7 +27,9 @@ pub use name::{OpClass, OpKind, OpName};
 pub use operands::{AsValue, IntoValue, OneResult, Unbuilt};
 pub use traits::{OpTrait, TraitDef};
 pub use verify::listed;
-pub(crate) use verify::{verify_equally_many, verify_op, verify_properties, verify_regions};
+pub(crate) use verify::{
+    types_in, verify_equally_many, verify_op, verify_properties, verify_regions,
+};
 #[allow(unused_imports)]
 pub(crate) use {build::try_build_op, verify::verify_fields};
 

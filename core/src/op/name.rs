@@ -2,7 +2,7 @@
 
 use super::build::SoleType;
 use super::traits::{ConstantLike, OpTrait, TraitDef};
-use super::{FoldFn, OpDef, VerifyFn};
+use super::{Arity, FoldFn, OpDef, VerifyFn};
 use crate::builtin::StringAttr;
 use crate::context::{Class, DialectRef, InterfaceList, Model};
 use crate::ir::{Ir, Op, OpCast};
@@ -16,6 +16,7 @@ use std::{fmt, ptr};
 #[diagnostic::on_unimplemented(message = "`{Self}` is not an op", note = "define it with `#[op]`")]
 pub trait OpKind: Copy + std::ops::Deref<Target = Op> {
     /// Its description.
+    #[doc(hidden)]
     const DEF: &'static OpDef;
     /// Its name within its dialect.
     const MNEMONIC: &'static str;
@@ -204,6 +205,7 @@ impl<'c> OpName<'c> {
     }
 
     /// The name of the op that `def` describes.
+    #[doc(hidden)]
     #[inline]
     pub fn of_def(ctx: &'c Context, def: &'static OpDef) -> Self {
         ctx.uniquer().get::<NameOfDef>(def).name
@@ -249,6 +251,7 @@ impl<'c> OpName<'c> {
     }
 
     /// The description, unless the op is unregistered.
+    #[doc(hidden)]
     #[inline]
     pub fn def(self) -> Option<&'static OpDef> {
         self.0.def
@@ -263,6 +266,33 @@ impl<'c> OpName<'c> {
     #[inline]
     pub fn is_registered(self) -> bool {
         self.0.def.is_some()
+    }
+
+    /// The doc comment of the op's definition.
+    pub fn doc(self) -> &'static str {
+        self.def().map_or("", |def| def.doc)
+    }
+
+    /// Whether the op has a result that is neither optional nor variadic.
+    pub fn has_required_results(self) -> bool {
+        self.def().is_some_and(|def| def.results.iter().any(|field| field.arity == Arity::One))
+    }
+
+    /// Whether the op gets its result types without being told any, or even their number.
+    pub fn infers_result_types(self) -> bool {
+        self.def().is_some_and(|def| {
+            def.infer.is_some()
+                || !def.results.is_empty()
+                    && def.build_rules.len() == def.results.len()
+                    && def.results.iter().all(|field| field.arity == Arity::One)
+        })
+    }
+
+    /// How many blocks the region with this index may have, if its field sets a limit.
+    pub fn max_blocks(self, region: usize) -> Option<u32> {
+        let fields = self.def()?.regions;
+        let limit = fields.get(region).or(fields.last())?.max_blocks;
+        (limit != u32::MAX).then_some(limit)
     }
 
     /// Whether the op has the trait `T`.
@@ -317,18 +347,21 @@ impl<'c> OpName<'c> {
     }
 
     /// The interfaces, declared and attached.
+    #[doc(hidden)]
     #[inline]
     pub fn interfaces(self) -> &'c InterfaceList {
         &self.0.get().interfaces
     }
 
     /// The name of the inherent attribute in each slot.
+    #[doc(hidden)]
     #[inline]
     pub fn property_names(self) -> &'c [StringAttr<'c>] {
         self.0.get().property_names
     }
 
     /// The default of each slot.
+    #[doc(hidden)]
     #[inline]
     pub fn default_properties(self) -> &'c [Option<Attribute<'c>>] {
         self.0.get().default_properties
@@ -348,6 +381,7 @@ impl<'c> OpName<'c> {
     }
 
     /// The slot of the inherent attribute with this name.
+    #[doc(hidden)]
     pub fn property_slot(self, name: &[u8]) -> Option<usize> {
         self.def()?.properties.iter().position(|field| field.name.as_bytes() == name)
     }

@@ -4,7 +4,7 @@ use super::glue::property;
 use super::groups::segments;
 use super::{Arity, MixedIndex, OpDef, OpName, Slot, TypeRule, TypeSource, ValueField};
 use crate::context::DialectRef;
-use crate::interfaces::{AnyVerifyAttributes, AttributeSite, VerifyAttributes};
+use crate::interfaces::{AnyBranch, AnyVerifyAttributes, AttributeSite, VerifyAttributes};
 use crate::ir::{Ir, Op, Values};
 use crate::{Error, Result, Type, bail, ensure};
 use smallvec::SmallVec;
@@ -17,6 +17,9 @@ pub(crate) fn verify_op(ir: &Ir<'_>, op: Op) -> Result {
         Some(def) => {
             if !verify_declared(ir, op, name, def, is_plain)? {
                 def.relations.iter().try_for_each(|rule| verify_relation(ir, op, def, rule))?;
+            }
+            if !def.successors.is_empty() {
+                verify_passed_operands(ir, op, def)?;
             }
             for verify in name.trait_verifiers() {
                 verify(ir, op)?;
@@ -178,12 +181,14 @@ fn verify_unregistered(ir: &Ir<'_>, dialect: Option<DialectRef<'_>>, dialect_nam
 pub(crate) fn verify_properties(ir: &Ir<'_>, op: Op, def: &OpDef) -> Result {
     for (field, value) in def.properties.iter().zip(op.properties(ir)) {
         let Some(value) = *value else {
-            ensure!(field.optional, "requires the attribute `{}`", field.name);
-            continue;
+            match field.optional {
+                true => continue,
+                false => return Err(missing_attribute(ir, op, def)),
+            }
         };
         let wrong = |describe: fn() -> String| {
             Err(Error::new(format_args!(
-                "attribute `{}` must be {}, but is `{value}`",
+                "attribute '{}' failed to satisfy constraint: {}, but got {value}",
                 field.name,
                 describe()
             )))
@@ -198,18 +203,28 @@ pub(crate) fn verify_properties(ir: &Ir<'_>, op: Op, def: &OpDef) -> Result {
     Ok(())
 }
 
-fn plural(count: usize) -> &'static str {
-    if count == 1 { "" } else { "s" }
+/// Names the first by the alphabet, as MLIR does.
+#[cold]
+fn missing_attribute(ir: &Ir<'_>, op: Op, def: &OpDef) -> Error {
+    let slots = def.properties.iter().zip(op.properties(ir));
+    let missing = slots.filter(|(field, value)| !field.optional && value.is_none());
+    let name = missing.map(|(field, _)| field.name).min().unwrap_or_default();
+    Error::new(format_args!("requires attribute '{name}'"))
 }
 
+/// MLIR has different words for each kind and for small counts, and users' tests expect them.
 fn verify_count(noun: &str, fixed: usize, is_variadic: bool, found: usize) -> Result {
-    let bound = if is_variadic { "at least " } else { "" };
-    ensure!(
-        found == fixed || is_variadic && found > fixed,
-        "requires {bound}{fixed} {noun}{}, but has {found}",
-        plural(fixed)
-    );
-    Ok(())
+    match (noun, fixed, is_variadic) {
+        _ if found == fixed || is_variadic && found > fixed => Ok(()),
+        ("successor", 1, false) => bail!("requires 1 successor but found {found}"),
+        ("successor", _, false) => bail!("requires {fixed} successors but found {found}"),
+        ("successor", _, true) => bail!("requires at least {fixed} successors but found {found}"),
+        (_, _, true) => bail!("expected {fixed} or more {noun}s, but found {found}"),
+        (_, 0, _) => bail!("requires zero {noun}s, but found {found}"),
+        ("operand", 1, _) => bail!("requires a single operand, but found {found}"),
+        (_, 1, _) => bail!("requires one {noun}, but found {found}"),
+        _ => bail!("expected {fixed} {noun}s, but found {found}"),
+    }
 }
 
 /// Checks that the variadic ones among `fields` have the same `length`.
@@ -228,10 +243,16 @@ pub(crate) fn verify_equally_many(
     Ok(())
 }
 
-fn verify_sizes(sizes: &[i32], name: &str, total: usize) -> Result {
+fn verify_sizes(noun: &str, sizes: &[i32], name: &str, total: usize) -> Result {
     let sum: i64 = sizes.iter().copied().map(i64::from).sum();
-    ensure!(sizes.iter().all(|&size| size >= 0), "`{name}` cannot hold a negative size");
-    ensure!(sum == total as i64, "`{name}` adds up to {sum}, but there are {total} values");
+    ensure!(
+        sizes.iter().all(|&size| size >= 0),
+        "'{name}' attribute cannot have negative elements"
+    );
+    ensure!(
+        sum == total as i64,
+        "{noun} count ({total}) does not match with the total size ({sum}) specified in attribute '{name}'"
+    );
     Ok(())
 }
 
@@ -244,15 +265,6 @@ fn verify_values(
     op: Op,
     values: Values<'_, '_>,
 ) -> Result {
-    let check = |field: &ValueField, ty: Type<'_>| {
-        ensure!(
-            (field.matches)(ty),
-            "{noun} `{}` must be {}, but has type `{ty}`",
-            field.name,
-            (field.describe)()
-        );
-        Ok(())
-    };
     let variadic = fields.iter().filter(|field| field.arity != Arity::One).count();
     let (fixed, total) = (fields.len() - variadic, values.len());
     let slot_name =
@@ -262,10 +274,10 @@ fn verify_values(
         let (name, count) = (slot_name(slot), fields.len());
         ensure!(
             sizes.len() == count,
-            "`{name}` must have {count} sizes, one for each field, but has {}",
+            "'{name}' attribute for specifying {noun} segments must have {count} elements, but got {}",
             sizes.len()
         );
-        verify_sizes(sizes, name, total)?;
+        verify_sizes(noun, sizes, name, total)?;
     } else {
         verify_count(noun, fixed, variadic > 0, total)?;
         ensure!(
@@ -273,27 +285,30 @@ fn verify_values(
             "requires its variadic {noun}s to be equally many"
         );
     }
-    let mut types = values.types();
+    let (mut types, mut start) = (values.types(), 0);
     for (index, field) in fields.iter().enumerate() {
         let size = sizes.map_or_else(
             || super::even_split(fields, total, index).len(),
             |sizes| sizes[index] as usize,
         );
-        match field.arity {
-            Arity::One => {
-                ensure!(size == 1, "{noun} `{}` must be one value, but is {size}", field.name)
-            }
-            Arity::Optional => ensure!(
-                size <= 1,
-                "{noun} `{}` must be at most one value, but is {size}",
-                field.name
-            ),
-            Arity::Many => {}
-        }
+        let (name, is_optional) = (field.name, field.arity == Arity::Optional);
+        ensure!(
+            size == 1 || field.arity == Arity::Many || is_optional && size == 0,
+            "{noun} group starting at #{start} requires {}1 element, but found {size} (in `{name}`)",
+            if is_optional { "0 or " } else { "" }
+        );
         if let Some(slot) = field.segments {
-            verify_sizes(segments(ir, op, slot), slot_name(slot), size)?;
+            verify_sizes(noun, segments(ir, op, slot), slot_name(slot), size)?;
         }
-        types.by_ref().take(size).try_for_each(|ty| check(field, ty))?;
+        for (position, ty) in (start..start + size).zip(&mut types) {
+            ensure!(
+                (field.matches)(ty),
+                "{noun} #{position} must be {}{}, but got '{ty}' (in `{name}`)",
+                if field.arity == Arity::Many { "variadic of " } else { "" },
+                (field.describe)()
+            );
+        }
+        start += size;
     }
     Ok(())
 }
@@ -313,15 +328,14 @@ pub(super) fn verify_regions_and_successors(ir: &Ir<'_>, op: Op, def: &OpDef) ->
         let (name, min, max) = (field.name, field.min_blocks as usize, field.max_blocks as usize);
         if (min, field.max_blocks) != (0, u32::MAX) {
             let blocks = region.blocks(ir).count();
+            let (bound, limit) = match blocks < min {
+                _ if min == max => ("", min),
+                true => ("at least ", min),
+                false => ("at most ", max),
+            };
             ensure!(
-                blocks >= min,
-                "region `{name}` must have at least {min} block{}, but has {blocks}",
-                plural(min)
-            );
-            ensure!(
-                blocks <= max,
-                "region `{name}` must have at most {max} block{}, but has {blocks}",
-                plural(max)
+                (min..=max).contains(&blocks),
+                "region #{index} ('{name}') failed to verify constraint: region with {bound}{limit} blocks, but it has {blocks}"
             );
         }
     }
@@ -334,8 +348,28 @@ pub(super) fn verify_regions_and_successors(ir: &Ir<'_>, op: Op, def: &OpDef) ->
     )
 }
 
+/// `#[field(operands = ...)]` is checked by the `Branch` interface, and here if the op lacks that.
+#[inline(never)]
+fn verify_passed_operands(ir: &Ir<'_>, op: Op, def: &OpDef) -> Result {
+    if def.successors.iter().all(|field| field.operands.is_none()) || op.isa::<AnyBranch<'_>>(ir) {
+        return Ok(());
+    }
+    let lists = op.declared_successor_operands(ir).into_iter().zip(op.successors(ir));
+    for (index, (operands, successor)) in lists.enumerate() {
+        let (given, taken) = (operands.types(), successor.arguments(ir).types());
+        ensure!(
+            def.successors[index.min(def.successors.len() - 1)].operands.is_none()
+                || given.clone().eq(taken.clone()),
+            "passes ({}) to successor #{index}, which takes ({})",
+            listed(given),
+            listed(taken)
+        );
+    }
+    Ok(())
+}
+
 #[inline]
-fn types_in<'c>(ir: &Ir<'c>, op: Op, slot: Slot) -> SmallVec<[Type<'c>; 4]> {
+pub(crate) fn types_in<'c>(ir: &Ir<'c>, op: Op, slot: Slot) -> SmallVec<[Type<'c>; 4]> {
     match slot {
         Slot::Operand(field) => op.operand_field(ir, field.into()).types().collect(),
         Slot::Result(field) => op.result_field(ir, field.into()).types().collect(),
@@ -355,7 +389,7 @@ fn verify_relation(ir: &Ir<'_>, op: Op, def: &OpDef, rule: &TypeRule) -> Result 
             (types_in(ir, op, rule.target), def.field(rule.target).0, def.field(source).0);
         ensure!(
             accepts_all(def, &wanted, found.iter().copied()),
-            "the types of `{name}` must be {relation} `{source}`, ({}), but are ({})",
+            "failed to verify that the types of `{name}` are {relation} `{source}`: expected ({}), but got ({})",
             listed(wanted),
             listed(found)
         );
@@ -376,7 +410,7 @@ fn verify_relation(ir: &Ir<'_>, op: Op, def: &OpDef, rule: &TypeRule) -> Result 
         let (count, wanted) = (targets.len(), sources.len());
         ensure!(
             count == wanted,
-            "`{name}` must have as many values as `{source_name}`, but has {count} and not {wanted}"
+            "failed to verify that `{name}` has as many values as `{source_name}`: expected {wanted}, but got {count}"
         );
         targets.into_iter().zip(sources).collect()
     } else {
@@ -392,17 +426,17 @@ fn verify_relation(ir: &Ir<'_>, op: Op, def: &OpDef, rule: &TypeRule) -> Result 
     else {
         return Ok(());
     };
-    let relation = match rule.source {
-        TypeSource::Mapped(_, _, relation) => relation,
-        _ => "the type of",
+    let TypeSource::Mapped(_, _, relation) = rule.source else {
+        let likeness = if def.compatible.is_some() { "compatible types" } else { "same type" };
+        bail!(
+            "failed to verify that all of {{{source_name}, {name}}} have {likeness}: got '{from}' and '{found}'"
+        );
     };
+    let claim =
+        format_args!("failed to verify that the type of `{name}` is {relation} `{source_name}`");
     match expected(from) {
-        Some(wanted) => bail!(
-            "the type of `{name}` must be {relation} `{source_name}`, `{wanted}`, but is `{found}`"
-        ),
-        None => bail!(
-            "the type of `{name}` must be {relation} `{source_name}`, and `{from}` gives none"
-        ),
+        Some(wanted) => bail!("{claim}: expected '{wanted}', but got '{found}'"),
+        None => bail!("{claim}: '{from}' gives none"),
     }
 }
 
@@ -416,12 +450,14 @@ fn accepts_all<'c>(
 }
 
 fn verify_inferred<'c>(def: &OpDef, inferred: Vec<Type<'c>>, results: Values<'_, 'c>) -> Result {
-    let is_right = accepts_all(def, &inferred, results.types());
+    let quoted = |types: &[Type<'c>]| {
+        types.iter().map(|ty| format!("'{ty}'")).collect::<Vec<_>>().join(", ")
+    };
     ensure!(
-        is_right,
-        "must have the result types ({}), but has ({})",
-        listed(inferred),
-        listed(results.types())
+        accepts_all(def, &inferred, results.types()),
+        "inferred type(s) {} are incompatible with return type(s) of operation {}",
+        quoted(&inferred),
+        quoted(&results.types().collect::<Vec<_>>())
     );
     Ok(())
 }

@@ -1,18 +1,6 @@
+use crate::built;
 use crate::dialect::*;
-use crate::{VALUES, body, context};
 use dialekt::prelude::*;
-
-/// Runs `build` with the values of [`VALUES`], and returns what it has added.
-fn built(build: impl FnOnce(&mut Builder<'_, '_>, [Value; 5])) -> String {
-    let ctx = context();
-    let mut ir = Ir::new(&ctx);
-    let module = ir.parse(VALUES).unwrap();
-    let block = module.body_block(&ir);
-    let values: Vec<Value> = block.ops(&ir).map(|op| op.result(&ir, 0)).collect();
-    build(&mut ir.builder(InsertPoint::End(block)), values.try_into().unwrap());
-    ir.verify(module).unwrap();
-    body(&module.display(&ir).to_string())
-}
 
 #[test]
 fn take_only_what_cannot_be_inferred() {

@@ -35,7 +35,7 @@ fn optional_and_defaulted_attributes() {
         r#"test.named @"b c" times 3 loud size <8> {hiddenColour = #test.colour<dark_blue>, note = "n", z}"#,
     );
     prints_as("test.named @a times 1 {hiddenColour = #test.colour<red>}", "test.named @a");
-    is_refused("test.named @a times", "expected an attribute");
+    is_refused("test.named @a times", "expected attribute value");
     is_refused("test.named @a times 2 {repeat = 3 : i32}", "more than once");
 }
 

@@ -1,10 +1,13 @@
 //! `#[op]`, through a dialect that has every kind of field, directive, trait and interface.
 
 mod builders;
+mod constants;
 mod dialect;
+mod fields;
 mod formats;
 mod interfaces;
 mod shapes;
+mod traits;
 mod verifier;
 
 use dialekt::prelude::*;
@@ -14,11 +17,26 @@ fn context() -> Context {
     ctx.allow_unregistered_dialects(true);
     ctx.load::<dialect::Test>();
     ctx.load::<shapes::WithShapes>();
+    ctx.load::<fields::Fields>();
+    ctx.load::<constants::Constants>();
+    ctx.load::<traits::Traits>();
     ctx
 }
 
 fn canonicalize<'c>(ir: &mut Ir<'c>, module: ModuleOp<'c>) {
     Greedy::canonicalizer().run(ir, *module).unwrap();
+}
+
+/// The text of the ops that `build` makes, given the values of [`VALUES`].
+fn built(build: impl for<'c> FnOnce(&mut Builder<'_, 'c>, [Value; 5])) -> String {
+    let ctx = context();
+    let ir = &mut Ir::new(&ctx);
+    let module = ir.parse(VALUES).unwrap();
+    let ops: Vec<Op> = module.children(ir).collect();
+    let values = std::array::from_fn(|index| ops[index].result(ir, 0));
+    build(&mut ir.builder(InsertPoint::After(ops[4])), values);
+    ir.verify(module).unwrap();
+    body(&module.display(ir).to_string())
 }
 
 /// Defines `%0` and `%1` (i32), `%2` (f32), `%3` (i1) and `%4` (vector<2xf32>).

@@ -2,13 +2,16 @@ use crate::is_refused;
 
 #[test]
 fn counts() {
-    is_refused(r#"%5 = "test.pick"() : () -> f32"#, "'test.pick' op requires 1 operand, but has 0");
-    is_refused(r#""test.call_like"() : () -> ()"#, "requires at least 1 operand, but has 0");
+    is_refused(
+        r#"%5 = "test.pick"() : () -> f32"#,
+        "'test.pick' op requires a single operand, but found 0",
+    );
+    is_refused(r#""test.call_like"() : () -> ()"#, "expected 1 or more operands, but found 0");
     is_refused(r#""test.even"(%0, %1) : (i32, i32) -> ()"#, "equally many");
-    is_refused(r#""test.blocks"() ({}) : () -> ()"#, "requires at least 2 regions, but has 1");
+    is_refused(r#""test.blocks"() ({}) : () -> ()"#, "expected 2 or more regions, but found 1");
     is_refused(
         r#""test.blocks"() ({}, {}) : () -> ()"#,
-        "region `main` must have at least 1 block, but has 0",
+        "region #0 ('main') failed to verify constraint: region with at least 1 blocks",
     );
     is_refused(r#""test.jump"() : () -> ()"#, "requires at least 1 successor");
 }
@@ -21,17 +24,17 @@ fn segment_sizes() {
             r#""test.segments"(%0, %1) <{{operandSegmentSizes = array<i32: {sizes}>, {results}}}> : (i32, i32) -> ()"#
         )
     };
-    is_refused(&op("1, 1"), "must have 3 sizes");
-    is_refused(&op("1, 1, 1"), "adds up to 3, but there are 2 values");
+    is_refused(&op("1, 1"), "must have 3 elements, but got 2");
+    is_refused(&op("1, 1, 1"), "operand count (2) does not match with the total size (3)");
     is_refused(&op("1, 2, -1"), "negative");
-    is_refused(&op("0, 1, 1"), "operand `first` must be one value, but is 0");
     is_refused(
-        r#""test.segments"(%0) : (i32) -> ()"#,
-        "requires the attribute `operandSegmentSizes`",
+        &op("0, 1, 1"),
+        "operand group starting at #0 requires 1 element, but found 0 (in `first`)",
     );
+    is_refused(r#""test.segments"(%0) : (i32) -> ()"#, "requires attribute 'operandSegmentSizes'");
     is_refused(
         r#""test.lists"(%0) <{groups_segments = array<i32: 2>}> : (i32) -> ()"#,
-        "adds up to 2",
+        "total size (2) specified in attribute 'groups_segments'",
     );
 }
 
@@ -39,13 +42,13 @@ fn segment_sizes() {
 fn messages_name_the_field_and_what_was_expected_and_found() {
     is_refused(
         r#"%5 = "test.pick"(%0) : (i32) -> i32"#,
-        "operand `vector` must be a `VectorType`, but has type `i32`",
+        "operand #0 must be a `VectorType`, but got 'i32' (in `vector`)",
     );
-    is_refused(r#""test.props"() <{shown = "1"}> : () -> ()"#, r#"but is `"1"`"#);
-    is_refused("test.named @a times 0", "attribute `repeat` must be");
+    is_refused(r#""test.props"() <{shown = "1"}> : () -> ()"#, r#"but got "1""#);
+    is_refused("test.named @a times 0", "attribute 'repeat' failed to satisfy constraint");
     is_refused(
         r#"%5 = "test.pick"(%4) : (vector<2xf32>) -> i8"#,
-        "the type of `element` must be the element type of `vector`, `f32`, but is `i8`",
+        "failed to verify that the type of `element` is the element type of `vector`: expected 'f32', but got 'i8'",
     );
     is_refused(
         r#"%5 = "test.compare"(%2, %4) : (f32, vector<2xf32>) -> i1"#,
@@ -53,11 +56,11 @@ fn messages_name_the_field_and_what_was_expected_and_found() {
     );
     is_refused(
         r#""test.loop"(%0) ({ test.yield }) : (i32) -> ()"#,
-        "`finals` must have as many values as `inits`",
+        "`finals` has as many values as `inits`",
     );
     is_refused(
         r#"%5 = "test.twice"(%3) : (i1) -> tuple<>"#,
-        "must have the result types (tuple<i1, i1>), but has (tuple<>)",
+        "inferred type(s) 'tuple<i1, i1>' are incompatible with return type(s) of operation 'tuple<>'",
     );
 }
 
@@ -74,8 +77,8 @@ fn own_checks_run_after_the_declared_ones() {
 
 #[test]
 fn structural_traits() {
-    is_refused("test.yield", "must be directly inside 'test.loop'");
-    is_refused("test.loop() { yield \n yield }", "must be the last op of its block");
+    is_refused("test.yield", "expects parent op 'test.loop'");
+    is_refused("test.loop() { yield \n yield }", "must be the last operation in the parent block");
     is_refused(
         r#""test.loop"() ({ "demo.end"() : () -> () }) : () -> ()"#,
         "to end with 'test.yield'",

@@ -202,6 +202,8 @@ fn hooks(op: &Op, format: Option<&Format>) -> Vec<TokenStream> {
         let view = make_constants_view(op);
         code!(fold: __d::Some(|ir, op, constants| { let _ = constants; let view = #view; #user::fold(#this, ir, view) }),)
     }));
+    hooks.extend(op.fold_function.iter().map(|function| code!(fold: __d::Some(#function),)));
+    hooks.extend(format.filter(|it| it.is_partial).map(|_| code!(has_partial_format: true,)));
     let inherited = op.inherited.syntax.clone();
     let syntax = match format {
         Some(Format { text, elements, rules, .. }) => {

@@ -136,6 +136,9 @@ impl Exporter<'_> {
             let at_static = self.at("static");
             shape.inherited.syntax = Some(code!(<#at_static>::__ELEMENTS));
         }
+        if let Some(function) = &mut shape.fold_function {
+            *function = self.constant(code!(__d::FoldFn), &function);
+        }
         if let Some((_, value)) = &mut shape.constant {
             *value = self.constant(code!(__d::ConstantFn), &value);
         }

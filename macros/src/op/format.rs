@@ -1,5 +1,6 @@
 //! Checks an op's format, and turns it into the runtime's data.
 
+use super::branches::{self, Fault};
 use super::field::{Arity, Field, Kind};
 use super::index_list;
 use super::inference::{self, Rule};
@@ -18,6 +19,8 @@ pub struct Format {
     pub bound: Vec<bool>,
     /// For each field, whether the format reads it with the syntax of its own type.
     pub spelt: Vec<bool>,
+    /// Whether some valid ops may be beyond it, so that each has to be looked at when it is printed.
+    pub is_partial: bool,
 }
 
 impl Format {
@@ -39,6 +42,7 @@ impl Format {
             dictionaries: Vec::new(),
             mentioned: Vec::new(),
             in_group: false,
+            is_partial: false,
             is_unsure: op.fields.iter().any(|field| field.is_faulty),
         };
         let elements = lowering.sequence(&parsed, &mut Spacing::start());
@@ -48,8 +52,16 @@ impl Format {
                 errors.at(span, conflict);
             }
         }
+        let is_partial = lowering.is_partial || rules.iter().any(|rule| rule.is_partial(op));
         let Lowering { bound, spelt, .. } = lowering;
-        (errors.count() == before).then_some(Self { text, elements, rules, bound, spelt })
+        (errors.count() == before).then_some(Self {
+            text,
+            elements,
+            rules,
+            bound,
+            spelt,
+            is_partial,
+        })
     }
 }
 
@@ -88,6 +100,7 @@ pub struct Lowering<'o> {
     /// The field of each variable and type that has been read, in order.
     mentioned: Vec<usize>,
     pub in_group: bool,
+    is_partial: bool,
     /// After a name that we do not know, what is missing may be what was meant.
     is_unsure: bool,
 }
@@ -349,6 +362,15 @@ impl<'o> Lowering<'o> {
         }
     }
 
+    fn judge(&mut self, checked: Result<(), Fault>) -> Option<()> {
+        match checked {
+            Ok(()) => {}
+            Err(Fault::Partial(_)) if self.op.is_verified() => self.is_partial = true,
+            Err(Fault::Partial(message) | Fault::Broken(message)) => return self.fail(message),
+        }
+        Some(())
+    }
+
     fn group(&mut self, group: &Group, spacing: &mut Spacing) -> Option<TokenStream> {
         let was_in_group = std::mem::replace(&mut self.in_group, true);
         let (mut other_spacing, before, begin) =
@@ -373,9 +395,7 @@ impl<'o> Lowering<'o> {
         self.in_group = was_in_group;
         if self.errors.count() == before {
             let (then, otherwise) = self.mentioned[begin..].split_at(middle - begin);
-            if let Err(message) = super::branches::check_group(self.op, group, then, otherwise) {
-                return self.fail(message);
-            }
+            self.judge(branches::check_group(self.op, group, then, otherwise))?;
         }
         let inverted = group.inverted;
         Some(
@@ -389,9 +409,8 @@ impl<'o> Lowering<'o> {
         for clause in clauses {
             let (before, begin) = (self.errors.count(), self.mentioned.len());
             lowered.push(self.sequence(clause, &mut Spacing::start()));
-            let checked = super::branches::check_clause(self.op, clause, &self.mentioned[begin..]);
-            if let Some(message) = checked.err().filter(|_| self.errors.count() == before) {
-                self.fail::<()>(message);
+            if self.errors.count() == before {
+                self.judge(branches::check_clause(self.op, clause, &self.mentioned[begin..]));
             }
         }
         (self.in_group, *spacing) = (was_in_group, Spacing::start());

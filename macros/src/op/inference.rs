@@ -20,6 +20,16 @@ impl Rule {
         }
     }
 
+    /// Whether a valid op may lack the source of the types, or a result that they imply.
+    pub fn is_partial(&self, op: &Op) -> bool {
+        let Self::Derived(Relation { target, source, link }) = self else { return false };
+        match (op.fields[*source].arity, op.fields[*target].arity) {
+            (Arity::One, _) => op.fields[*source].may_be_unset,
+            (Arity::Many, Arity::Many) => matches!(link, Link::AllSame),
+            _ => true,
+        }
+    }
+
     /// The runtime's `TypeRule`.
     pub fn expand(&self, op: &Op) -> TokenStream {
         let field = &op.fields[self.target()];

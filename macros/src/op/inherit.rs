@@ -261,7 +261,9 @@ impl Op {
         self.inherited.patterns.extend(shape.inherited.patterns);
         self.inherited.is_verified |= shape.shared.verify.is_some();
         self.verify = self.verify.or(asked(shape.verify));
-        self.fold = self.fold.or(asked(shape.fold));
+        if self.fold.is_none() && self.fold_function.is_none() {
+            (self.fold, self.fold_function) = (asked(shape.fold), shape.fold_function);
+        }
         if self.infer.is_none() {
             (self.infer, self.inherited.infer) = (asked(shape.infer), shape.inherited.infer);
         }

@@ -9,7 +9,7 @@ use crate::options::{Options, default_value};
 use crate::types;
 use heck::ToLowerCamelCase;
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::ToTokens;
+use quote::{ToTokens, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{
     Attribute, Data, DeriveInput, Expr, Fields, GenericParam, Lifetime, LitStr, Path, Type,
@@ -47,7 +47,10 @@ pub struct Op {
     pub interfaces: Vec<Path>,
     pub patterns: Vec<Path>,
     pub verify: Option<Span>,
+    /// `fold`, which asks for `impl Fold`.
     pub fold: Option<Span>,
+    /// `fold = function`
+    pub fold_function: Option<TokenStream>,
     pub infer: Option<Span>,
     /// The function that makes the value of a constant without attributes.
     pub constant: Option<(Span, TokenStream)>,
@@ -171,6 +174,8 @@ impl Op {
         let is_tuple =
             matches!(&item.data, Data::Struct(data) if matches!(data.fields, Fields::Unnamed(_)));
         let (has_own_syntax, stock_syntax) = options.flag_or_value::<Ident>("syntax").unzip();
+        let (fold, fold_function) = options.flag_or_value::<Expr>("fold").unzip();
+        let fold_function = fold_function.flatten();
         let mut op = Self {
             shape: options.value("shape"),
             format: options.value("format").filter(|_| !is_tuple),
@@ -185,7 +190,11 @@ impl Op {
             interfaces: options.list("interfaces"),
             patterns: options.list("patterns"),
             verify: options.flag("verify"),
-            fold: options.flag("fold"),
+            fold: fold.filter(|_| fold_function.is_none()),
+            fold_function: fold_function.map(|function| {
+                let call = quote_spanned!(function.span()=> __d::apply_fold);
+                code!(|ir, op, constants| #call(ir, op, constants, #function))
+            }),
             infer: options.flag("infer").or(shared.infer),
             constant: options.value::<Expr>("constant").map(|value| {
                 let (span, value) = (value.span(), default_value(value.span(), Some(value)));

@@ -86,6 +86,11 @@ pub fn expand(
             fn interfaces(_: &__d::Context) -> &__d::InterfaceList { __d::no_interfaces_of_shape(#text) }
         }
 
+        impl #static_header __d::OpSet for #at_static where #trait_bounds {
+            fn contains(ir: &__d::Ir<'_>, op: __d::Op) -> __d::bool { op.has_trait::<Self>(ir) }
+            fn describe(_: &__d::Context) -> __d::Vec<__d::String> { __d::From::from([__d::describe_shape(#text)]) }
+        }
+
         __d::op_handle!([#header] #handle, [#bounds], 0);
     });
     let fields =

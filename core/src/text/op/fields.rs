@@ -76,6 +76,7 @@ pub(super) struct FieldLists<'c> {
 }
 
 /// The fields that a format has read, as the glue of a `custom` directive sees them.
+#[doc(hidden)]
 pub struct ParsedFields<'s, 'c> {
     pub(super) def: &'static OpDef,
     pub(super) op: &'s mut OpState<'c>,
@@ -93,6 +94,7 @@ pub struct ParsedFields<'s, 'c> {
     message = "`{Self}` is not a collection of `{T}`",
     label = "the parser of a `custom` directive returns this for a variadic field"
 )]
+#[doc(hidden)]
 pub trait Held<T>: IntoIterator<Item = T> {}
 
 #[diagnostic::do_not_recommend]

@@ -4,9 +4,9 @@ use super::generic::sorted;
 use super::{OpPrinter, RegionStyle};
 use crate::builtin::NamedAttribute;
 use crate::ir::{Ir, Op, Region, Values};
-use crate::op::format::{Element, Typed};
+use crate::op::format::{Element, Group, Typed};
 use crate::op::glue::property;
-use crate::op::{Arity, OpDef, SyntaxDef};
+use crate::op::{Arity, OpDef, Slot, SyntaxDef, TypeRule, apply_rule, types_in};
 use smallvec::SmallVec;
 
 #[inline]
@@ -69,6 +69,67 @@ fn has_content(ir: &Ir<'_>, op: Op, def: &OpDef, elements: &[Element]) -> bool {
         }
         _ => false,
     })
+}
+
+/// The branch of a group that is printed, and the other one.
+#[inline]
+fn branches(ir: &Ir<'_>, op: Op, def: &OpDef, group: &Group) -> [&'static [Element]; 2] {
+    let (anchored, other) =
+        if group.inverted { (group.otherwise, group.then) } else { (group.then, group.otherwise) };
+    if has_content(ir, op, def, anchored) { [anchored, other] } else { [other, anchored] }
+}
+
+/// Whether the optional parts among `elements` would read back as the op has them.
+fn spells_optional_parts(ir: &Ir<'_>, op: Op, def: &OpDef, elements: &[Element]) -> bool {
+    let is_shown = |element: &Element| match *element {
+        Element::Property(slot) | Element::QualifiedProperty(slot) => {
+            op.properties(ir)[usize::from(slot)].is_some()
+        }
+        Element::Region(field) => !field_regions(ir, op, def, field).is_empty(),
+        Element::Literal(_)
+        | Element::Custom(_)
+        | Element::IndexList(_)
+        | Element::FunctionalType(..) => true,
+        _ => has_content(ir, op, def, std::slice::from_ref(element)),
+    };
+    elements.iter().all(|element| match *element {
+        Element::Flag(_) => is_shown(element),
+        Element::Group(group) => {
+            let [printed, other] = branches(ir, op, def, group);
+            // The parser takes the first branch only if it sees the first element.
+            let first = printed
+                .iter()
+                .find(|element| !matches!(element, Element::Space | Element::Newline));
+            (!std::ptr::eq(printed, group.then) || first.is_none_or(is_shown))
+                && !has_content(ir, op, def, other)
+                && spells_optional_parts(ir, op, def, printed)
+        }
+        Element::Clauses(clauses) => clauses.iter().all(|clause| {
+            !has_content(ir, op, def, clause) || spells_optional_parts(ir, op, def, clause)
+        }),
+        _ => true,
+    })
+}
+
+impl OpDef {
+    /// Whether the format would lose nothing of an op. Otherwise, it is printed in generic form.
+    #[inline]
+    #[allow(dead_code)]
+    pub(super) fn can_spell(&self, ir: &Ir<'_>, op: Op) -> bool {
+        let (true, SyntaxDef::Format { elements, rules, .. }) =
+            (self.has_partial_format, &self.syntax)
+        else {
+            return true;
+        };
+        let follows = |rule: &TypeRule| {
+            let Some(source) = rule.source.slot() else { return true };
+            let actual = types_in(ir, op, rule.target);
+            let count = matches!(rule.target, Slot::Operand(_)).then_some(actual.len());
+            apply_rule(ir.context(), self, rule, &types_in(ir, op, source), count)
+                .is_ok_and(|types| types == actual)
+        };
+        rules.iter().all(follows) && spells_optional_parts(ir, op, self, elements)
+    }
 }
 
 impl<'c> OpPrinter<'_, 'c> {
@@ -174,12 +235,7 @@ impl<'c> OpPrinter<'_, 'c> {
                 }
                 Element::Custom(custom) => (custom.print)(op, self),
                 Element::Group(group) => {
-                    let (anchored, other) = if group.inverted {
-                        (group.otherwise, group.then)
-                    } else {
-                        (group.then, group.otherwise)
-                    };
-                    let branch = if has_content(ir, op, def, anchored) { anchored } else { other };
+                    let [branch, _] = branches(ir, op, def, group);
                     if !branch.is_empty() {
                         self.run_format(op, def, branch);
                     }

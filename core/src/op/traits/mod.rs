@@ -14,16 +14,19 @@
 //! }
 //! ```
 
+mod nesting;
+mod types;
+
+pub use nesting::{HasParent, ImplicitTerminator, OpSet, WithTrait};
+pub use types::{are_compatible_types, have_compatible_shapes};
+
 use super::verify::verify_equally_many;
-use super::{FoldFn, Folded, OpKind, OpName, VerifyFn};
-use crate::builtin::{
-    DYNAMIC, RankedTensorType, Shaped, ShapedType, UnrankedTensorType, VectorType,
-};
-use crate::ir::{Ir, Op, OpCast, Value};
-use crate::{Attribute, Context, Error, Result, Type, bail, ensure};
+use super::{FoldFn, Folded, OpName, VerifyFn};
+use crate::ir::{Ir, Op, Value};
+use crate::{Attribute, Context, Result, Type, bail, ensure};
 use smallvec::SmallVec;
 use std::any::TypeId;
-use std::marker::PhantomData;
+use types::{differing_types, is_mappable, known_types, verify_elementwise};
 
 /// A property that ops declare with `traits(...)`, and that [`Op::has_trait`] asks for.
 #[diagnostic::on_unimplemented(
@@ -129,7 +132,7 @@ traits! {
     /// The op ends a block.
     Terminator {
         fn verify(ir: &Ir<'_>, op: Op) -> Result {
-            ensure!(op.next(ir).is_none(), "must be the last op of its block");
+            ensure!(op.next(ir).is_none(), "must be the last operation in the parent block");
             Ok(())
         }
     };
@@ -149,7 +152,7 @@ traits! {
     /// The op's regions have no arguments.
     NoRegionArguments {
         fn verify(ir: &Ir<'_>, op: Op) -> Result {
-            ensure!(op.regions(ir).iter().all(|region| region.arguments(ir).is_empty()), "must have no region arguments");
+            ensure!(op.regions(ir).iter().all(|region| region.arguments(ir).is_empty()), "region should have no arguments");
             Ok(())
         }
     };
@@ -272,16 +275,16 @@ traits! {
     /// All operands and results have one element type. A scalar is its own.
     SameOperandsAndResultElementType {
         fn verify(ir: &Ir<'_>, op: Op) -> Result {
-            let mut elements = all_types(ir, op).map(Type::element_type_or_self);
+            let mut elements = known_types(ir, op).map(Type::element_type_or_self);
             let first = elements.next();
-            ensure!(elements.all(|element| Some(element) == first), "requires one element type for all operands and results");
+            ensure!(elements.all(|element| Some(element) == first), "requires the same element type for all operands and results");
             Ok(())
         }
     };
     /// All operands and results have compatible shapes, or are all scalars.
     SameOperandsAndResultShape {
         fn verify(ir: &Ir<'_>, op: Op) -> Result {
-            ensure!(have_compatible_shapes(all_types(ir, op)), "requires the same shape for all operands and results");
+            ensure!(have_compatible_shapes(known_types(ir, op)), "requires the same shape for all operands and results");
             Ok(())
         }
     };
@@ -300,152 +303,4 @@ traits! {
             Ok(())
         }
     };
-}
-
-#[inline]
-fn all_types<'c>(ir: &Ir<'c>, op: Op) -> impl Iterator<Item = Type<'c>> + Clone {
-    op.operands(ir).types().chain(op.results(ir).types())
-}
-
-/// Names the first operand or result whose type is not that of the first operand.
-#[cold]
-fn differing_types(ir: &Ir<'_>, op: Op, rule: &str) -> Error {
-    let (first, operands) = (op.operand(ir, 0).ty(ir), op.operands(ir).len());
-    let mut types = all_types(ir, op).enumerate();
-    let (index, other) = types.find(|&(_, ty)| ty != first).unwrap_or((0, first));
-    let (noun, index) =
-        index.checked_sub(operands).map_or(("operand", index), |index| ("result", index));
-    Error::new(format_args!("{rule}, but operand #0 is '{first}' and {noun} #{index} is '{other}'"))
-}
-
-#[inline]
-fn is_mappable(ty: Type<'_>) -> bool {
-    ty.isa::<VectorType<'_>>()
-        || ty.isa::<RankedTensorType<'_>>()
-        || ty.isa::<UnrankedTensorType<'_>>()
-}
-
-#[inline(never)]
-fn verify_elementwise(ir: &Ir<'_>, op: Op) -> Result {
-    ensure!(
-        op.operands(ir).types().any(is_mappable),
-        "has a vector or tensor result, so an operand must be one too"
-    );
-    ensure!(
-        !op.results(ir).is_empty() && op.results(ir).types().all(is_mappable),
-        "has a vector or tensor operand, so all its results must be such"
-    );
-    let mappable = all_types(ir, op).filter(|&ty| is_mappable(ty));
-    let kind = mappable.clone().next().map(|ty| ty.descriptor().id());
-    ensure!(
-        mappable.clone().all(|ty| Some(ty.descriptor().id()) == kind)
-            && have_compatible_shapes(mappable),
-        "requires the same kind and shape for all its vector or tensor operands and results"
-    );
-    Ok(())
-}
-
-/// Whether the types are all scalars, or could all have one shape once dynamic sizes are known.
-pub fn have_compatible_shapes<'c>(types: impl Iterator<Item = Type<'c>> + Clone) -> bool {
-    let shaped = types.clone().filter_map(Type::dyn_cast::<ShapedType<'c>>);
-    let scalable = |ty: Type<'c>| {
-        ty.dyn_cast::<VectorType<'c>>().filter(|v| v.is_scalable()).map(VectorType::scalable_dims)
-    };
-    let first_scalable = types.clone().next().and_then(scalable);
-    let mut known: Option<SmallVec<[i64; 4]>> = None;
-    let agrees = |shape: &[i64]| {
-        let known = known.get_or_insert_with(|| shape.into());
-        known.len() == shape.len()
-            && known.iter_mut().zip(shape).all(|(known, &size)| {
-                *known = if *known == DYNAMIC { size } else { *known };
-                size == DYNAMIC || size == *known
-            })
-    };
-    [0, types.clone().count()].contains(&shaped.clone().count())
-        && { types }.all(|ty| scalable(ty) == first_scalable)
-        && shaped.filter_map(Shaped::ranked_shape).all(agrees)
-}
-
-/// Whether two types are equal, or are tensors that could be once their dynamic sizes and ranks are
-/// known. It is what the `compatible` option of `#[op]` asks for by default.
-pub fn are_compatible_types<'c>(first: Type<'c>, second: Type<'c>) -> bool {
-    let ranked = Type::dyn_cast::<RankedTensorType<'c>>;
-    let is_tensor = |ty| ranked(ty).is_some() || ty.isa::<UnrankedTensorType<'c>>();
-    first == second
-        || is_tensor(first)
-            && is_tensor(second)
-            && first.element_type_or_self() == second.element_type_or_self()
-            && ranked(first).zip(ranked(second)).is_none_or(|(a, b)| a.encoding() == b.encoding())
-            && have_compatible_shapes([first, second].into_iter())
-}
-
-/// One kind of op or interface handle, or a tuple of them of which any will do.
-pub trait OpSet: 'static {
-    /// Whether the op is one of them.
-    fn contains(ir: &Ir<'_>, op: Op) -> bool;
-
-    /// Their names.
-    fn describe(ctx: &Context) -> String;
-}
-
-impl<T: OpKind + 'static> OpSet for T {
-    fn contains(ir: &Ir<'_>, op: Op) -> bool {
-        T::cast_op(ir, op).is_some()
-    }
-
-    fn describe(ctx: &Context) -> String {
-        format!("'{}'", OpName::of::<T>(ctx))
-    }
-}
-
-macro_rules! op_sets {
-    ($last:ident) => {};
-    ($first:ident $($rest:ident)+) => {
-        impl<$first: OpSet, $($rest: OpSet),+> OpSet for ($first, $($rest),+) {
-            fn contains(ir: &Ir<'_>, op: Op) -> bool {
-                $first::contains(ir, op) $(|| $rest::contains(ir, op))+
-            }
-
-            fn describe(ctx: &Context) -> String {
-                [$first::describe(ctx), $($rest::describe(ctx)),+].join(" or ")
-            }
-        }
-        op_sets!($($rest)+);
-    };
-}
-
-op_sets!(A B C D E F G H);
-
-/// The op is directly inside a `P`: a kind of op, or a tuple of kinds.
-pub struct HasParent<P>(PhantomData<P>);
-
-impl<P: OpSet> OpTrait for HasParent<P> {
-    const NAMES_PARENT: bool = true;
-
-    fn verify(ir: &Ir<'_>, op: Op) -> Result {
-        let is_inside = op.parent(ir).is_some_and(|parent| P::contains(ir, parent));
-        ensure!(is_inside, "must be directly inside {}", P::describe(ir.context()));
-        Ok(())
-    }
-}
-
-/// Each of the op's regions has one block at most, which ends in a `T`. Formats leave out one that
-/// has no operands or attributes; the parser and the builder put it in.
-pub struct ImplicitTerminator<T>(PhantomData<T>);
-
-impl<T: OpKind + 'static> OpTrait for ImplicitTerminator<T> {
-    const IMPLIES: &'static [TraitDef] = &[TraitDef::of::<SingleBlock>()];
-    const IMPLICIT_TERMINATOR: Option<fn(&Context) -> OpName<'_>> =
-        Some(|ctx| OpName::of::<T>(ctx));
-
-    fn verify(ir: &Ir<'_>, op: Op) -> Result {
-        let (mut blocks, name) = (
-            op.regions(ir).iter().filter_map(|region| region.entry(ir)),
-            OpName::of::<T>(ir.context()),
-        );
-        let ends_well =
-            blocks.all(|block| block.last_op(ir).is_some_and(|last| last.name(ir) == name));
-        ensure!(ends_well, "expects its regions to end with '{name}'");
-        Ok(())
-    }
 }
