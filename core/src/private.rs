@@ -20,6 +20,7 @@ pub use crate::op::{
     OpClass, OpKind, OpTrait, Operand, Output, Successor, TraitDef, Unbuilt, VerifyOp,
 };
 pub use crate::pass;
+pub use crate::rewrite::rule::glue as rule;
 pub use crate::storage::*;
 pub use crate::text::*;
 pub use crate::{

@@ -60,9 +60,9 @@ casts! {
     /// Rounds toward zero to a signed integer. A value that does not fit gives poison.
     FPToSIOp "fptosi", [FloatLike] to [FixedWidthLike], any_widths, {} ();
     /// Casts to or from `index`, truncating, or widening with the sign bit.
-    IndexCastOp "index_cast", [IndexCastable] to [IndexCastable], has_one_index, {} (patterns(index_round_trip, index_of_signed));
+    IndexCastOp "index_cast", [IndexCastable] to [IndexCastable], has_one_index, {} (patterns(signed_index_cast));
     /// Casts to or from `index`, truncating, or widening with zeros.
-    IndexCastUIOp "index_castui", [IndexCastable] to [IndexCastable], has_one_index, {} (patterns(index_round_trip, index_of_unsigned));
+    IndexCastUIOp "index_castui", [IndexCastable] to [IndexCastable], has_one_index, {} (patterns(unsigned_index_cast));
     /// The same bits as another type of the same width.
     BitcastOp "bitcast", [Bitcastable] to [Bitcastable], keeps_width, {} (patterns(merge_bitcasts));
 }

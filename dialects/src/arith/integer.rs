@@ -37,9 +37,9 @@ binary_ops! {
         overflow_flags: IntegerOverflowFlags,
     };
     /// The sum.
-    AddIOp "addi" [Pure, Elementwise, Commutative] (patterns(merge_offsets, add_of_negation));
+    AddIOp "addi" [Pure, Elementwise, Commutative] (patterns(merge_into_sum, add_of_negation));
     /// The difference.
-    SubIOp "subi" [Pure, Elementwise] (patterns(merge_offsets, subtract_minuend));
+    SubIOp "subi" [Pure, Elementwise] (patterns(merge_into_difference, subtract_minuend));
     /// The product.
     MulIOp "muli" [Pure, Elementwise, Commutative] (patterns(merge_factors), interfaces(AsmNames));
     /// Shifts left. An amount of the width or more gives poison.
@@ -76,11 +76,11 @@ binary_ops! {
     /// The remainder of [`DivSIOp`], which has the sign of the left operand.
     RemSIOp "remsi" [NoMemoryEffect, Elementwise] (interfaces(ConditionallySpeculatable));
     /// The bits that are set in both operands.
-    AndIOp "andi" [Pure, Elementwise, Commutative, Idempotent] (patterns(narrow_bitwise));
+    AndIOp "andi" [Pure, Elementwise, Commutative, Idempotent] (patterns(narrow_and));
     /// The bits that are set in either operand.
-    OrIOp "ori" [Pure, Elementwise, Commutative, Idempotent] (patterns(narrow_bitwise));
+    OrIOp "ori" [Pure, Elementwise, Commutative, Idempotent] (patterns(narrow_or));
     /// The bits in which the operands differ.
-    XOrIOp "xori" [Pure, Elementwise, Commutative] (patterns(invert_comparison, narrow_bitwise));
+    XOrIOp "xori" [Pure, Elementwise, Commutative] (patterns(invert_comparison, narrow_xor));
     /// The larger, as signed numbers.
     MaxSIOp "maxsi" [Pure, Elementwise, Commutative] ();
     /// The larger, as unsigned numbers.
@@ -193,7 +193,7 @@ macro_rules! extended_products {
 
 extended_products! {
     /// The signed product, at twice the width.
-    MulSIExtendedOp "mulsi_extended" (patterns(unused_high_half, signed_product_by_one));
+    MulSIExtendedOp "mulsi_extended" (patterns(unused_signed_half, signed_product_by_one));
     /// The unsigned product, at twice the width.
-    MulUIExtendedOp "mului_extended" (patterns(unused_high_half));
+    MulUIExtendedOp "mului_extended" (patterns(unused_unsigned_half));
 }

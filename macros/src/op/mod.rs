@@ -13,6 +13,7 @@ mod format;
 mod index_list;
 mod inference;
 mod inherit;
+mod matching;
 mod mistaken;
 mod model;
 mod shape;
@@ -101,7 +102,9 @@ fn expand_op(mut op: model::Op, format: Option<format::Format>, runtime: &Runtim
     let builder::Builders { methods, named_parts, named_parts_impl } =
         builder::expand(&op, runtime, &build_rules);
     let descriptor = descriptor::expand(&op, format.as_ref(), &build_rules);
+    let matching = matching::expand(&op);
     let impls = runtime.scope(code! {
+        #matching
         #[allow(dead_code)]
         impl<#lifetime> #name<#lifetime> { #methods #accessors }
         #named_parts_impl
