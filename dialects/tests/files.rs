@@ -3,11 +3,13 @@
 //! diagnostics, and the run may fail. `BLESS=1` writes those files; `ONLY=text` picks files by path.
 #![cfg(feature = "opt")]
 
-use dialekt::opt::Streams;
+use dialekt::opt::{Opt, Streams};
 use dialekt::pass::from_fn;
 use dialekt::prelude::*;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, mpsc};
+use std::time::Duration;
 
 /// A pass as a user would write it, which reports all that it finds in one run.
 fn lint(ir: &mut Ir<'_>, root: Op) -> Result {
@@ -34,10 +36,14 @@ struct Outcome {
 }
 
 fn outcome(flags: &[String], input: &str) -> Outcome {
+    let tool = dialekt_dialects::tool().pass(from_fn("test-lint", "Report suspect ops", lint));
+    outcome_of(&tool, flags, input)
+}
+
+fn outcome_of(tool: &Opt, flags: &[String], input: &str) -> Outcome {
     let (mut output, mut errors) = (Vec::new(), Vec::new());
     let streams =
         Streams { input: &mut input.as_bytes(), output: &mut output, errors: &mut errors };
-    let tool = dialekt_dialects::tool().pass(from_fn("test-lint", "Report suspect ops", lint));
     let succeeded = tool.run(flags, streams);
     let text = |bytes| String::from_utf8(bytes).expect("the tool writes UTF-8");
     Outcome { succeeded, output: text(output), errors: text(errors) }
@@ -124,4 +130,34 @@ fn files_print_what_is_expected() {
         .collect();
     assert!(!files.is_empty(), "no file was tested");
     assert!(failures.is_empty(), "{}", failures.join("\n\n"));
+}
+
+/// A small file is not worth waking threads for, so this repeats one until it is.
+#[test]
+fn reports_keep_their_order_when_the_first_function_ends_last() {
+    const COPIES: usize = 300;
+    let sample = include_str!("files/diagnostics/user_pass.mlir");
+    let input: String =
+        (0..COPIES).map(|copy| sample.replace('@', &format!("@f{copy}_"))).collect();
+    let flags = |threads| {
+        ["-p=builtin.module(func.func(test-lint))", "--mlir-print-ir-after-all", threads]
+            .map(String::from)
+    };
+    let alone = outcome(&flags("--threads=1"), &input);
+    let count = |severity| alone.errors.matches(severity).count();
+    assert_eq!([": error: ", ": warning: ", ": remark: "].map(count), [2 * COPIES, COPIES, COPIES]);
+
+    let (sender, receiver) = mpsc::channel();
+    let receiver = Mutex::new(receiver);
+    let delayed = from_fn("test-lint", "", move |ir, function| {
+        if function.next(ir).is_none() {
+            sender.send(()).unwrap();
+        } else if function.previous(ir).is_none() {
+            let patience = Duration::from_secs(120);
+            receiver.lock().unwrap().recv_timeout(patience).expect("another thread goes on");
+        }
+        lint(ir, function)
+    });
+    let tool = dialekt_dialects::tool().pass(delayed);
+    assert!(outcome_of(&tool, &flags("--threads=4"), &input) == alone);
 }

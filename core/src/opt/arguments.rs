@@ -3,7 +3,7 @@
 use super::Opt;
 use super::expectations::Strictness;
 use crate::diagnostic::Severity;
-use crate::pass::{PassFilter, PrintIr};
+use crate::pass::{OptionInfo, Pass, PassFilter, PrintIr};
 use crate::text::PrintOptions;
 use clap::builder::{BoolishValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
@@ -35,6 +35,8 @@ pub(super) struct Settings {
     pub(super) verify_each: bool,
     pub(super) dumps: Option<PrintIr>,
     pub(super) dump_pipeline: bool,
+    pub(super) trace_patterns: bool,
+    pub(super) statistics: bool,
     pub(super) timing: bool,
 }
 
@@ -159,6 +161,8 @@ fn watching(tool: &Opt) -> Vec<Arg> {
         switch("mlir-print-ir-after-failure", "Print it only after a pass that has failed"),
         switch("mlir-print-ir-module-scope", "Print the whole module, also for a nested pass"),
         switch("dump-pass-pipeline", "Print the pipeline before it runs"),
+        switch("trace-patterns", "Remark on each pattern that applies, and on why others decline"),
+        switch("mlir-pass-statistics", "Print what each pass has counted"),
         switch("mlir-timing", "Print the time of each stage and pass"),
     ]
 }
@@ -171,6 +175,17 @@ fn queries() -> Vec<Arg> {
     ]
 }
 
+/// What the pass does, and then a line for each option.
+pub(super) fn pass_help(pass: &dyn Pass) -> String {
+    let mut help = pass.description().to_owned();
+    for OptionInfo { name, description, hint, value, is_positional } in pass.options() {
+        let key = if is_positional { format!("[{name}=]") } else { format!("{name}=") };
+        let default = value.map(|value| format!(" [default: {value}]")).unwrap_or_default();
+        help += &format!("\n  {key}{hint}: {}{default}", description.replace('\n', " "));
+    }
+    help
+}
+
 fn flag_id(name: &str) -> String {
     format!("flag {name}")
 }
@@ -181,7 +196,7 @@ fn pass_id(name: &str) -> String {
 
 fn command(tool: &Opt) -> Command {
     let passes = tool.passes.passes().iter().map(|pass| {
-        optional(pass.name(), "OPTIONS", "", pass.description())
+        optional(pass.name(), "OPTIONS", "", &pass_help(&**pass))
             .id(pass_id(pass.name()))
             .action(ArgAction::Append)
             .conflicts_with("pass-pipeline")
@@ -331,6 +346,8 @@ pub(super) fn parse(
         verify_each: given.one("verify-each") != Some(false),
         dumps: given.dumps(print),
         dump_pipeline: given.is_on("dump-pass-pipeline"),
+        trace_patterns: given.is_on("trace-patterns"),
+        statistics: given.is_on("mlir-pass-statistics"),
         timing: given.is_on("mlir-timing"),
     })
 }

@@ -25,6 +25,7 @@ use std::ffi::OsString;
 use std::io::{self, Read, Write};
 use std::path::Path;
 use std::process::ExitCode;
+use std::sync::Arc;
 
 type Setup = Box<dyn Fn(&Context) + Send + Sync>;
 
@@ -131,11 +132,11 @@ impl Opt {
     fn pass_list(&self) -> String {
         let mut passes: Vec<_> = self.passes.passes().iter().collect();
         passes.sort_by_key(|pass| pass.name());
-        let width = passes.iter().map(|pass| pass.name().len()).max().unwrap_or(0);
-        let lines = passes
-            .iter()
-            .map(|pass| format!("  --{:width$} - {}\n", pass.name(), pass.description()));
-        std::iter::once("Passes:\n".to_owned()).chain(lines).collect()
+        let entry = |pass: &Arc<dyn Pass>| {
+            let help = arguments::pass_help(&**pass).replace('\n', "\n    ");
+            format!("  --{} - {help}\n", pass.name())
+        };
+        std::iter::once("Passes:\n".to_owned()).chain(passes.into_iter().map(entry)).collect()
     }
 }
 

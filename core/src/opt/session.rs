@@ -83,6 +83,7 @@ impl<'a> Session<'a, '_> {
         let ctx = Context::new();
         self.settings.threads.inspect(|&count| ctx.set_thread_count(count));
         ctx.allow_unregistered_dialects(self.settings.allow_unregistered);
+        ctx.trace_patterns(self.settings.trace_patterns);
         self.reporter.listen_to(&ctx);
         self.tool.setup.iter().for_each(|step| step(&ctx));
         self.flags.iter().try_for_each(|flag| flag.apply(&ctx))?;

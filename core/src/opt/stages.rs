@@ -4,7 +4,7 @@ use super::Opt;
 use super::arguments::Settings;
 use crate::builtin::ModuleOp;
 use crate::ir::Ir;
-use crate::pass::{PassManager, Timing};
+use crate::pass::{PassManager, Statistics, Timing};
 use crate::text::Source;
 use crate::{Error, Result, diagnostic};
 use std::cell::Cell;
@@ -26,6 +26,7 @@ pub(super) struct Stages<'a> {
     /// By stage, over all parts of the input.
     times: [Cell<Duration>; 4],
     pass_times: Arc<Timing>,
+    statistics: Arc<Statistics>,
 }
 
 /// A flag and its value, which an error points into.
@@ -59,11 +60,15 @@ impl<'a> Stages<'a> {
         if settings.timing {
             pipeline = pipeline.instrument(pass_times.clone());
         }
+        let statistics = Arc::new(Statistics::default());
+        if settings.statistics {
+            pipeline = pipeline.statistics(statistics.clone());
+        }
         if let Some(dumps) = &settings.dumps {
             pipeline = pipeline.instrument(Arc::new(dumps.clone()));
         }
         let pipeline = pipeline.verify_each(settings.verify_each);
-        Ok(Self { settings, pipeline, times: Default::default(), pass_times })
+        Ok(Self { settings, pipeline, times: Default::default(), pass_times, statistics })
     }
 
     fn timed<R>(&self, stage: Stage, work: impl FnOnce() -> R) -> R {
@@ -90,7 +95,7 @@ impl<'a> Stages<'a> {
         log: &mut dyn FnMut(&str),
     ) -> Result {
         if self.settings.dump_pipeline {
-            log(&format!("{}\n", self.pipeline));
+            log(&format!("{}\n\n", self.pipeline.outline()));
         }
         let revision = ir.revision();
         self.timed(Stage::Passes, || self.pipeline.run_with_log(ir, *module, log))?;
@@ -114,7 +119,10 @@ impl<'a> Stages<'a> {
 
     /// What the flags ask to be told at the end.
     pub(super) fn reports(&self) -> String {
-        if self.settings.timing { self.timing_report() } else { String::new() }
+        let (rule, title) = (format!("==={:-<73}===", ""), "... Pass statistics report ...");
+        let statistics = || format!("{rule}\n{title:>55}\n{rule}\n{}\n", self.statistics);
+        let timing = self.settings.timing.then(|| self.timing_report());
+        self.settings.statistics.then(statistics).into_iter().chain(timing).collect()
     }
 
     fn timing_report(&self) -> String {

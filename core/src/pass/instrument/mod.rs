@@ -1,5 +1,6 @@
 //! Watching passes run.
 
+mod outline;
 mod print_ir;
 
 pub use print_ir::{PassFilter, PrintAfterAll, PrintIr};
