@@ -143,7 +143,7 @@ fn a_verifier_can_read_a_definer_that_comes_later_in_the_text() {
     let (view, end) = ("%v = v.view %w", r#""t.end"() : () -> ()"#);
     let jump = |to: &str| format!(r#""t.br"()[^{to}] : () -> ()"#);
     for (size, expected) in [
-        ("", Some("'v.alloc' op requires the attribute `size`")),
+        ("", Some("'v.alloc' op requires attribute 'size'")),
         ("<{size = 0}>", Some("'v.view' op views nothing")),
         ("<{size = 1}>", None),
     ] {
