@@ -135,7 +135,7 @@ pub struct DistinctAttr<'c> {
 }
 
 #[derive(Default)]
-pub(super) struct DistinctCount(pub(super) AtomicU64);
+struct DistinctCount(AtomicU64);
 
 impl<'c> DistinctAttr<'c> {
     /// A new attribute, different from all that exist.

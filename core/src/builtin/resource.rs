@@ -35,21 +35,9 @@ crate::__handle_field!(
     |instance| instance.downcast::<ResourceStorage>().map(Resource)
 );
 
-#[derive(Default)]
-struct HasResources(std::sync::atomic::AtomicBool);
-
-impl Context {
-    /// Whether there are resources or distinct attributes, whose text depends on those before them.
-    pub(crate) fn has_entities_numbered_in_print(&self) -> bool {
-        self.state::<HasResources>().0.load(Ordering::Relaxed)
-            || self.state::<super::attributes::DistinctCount>().0.load(Ordering::Relaxed) > 0
-    }
-}
-
 impl<'c> Resource<'c> {
     /// A new resource without contents. If the name is taken, `_1`, `_2`, ... is added to it.
     pub fn declare(ctx: &'c Context, name: impl AsRef<[u8]>) -> Self {
-        ctx.state::<HasResources>().0.store(true, Ordering::Relaxed);
         let wanted = ctx.uniquer().get::<ResourceStorage>(name.as_ref());
         loop {
             let rivals = wanted.claims.fetch_add(1, Ordering::Relaxed);

@@ -10,6 +10,10 @@ use crate::{Attribute, Result, Type};
 use std::borrow::Cow;
 use std::ops::Range;
 
+/// What an alias stands for is written out in its place, up to this much text. Above that it gets an
+/// alias again, even in a local scope, so that aliases of aliases do not multiply.
+pub(super) const MAX_EMBEDDED_BYTES: u32 = 4096;
+
 /// Each level scans all the text inside it, so the limit is low.
 const MAX_DISTINCT_DEPTH: u32 = 32;
 

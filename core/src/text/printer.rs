@@ -13,11 +13,26 @@ pub struct PrintOptions {
     pub generic: bool,
     /// Write locations.
     pub debug_info: bool,
-    /// Write no aliases, and number values within the printed op alone.
+    /// Write no aliases, and look at nothing outside the printed op: its values are numbered from
+    /// zero, and those from outside are `%outer0`, `%outer1` and so on.
     pub local_scope: bool,
     /// Write `dense_resource<__elided__>` for a dense or sparse constant with more elements than
     /// this, unless it is a splat. The text reads back, without the elements.
     pub elide_elements_if_larger: Option<u64>,
+}
+
+/// A worker gives up a run whose text is longer, so that large constants are never all in memory.
+const MAX_RUN_BYTES: usize = 4 << 20;
+
+/// Where a printer's text goes.
+pub(super) enum Output<'a> {
+    /// It stays in the buffer.
+    Buffer,
+    /// The buffer is emptied into this between ops.
+    Sink(&'a mut (dyn io::Write + Send)),
+    /// The printer is a worker, which formats a run of ops out of turn. After a failure, the calling
+    /// thread formats the run again.
+    Run,
 }
 
 /// Writes text, types and attributes. It implements [`fmt::Write`], and has an inherent
@@ -27,8 +42,7 @@ pub struct Printer<'a, 'c> {
     pub(super) options: PrintOptions,
     /// Always UTF-8: bytes of strings are escaped.
     pub(super) out: Vec<u8>,
-    /// Where the buffer is emptied to between ops, and how that has gone.
-    sink: Option<&'a mut (dyn io::Write + Send)>,
+    output: Output<'a>,
     sink_result: io::Result<()>,
     /// How often the buffer has been emptied.
     pub(super) flushes: usize,
@@ -38,17 +52,13 @@ pub struct Printer<'a, 'c> {
 }
 
 impl<'a, 'c> Printer<'a, 'c> {
-    pub(super) fn new(
-        ctx: &'c Context,
-        options: PrintOptions,
-        sink: Option<&'a mut (dyn io::Write + Send)>,
-    ) -> Self {
+    pub(super) fn new(ctx: &'c Context, options: PrintOptions, output: Output<'a>) -> Self {
         let entities = EntityState::default();
         Self {
             ctx,
             options,
             out: Vec::new(),
-            sink,
+            output,
             sink_result: Ok(()),
             flushes: 0,
             failure: None,
@@ -60,18 +70,47 @@ impl<'a, 'c> Printer<'a, 'c> {
     /// Empties the buffer into the sink, if there is one and the buffer holds `threshold` bytes.
     #[inline]
     pub(super) fn flush(&mut self, threshold: usize) {
-        if self.out.len() < threshold || self.entities.may_rewrite_output() {
-            return;
+        if self.out.len() >= threshold && !self.entities.may_rewrite_output() {
+            self.write_buffer(&[]);
         }
-        self.flushes += 1;
-        if self.is_collecting() {
-            self.out.clear();
-        } else if let Some(sink) = &mut self.sink {
-            if self.sink_result.is_ok() {
-                self.sink_result = sink.write_all(&self.out);
+    }
+
+    /// Empties the buffer into the sink, if there is one, and writes `text` after it.
+    pub(super) fn write_buffer(&mut self, text: &[u8]) {
+        let is_collecting = self.is_collecting();
+        match &mut self.output {
+            Output::Sink(sink) => {
+                if self.sink_result.is_ok() && !is_collecting {
+                    self.sink_result =
+                        sink.write_all(&self.out).and_then(|()| sink.write_all(text));
+                }
+                self.out.clear();
+                self.flushes += 1;
             }
-            self.out.clear();
+            Output::Run if self.out.len() > MAX_RUN_BYTES => self.abandon_run(),
+            Output::Run | Output::Buffer => self.out.extend_from_slice(text),
         }
+    }
+
+    pub(super) fn is_worker(&self) -> bool {
+        matches!(self.output, Output::Run)
+    }
+
+    pub(super) fn abandon_run(&mut self) {
+        self.fail(String::new());
+    }
+
+    /// Whether formatting more would be wasted.
+    #[inline]
+    pub(super) fn is_run_abandoned(&self) -> bool {
+        self.has_failed() && self.is_worker()
+    }
+
+    /// The text of a worker's run, unless it has been abandoned.
+    pub(super) fn take_run(&mut self) -> Option<Vec<u8>> {
+        let next = Vec::with_capacity(self.out.len().min(MAX_RUN_BYTES / 16) * 5 / 4);
+        let text = std::mem::replace(&mut self.out, next);
+        self.failure.take().is_none().then_some(text)
     }
 
     /// Makes the print fail once it is complete.
@@ -201,7 +240,7 @@ pub(crate) fn display_with<'c>(
     f: &mut fmt::Formatter<'_>,
     print: impl FnOnce(&mut Printer<'_, 'c>),
 ) -> fmt::Result {
-    let mut printer = Printer::new(ctx, PrintOptions::default(), None);
+    let mut printer = Printer::new(ctx, PrintOptions::default(), Output::Buffer);
     print(&mut printer);
     f.pad(&String::from_utf8_lossy(&printer.out))
 }

@@ -50,7 +50,7 @@ fn errors() {
            dense<"0x0G"> : tensor<2xi8> => 7: pairs of hex digits
            dense<"0x010203"> : tensor<2xi8> => 1: 3 bytes are given
            dense<"0x01"> : tensor<30xi1> => 1: 4 bytes of bits
-           dense<1> : tensor<2x!t.s> => 7: expected string
+           dense<["a", 1]> : tensor<2x!t.s> => 13: expected string
            sparse<[[0, 2]], [1]> : tensor<2x2xi8> => 1: outside
            sparse<[[0, 1]], [1, 2]> : tensor<2x2xi8> => 1: need indices of shape [2, 2]"#,
     );

@@ -6,7 +6,7 @@ use dialekt::builtin::*;
 use dialekt::text::MAX_NESTING;
 
 pub fn on_small_stack(test: impl FnOnce() + Send + 'static) {
-    std::thread::Builder::new().stack_size(1 << 20).spawn(test).unwrap().join().unwrap();
+    std::thread::Builder::new().stack_size(256 << 10).spawn(test).unwrap().join().unwrap();
 }
 
 #[test]

@@ -23,7 +23,7 @@ fn deep_regions_are_fine_on_a_small_stack() {
         assert_eq!(copy.display(ir).to_string().lines().count(), 4004);
         ir.erase(copy);
     };
-    std::thread::Builder::new().stack_size(1 << 20).spawn(run).unwrap().join().unwrap();
+    std::thread::Builder::new().stack_size(256 << 10).spawn(run).unwrap().join().unwrap();
 }
 
 #[test]

@@ -17,10 +17,8 @@ struct Inputs<'a, 'c> {
 }
 
 impl<'a, 'c> Inputs<'a, 'c> {
-    /// Reads `keyword<(dims)[symbols]`.
+    /// Reads `(dims)[symbols]`.
     fn parse(parser: &mut Parser<'a, 'c>) -> Result<Self> {
-        parser.advance();
-        parser.expect("<")?;
         let mut inputs = Self::default();
         inputs.dims = inputs.declare(parser, ["(", ")"], AffineExpr::dim)?;
         if parser.at("[") {
@@ -72,15 +70,24 @@ impl<'a, 'c> Inputs<'a, 'c> {
 
 impl<'a, 'c> Parser<'a, 'c> {
     pub(super) fn affine_map_attr(&mut self) -> Result<Attribute<'c>> {
-        let inputs = Inputs::parse(self)?;
+        self.advance();
+        self.expect("<")?;
+        let map = self.affine_map()?;
+        self.expect(">").map(|()| map.into())
+    }
+
+    /// Reads what goes between the brackets of `affine_map<...>`: `(d0)[s0] -> (d0 + s0)`.
+    pub fn affine_map(&mut self) -> Result<AffineMapAttr<'c>> {
+        let (mark, inputs) = (self.mark(), Inputs::parse(self)?);
         self.expect("->")?;
         let results = self.list("(", ")", |parser| inputs.expr(parser))?;
-        self.expect(">")?;
-        AffineMapAttr::get_checked(self.context(), inputs.dims, inputs.symbols, &results)
-            .map(Into::into)
+        let map = AffineMapAttr::get_checked(self.context(), inputs.dims, inputs.symbols, &results);
+        self.locate(mark, map)
     }
 
     pub(super) fn integer_set_attr(&mut self) -> Result<Attribute<'c>> {
+        self.advance();
+        self.expect("<")?;
         let (ctx, inputs) = (self.context(), Inputs::parse(self)?);
         self.expect(":")?;
         let mut constraints = self.list("(", ")", |parser| inputs.constraint(parser))?;

@@ -2,6 +2,7 @@
 
 use crate::builtin::{Blob, ExternalGroup, ExternalValue, OpaqueAttr, Resource, TypeAttr};
 use crate::context::Entity;
+use crate::text::embedded::MAX_EMBEDDED_BYTES;
 use crate::text::entity_printer::is_always_aliased;
 use crate::text::{Mark, Parser, TokenKind, lexer};
 use crate::{Attribute, Result};
@@ -11,9 +12,6 @@ use std::mem::{replace, take};
 /// How many bytes of text an alias may stand for, beyond 16 times the size of its file. What is
 /// printed as an alias again, such as a location, does not count.
 pub const MAX_ALIAS_EXPANSION: u64 = 64 << 20;
-
-/// About the most text that the printer writes in the place of an alias in an opaque body.
-const MAX_EMBEDDED_BYTES: u64 = 4096;
 
 #[derive(Clone, Copy)]
 pub(in crate::text) struct Alias<'c> {
@@ -156,7 +154,7 @@ impl<'c> Parser<'_, 'c> {
         };
         self.reach(self.depth + alias.depth as usize)?;
         // A large one is printed as an alias again.
-        self.entities.add_expansion(alias.size.min(MAX_EMBEDDED_BYTES));
+        self.entities.add_expansion(alias.size.min(MAX_EMBEDDED_BYTES.into()));
         Ok(Some(match alias.entity {
             Entity::Type(ty) => TypeAttr::get(ty).into(),
             Entity::Attribute(attr) => attr,

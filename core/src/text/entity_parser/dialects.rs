@@ -1,9 +1,9 @@
 //! The types and attributes of dialects: `!dialect.name<...>` and `!dialect<name ...>`.
 
 use crate::builtin::{NoneType, OpaqueAttr, OpaqueType};
+use crate::context::RuntimeKind;
 use crate::context::glue::{assume_attr, assume_type};
 use crate::context::{Dialect, DialectRef, EntityDef};
-use crate::runtime::RuntimeKind;
 use crate::storage::Erased;
 use crate::text::{Mark, Parser, TokenKind, lexer};
 use crate::{Attribute, Result, Type};

@@ -168,6 +168,10 @@ impl<'a, 'c> Parser<'a, 'c> {
         let end = self.previous_end;
         self.rewind(start);
         let attr = match ty.map_err(|later| self.check_literals().err().unwrap_or(later))? {
+            ElementsType::Shaped(ty) if has_opaque_elements(ty) && self.at_numbers() => {
+                self.check_literals()?;
+                self.opaque_literal(keyword..self.previous_end, ty.into())?
+            }
             ElementsType::Shaped(ty) => {
                 static_len(ty)?;
                 let attr = literals(self, ty)?;
@@ -180,6 +184,12 @@ impl<'a, 'c> Parser<'a, 'c> {
         };
         self.seek(end);
         Ok(attr)
+    }
+
+    /// Whether the literals that are next have no string.
+    fn at_numbers(&self) -> bool {
+        let rest = &self.source.text.as_bytes()[self.token.start..];
+        !self.at(">") && memchr::memchr2(b'"', b'>', rest).is_some_and(|at| rest[at] == b'>')
     }
 
     /// Goes to the next `>` outside strings and comments.
@@ -298,6 +308,12 @@ impl<'a, 'c> Parser<'a, 'c> {
             }
         }
     }
+}
+
+/// Whether its elements are of an unregistered type, which may be a float type.
+fn has_opaque_elements(ty: ShapedType<'_>) -> bool {
+    let element = ty.element_type();
+    element.dyn_cast().map_or(element, ComplexType::element_type).isa::<OpaqueType>()
 }
 
 fn no_elements(ty: ShapedType<'_>) -> Result<Attribute<'_>> {

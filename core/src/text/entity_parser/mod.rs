@@ -46,7 +46,7 @@ pub(super) struct EntityState<'a, 'c> {
     spare_entries: Vec<NamedAttribute<'c>>,
     attribute: dialects::OpenAttribute<'c>,
     /// The kind that has just been named, for the hook that all run-time kinds share.
-    runtime_kind: Option<crate::runtime::RuntimeKind<'c>>,
+    runtime_kind: Option<crate::context::RuntimeKind<'c>>,
     /// The recursive entities whose bodies are being read.
     open: Vec<Entity<'c>>,
     /// How many distinct attributes are being read inside opaque bodies.

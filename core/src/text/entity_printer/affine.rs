@@ -102,9 +102,10 @@ impl<'c> Printer<'_, 'c> {
         self
     }
 
-    pub(super) fn affine_map(&mut self, map: AffineMapAttr<'c>) {
-        self.text("affine_map<").affine_inputs(map.num_dims(), map.num_symbols()).text(" -> (");
-        self.comma_separated(map.results(), |p, &result| _ = p.affine_expr(result)).text(")>");
+    /// Writes what goes between the brackets of `affine_map<...>`.
+    pub fn affine_map(&mut self, map: AffineMapAttr<'c>) -> &mut Self {
+        self.affine_inputs(map.num_dims(), map.num_symbols()).text(" -> (");
+        self.comma_separated(map.results(), |p, &result| _ = p.affine_expr(result)).text(")")
     }
 
     pub(super) fn integer_set(&mut self, set: IntegerSetAttr<'c>) {

@@ -1,6 +1,6 @@
 //! The syntax of the builtin kinds that no format can describe.
 
-use super::bracket_after_name;
+use super::{Numbered, bracket_after_name};
 use crate::builtin::*;
 use crate::number::{ApInt, Float};
 use crate::text::{Parser, Printer, Syntax, is_one_bracket};
@@ -58,7 +58,7 @@ syntax! { |this, p|
     },
     StridedLayoutAttr => p.strided_layout(this),
     DistinctAttr => p.distinct(this),
-    AffineMapAttr => p.affine_map(this),
+    AffineMapAttr => p.text("affine_map<").affine_map(this).text(">"),
     IntegerSetAttr => p.integer_set(this),
     DenseArrayAttr => {
         p.text("array<").ty(this.element_type()).text(if this.is_empty() { "" } else { ": " });
@@ -208,8 +208,7 @@ impl<'c> Printer<'_, 'c> {
 
     fn distinct(&mut self, distinct: DistinctAttr<'c>) {
         if !self.is_collecting() {
-            let next = self.entities.distinct.len();
-            let number = *self.entities.distinct.entry(distinct).or_insert(next);
+            let number = self.turn(Numbered::Distinct(distinct));
             self.text("distinct[").integer(number).text("]<");
         }
         if !distinct.referenced().isa::<UnitAttr>() {

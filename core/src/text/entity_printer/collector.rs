@@ -2,26 +2,19 @@
 
 use super::aliases::{Alias, AliasIndices, Aliases, Numbering, builtin_name, sanitized};
 use super::{AliasNames, AnyAliasNames, Prefix, TypeSuffix};
-use crate::builtin::{DenseArrayAttr, DenseElementsAttr, StringAttr};
 use crate::context::Entity;
 use crate::sparse_map::SparseMap;
+use crate::text::embedded::MAX_EMBEDDED_BYTES;
 use crate::text::{Printer, embedded};
 use hashbrown::{HashMap, HashSet};
 use smallvec::SmallVec;
 use std::borrow::Cow;
 use std::cell::Cell;
-use std::sync::Arc;
 
 const PLAIN_SLOTS: usize = 4096;
 
 /// How many parts of an entity are looked at before it is recorded instead.
 const SHORT_LOOK: u32 = 48;
-
-/// What an alias in an opaque body stands for is written out there, up to this many parts. Above
-/// that it gets an alias again, even in a local scope, so that aliases of aliases do not multiply.
-const MAX_EMBEDDED_PARTS: u32 = 256;
-/// So many bytes of data count as a part.
-const BYTES_IN_PART: usize = 16;
 
 /// An entity that the dry run has met, and that has or may hold an alias.
 struct Visited<'c> {
@@ -61,7 +54,7 @@ pub(super) struct Collector<'c> {
     pub(super) is_deferring: bool,
     /// Some entities that hold no alias, by their number: types recur all the time.
     plain: Vec<Cell<usize>>,
-    /// How many parts each entity in an opaque body has when it is written out.
+    /// The size of each entity in an opaque body.
     sizes: SparseMap,
     /// The entities that have been searched for opaque bodies.
     searched: HashSet<Entity<'c>>,
@@ -112,20 +105,25 @@ impl<'c> Collector<'c> {
         look
     }
 
-    /// How many parts it has when it is written out, or one more than the most that may be.
+    /// The length of its text without aliases, or `LARGE`. It stays the same when the aliases inside
+    /// are written out, so printed IR prints as itself.
     fn size(&mut self, entity: Entity<'c>) -> u32 {
-        const LARGE: u32 = MAX_EMBEDDED_PARTS + 1;
+        /// Some parts have no text, such as the type of a plain number, so this leaves a margin.
+        const LARGE: u32 = 8 * MAX_EMBEDDED_BYTES;
         let number = entity.erase().number();
         if let Some(size) = self.sizes.get(number) {
             return size;
         }
         // That is its size if it is inside itself.
         self.sizes.insert(number, LARGE);
-        let mut size = (1 + data_len(entity) / BYTES_IN_PART).min(LARGE as usize) as u32;
-        entity.all_children(|part| {
-            size = LARGE.min(size + crate::stack::recurse(|| self.size(part)));
-            size < LARGE
+        let mut parts = 0;
+        let is_cheap = entity.all_children(|part| {
+            parts += crate::stack::recurse(|| self.size(part));
+            parts < LARGE
         });
+        let len = is_cheap.then(|| entity.to_string().len());
+        let size =
+            len.filter(|&len| len <= MAX_EMBEDDED_BYTES as usize).map_or(LARGE, |len| len as u32);
         self.sizes.insert(number, size);
         size
     }
@@ -188,15 +186,6 @@ impl<'c> Collector<'c> {
     }
 }
 
-/// The bytes of text or numbers directly in an entity.
-fn data_len(entity: Entity<'_>) -> usize {
-    let data = (embedded::body_of(entity).map(str::as_bytes))
-        .or_else(|| entity.attr_as().map(StringAttr::bytes))
-        .or_else(|| entity.attr_as().map(DenseArrayAttr::data))
-        .or_else(|| entity.attr_as().map(DenseElementsAttr::data));
-    data.map_or(0, <[u8]>::len)
-}
-
 /// The name of an entity's kind: `blocked` for `#gpu.blocked<...>`.
 fn kind_name(entity: Entity<'_>) -> &str {
     let is_in_name = |c: char| c.is_ascii_alphanumeric() || c == '_';
@@ -218,18 +207,12 @@ impl<'c> Printer<'_, 'c> {
         }));
     }
 
-    /// Takes the aliases that another printer's dry run has found.
-    pub(in crate::text) fn use_aliases(&mut self, aliases: Arc<Aliases<'c>>) {
-        self.entities.aliases = aliases;
-    }
-
-    /// Ends the dry run, and returns what it has found.
-    pub(in crate::text) fn end_collecting(&mut self) -> Arc<Aliases<'c>> {
+    /// Ends the dry run, and keeps the aliases that it has found.
+    pub(in crate::text) fn end_collecting(&mut self) {
         self.out.clear();
         if let Some(collector) = self.entities.collector.take() {
             self.entities.aliases = collector.finish().into();
         }
-        self.entities.aliases.clone()
     }
 
     /// Whether this is the dry run.
@@ -268,7 +251,7 @@ impl<'c> Printer<'_, 'c> {
         if let Some(index) = collector.indices.in_opaque_bodies.get(number) {
             collector.revisit(index);
         } else if collector.name_for(entity).is_none()
-            && collector.size(entity) > MAX_EMBEDDED_PARTS
+            && collector.size(entity) > MAX_EMBEDDED_BYTES
         {
             collector.indices.in_opaque_bodies.insert(number, collector.visited.len() as u32);
             self.visit(

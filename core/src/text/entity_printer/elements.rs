@@ -123,6 +123,9 @@ impl<'c> Printer<'_, 'c> {
         self.text("\"0x");
         hex::encode(head, &mut self.out);
         for chunk in data.chunks(CHUNK) {
+            if self.is_run_abandoned() {
+                break;
+            }
             hex::encode(chunk, &mut self.out);
             self.flush(CHUNK);
         }

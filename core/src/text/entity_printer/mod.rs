@@ -11,11 +11,12 @@ mod resources;
 mod size;
 
 pub(super) use affine::write_affine_expr;
+pub(super) use aliases::is_always_aliased;
 pub use aliases::{AliasNames, AnyAliasNames};
-pub(super) use aliases::{Aliases, is_always_aliased};
 pub use size::MAX_PRINTED_PARTS;
 
 use super::Printer;
+use super::printer::Output;
 use crate::builtin::{DistinctAttr, FloatAttr, IntegerAttr, NoneType, Resource, StringAttr};
 use crate::context::{Dialect, Entity, EntityDef};
 use crate::number::FloatFormat;
@@ -25,7 +26,7 @@ use std::sync::Arc;
 
 #[derive(Default)]
 pub(super) struct EntityState<'c> {
-    aliases: Arc<Aliases<'c>>,
+    aliases: Arc<aliases::Aliases<'c>>,
     /// The index of the alias whose definition is being written.
     defining: Option<usize>,
     collector: Option<Box<collector::Collector<'c>>>,
@@ -33,9 +34,23 @@ pub(super) struct EntityState<'c> {
     recent: recent::Recent<'c>,
     /// The dialects' entities that are being written, outermost first.
     open: Vec<Entity<'c>>,
-    distinct: HashMap<DistinctAttr<'c>, usize>,
-    /// The resources that have been mentioned, each with its turn.
-    resources: HashMap<Resource<'c>, usize>,
+    /// Workers share that of the calling thread.
+    numbering: Arc<Numbering<'c>>,
+}
+
+/// An entity whose text depends on those that are written before it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Numbered<'c> {
+    Distinct(DistinctAttr<'c>),
+    Resource(Resource<'c>),
+}
+
+#[derive(Clone, Default)]
+struct Numbering<'c> {
+    /// For each that has been written, how many distinct attributes came before it.
+    turns: HashMap<Numbered<'c>, usize>,
+    /// The resources among them, in order.
+    resources: Vec<Resource<'c>>,
 }
 
 impl EntityState<'_> {
@@ -69,6 +84,35 @@ enum Prefix {
 }
 
 impl<'c> Printer<'_, 'c> {
+    /// A printer that formats runs of ops for this one.
+    pub(super) fn for_runs<'w>(&self) -> Printer<'w, 'c> {
+        let mut worker = Printer::new(self.context(), self.options, Output::Run);
+        (worker.indent, worker.entities.aliases) = (self.indent, self.entities.aliases.clone());
+        worker
+    }
+
+    /// Takes what another printer has numbered so far, or lets go of it.
+    pub(super) fn share_numbering(&mut self, other: Option<&Printer<'_, 'c>>) {
+        self.entities.numbering = other.map(|it| it.entities.numbering.clone()).unwrap_or_default();
+    }
+
+    /// The turn of a distinct attribute or a resource. Only the calling thread can give a new one.
+    fn turn(&mut self, entity: Numbered<'c>) -> usize {
+        if let Some(&turn) = self.entities.numbering.turns.get(&entity) {
+            return turn;
+        } else if self.is_worker() {
+            self.abandon_run();
+            return 0;
+        }
+        let Numbering { turns, resources } = Arc::make_mut(&mut self.entities.numbering);
+        let turn = turns.len() - resources.len();
+        turns.insert(entity, turn);
+        if let Numbered::Resource(resource) = entity {
+            resources.push(resource);
+        }
+        turn
+    }
+
     /// Writes a type.
     #[inline]
     pub fn ty(&mut self, ty: impl Into<Type<'c>>) -> &mut Self {

@@ -1,5 +1,6 @@
 //! The `{-# ... #-}` section at the end of a file.
 
+use super::Numbered;
 use crate::builtin::{ExternalValue, Resource};
 use crate::text::Printer;
 
@@ -7,25 +8,30 @@ impl<'c> Printer<'_, 'c> {
     /// Writes the name of a resource, whose contents then follow the IR.
     pub fn resource(&mut self, resource: Resource<'c>) -> &mut Self {
         if !self.is_collecting() {
-            let turn = self.entities.resources.len();
-            self.entities.resources.entry(resource).or_insert(turn);
+            self.turn(Numbered::Resource(resource));
         }
         self.keyword_or_string(resource.name())
     }
 
+    /// Writes what follows the IR: aliases of locations, and resources.
+    pub(in crate::text) fn end_of_file(&mut self) {
+        if !self.options.local_scope {
+            self.text("\n").alias_definitions(true);
+        }
+        self.resources();
+    }
+
     /// Writes the resources that have been mentioned and the external ones, if there are any, with
     /// a line break before and after.
-    pub(in crate::text) fn resources(&mut self) {
-        let mut mentioned: Vec<_> = self.entities.resources.drain().collect();
-        mentioned.sort_by_key(|&(_, turn)| turn);
-        let blobs: Vec<_> =
-            mentioned.iter().filter_map(|(it, _)| Some((it.name(), it.blob()?))).collect();
+    fn resources(&mut self) {
+        let mentioned = self.entities.numbering.resources.iter();
+        let blobs: Vec<_> = mentioned.filter_map(|it| Some((it.name(), it.blob()?))).collect();
         let mut external = self.context().external_resources();
         external.retain(|group| !group.entries.is_empty());
         if blobs.is_empty() && external.is_empty() {
             return;
         }
-        self.text("\n{-#\n");
+        self.text(if self.options.local_scope { "\n\n{-#\n" } else { "\n{-#\n" });
         if !blobs.is_empty() {
             self.text("  dialect_resources: {\n");
             self.resource_group("builtin", &blobs, |printer, blob| {

@@ -9,11 +9,13 @@ mod generic;
 mod locations;
 mod names;
 mod op_names;
+mod parallel;
 mod parser;
 mod printed;
 mod printer;
 mod region;
-mod relay;
+
+mod printed_names;
 mod scopes;
 mod speculation;
 
@@ -24,6 +26,7 @@ pub use function::Signature;
 pub use names::ValueNames;
 pub use parser::{Argument, OpParser};
 pub use printed::Printed;
+pub use printed_names::PrintedNames;
 pub use printer::{OpPrinter, RegionStyle};
 pub use scopes::ValueName;
 

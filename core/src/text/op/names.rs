@@ -4,7 +4,8 @@
 //! regions start from the same counters; in generic form, every number is used once.
 
 use crate::interfaces::{AnyAsmNames, AsmNames};
-use crate::ir::{Block, Ir, Op, Region, Value};
+use crate::ir::{Block, Definition, Ir, Op, Region, Value};
+use crate::sparse_map::SparseMap;
 use crate::text::append;
 use hashbrown::{HashMap, HashTable};
 use std::fmt::Display;
@@ -41,12 +42,43 @@ struct Counters {
     conflict: u32,
 }
 
+/// A number for each value or block by its index, zero at first.
+enum Table {
+    Dense(Vec<u32>),
+    /// For a small part of a large `Ir`.
+    Sparse(SparseMap),
+}
+
+impl Default for Table {
+    fn default() -> Self {
+        Self::Sparse(SparseMap::default())
+    }
+}
+
+impl Table {
+    #[inline(always)]
+    fn get(&self, index: usize) -> u32 {
+        match self {
+            Self::Dense(entries) => entries[index],
+            Self::Sparse(entries) => entries.get(index).unwrap_or(0),
+        }
+    }
+
+    #[inline(always)]
+    fn set(&mut self, index: usize, entry: u32) {
+        match self {
+            Self::Dense(entries) => entries[index] = entry,
+            Self::Sparse(entries) => entries.insert(index, entry),
+        }
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Names {
-    /// By value index: a number plus one, or `NAMED` and an index into `name_ends`.
-    values: Vec<u32>,
-    /// By block index: its number within its region, plus one.
-    blocks: Vec<u32>,
+    /// For each value: a number plus one, or `NAMED` and an index into `name_ends`.
+    values: Table,
+    /// For each block: its number within its region, plus one.
+    blocks: Table,
     text: Vec<u8>,
     name_ends: Vec<u32>,
     /// For an op whose results have several names, where each group starts.
@@ -55,11 +87,11 @@ pub(super) struct Names {
 
 impl Names {
     pub(super) fn new(ir: &Ir<'_>, root: Op, generic: bool) -> Self {
-        let names = Self {
-            values: vec![UNNAMED; ir.value_limit()],
-            blocks: vec![0; ir.block_limit()],
-            ..Self::default()
-        };
+        let mut names = Self::default();
+        let limits = [ir.value_limit(), ir.block_limit()];
+        if root.descendants(ir).nth((limits[0] + limits[1]) / 64).is_some() {
+            [names.values, names.blocks] = limits.map(|limit| Table::Dense(vec![0; limit]));
+        }
         let (taken, in_scope, suggestions) = Default::default();
         let mut namer = Namer {
             ir,
@@ -83,6 +115,9 @@ impl Names {
             namer.name_region(region, &mut nested);
             pending.extend(nested.drain(..).map(|region| entry(&namer, region)));
         }
+        if root.block(ir).is_some() {
+            namer.name_outer(root);
+        }
         namer.names
     }
 
@@ -92,25 +127,57 @@ impl Names {
         start as usize..self.name_ends[index as usize] as usize
     }
 
+    /// Writes a use of a value.
     #[inline]
-    pub(super) fn is_one_of_several(&self, value: Value) -> bool {
-        self.values[value.index()] & ONE_OF_SEVERAL != 0
+    pub(super) fn write_value(&self, ir: &Ir<'_>, value: Value, out: &mut Vec<u8>) {
+        // Its name is found by index alone, which a stale id shares with another value.
+        assert!(value.is_live(ir), "this value has been erased, or belongs to another `Ir`");
+        match self.values.get(value.index()) {
+            entry if entry & ONE_OF_SEVERAL == 0 => self.write_entry(entry, out),
+            _ => self.write_one_of_several(ir, value, out),
+        }
+    }
+
+    #[inline(never)]
+    fn write_one_of_several(&self, ir: &Ir<'_>, value: Value, out: &mut Vec<u8>) {
+        let Definition::Result(op, index) = value.definition(ir) else { return };
+        let group = self.group(op, index, op.results(ir).len());
+        self.write(op.result(ir, group.start), out);
+        if group.len() > 1 {
+            out.push(b'#');
+            append::decimal(out, index - group.start);
+        }
     }
 
     /// Writes the name of a value that starts a group.
     #[inline]
     pub(super) fn write(&self, value: Value, out: &mut Vec<u8>) {
-        match self.values[value.index()] & !ONE_OF_SEVERAL {
-            UNNAMED => out.extend_from_slice(b"<<UNKNOWN SSA VALUE>>"),
-            entry @ ..NAMED => {
-                out.push(b'%');
-                append::decimal(out, u64::from(entry - 1));
-            }
-            entry => {
-                out.push(b'%');
-                append::part(out, &self.text, self.range(entry & !NAMED));
-            }
+        self.write_entry(self.values.get(value.index()) & !ONE_OF_SEVERAL, out);
+    }
+
+    #[inline]
+    fn write_entry(&self, entry: u32, out: &mut Vec<u8>) {
+        if entry == UNNAMED {
+            return out.extend_from_slice(b"<<UNKNOWN SSA VALUE>>");
         }
+        out.push(b'%');
+        match entry {
+            ..NAMED => append::decimal(out, entry - 1),
+            _ => append::part(out, &self.text, self.range(entry & !NAMED)),
+        }
+    }
+
+    pub(super) fn write_block(&self, block: Block, out: &mut Vec<u8>) {
+        let Some(number) = self.block(block) else {
+            return out.extend_from_slice(b"^INVALIDBLOCK");
+        };
+        out.extend_from_slice(b"^bb");
+        append::decimal(out, number);
+    }
+
+    #[inline]
+    fn is_named(&self, value: Value) -> bool {
+        self.values.get(value.index()) != UNNAMED
     }
 
     /// The group of results that has the one with this index.
@@ -122,7 +189,7 @@ impl Names {
     }
 
     pub(super) fn block(&self, block: Block) -> Option<u32> {
-        self.blocks[block.index()].checked_sub(1)
+        self.blocks.get(block.index()).checked_sub(1)
     }
 }
 
@@ -172,13 +239,13 @@ impl Namer<'_, '_> {
             self.take_suggestions();
         }
         for (number, block) in region.blocks(ir).enumerate() {
-            self.names.blocks[block.index()] = number as u32 + 1;
+            self.names.blocks.set(block.index(), number as u32 + 1);
             for argument in block.arguments(ir) {
                 if number > 0 {
                     self.number(argument);
-                } else if self.names.values[argument.index()] == UNNAMED {
+                } else if !self.names.is_named(argument) {
                     self.names.text.extend_from_slice(b"arg");
-                    append::decimal(&mut self.names.text, self.counters.argument.into());
+                    append::decimal(&mut self.names.text, self.counters.argument);
                     self.counters.argument += 1;
                     self.finish_name(argument);
                 }
@@ -186,6 +253,25 @@ impl Namer<'_, '_> {
             for op in block.ops(ir) {
                 self.name_results(op);
                 op.regions(ir).iter().for_each(|&region| nested.push(region));
+            }
+        }
+    }
+
+    /// Names what `root` uses and does not hold, in the order of use.
+    fn name_outer(&mut self, root: Op) {
+        let (ir, mut values, mut blocks) = (self.ir, 0_u32, 1);
+        for value in root.descendants(ir).flat_map(|op| op.operands(ir)) {
+            if !self.names.is_named(value) {
+                self.names.text.extend_from_slice(b"outer");
+                append::decimal(&mut self.names.text, values);
+                values += 1;
+                self.finish_name(value);
+            }
+        }
+        for block in root.successors(ir) {
+            if self.names.block(block).is_none() {
+                blocks += 1;
+                self.names.blocks.set(block.index(), blocks);
             }
         }
     }
@@ -198,6 +284,8 @@ impl Namer<'_, '_> {
         if let Some(def) = op.name(ir).def().filter(|_| !self.generic) {
             if let Some(op) = op.dyn_cast::<AnyAsmNames<'_>>(ir) {
                 op.name_results(ir, &mut self.suggestions);
+            } else if !def.result_name.is_empty() {
+                self.suggestions.set(first, def.result_name);
             } else if def.results.len() > 1 {
                 for (index, field) in def.results.iter().enumerate() {
                     op.result_field(ir, index)
@@ -207,9 +295,8 @@ impl Namer<'_, '_> {
             }
             if !self.suggestions.suggested.is_empty() {
                 self.take_suggestions();
-                let is_named = |&index: &usize| {
-                    index == 0 || self.names.values[results.at(index).index()] != UNNAMED
-                };
+                let is_named =
+                    |&index: &usize| index == 0 || self.names.is_named(results.at(index));
                 if (1..results.len()).any(|index| is_named(&index)) {
                     let starts =
                         (0..results.len()).filter(is_named).map(|index| index as u32).collect();
@@ -219,15 +306,16 @@ impl Namer<'_, '_> {
         }
         self.number(first);
         if results.len() > 1 {
-            results.for_each(|result| self.names.values[result.index()] |= ONE_OF_SEVERAL);
+            let values = &mut self.names.values;
+            results.for_each(|it| values.set(it.index(), values.get(it.index()) | ONE_OF_SEVERAL));
         }
     }
 
     #[inline]
     fn number(&mut self, value: Value) {
-        if self.names.values[value.index()] == UNNAMED {
+        if !self.names.is_named(value) {
             self.counters.value += 1;
-            self.names.values[value.index()] = self.counters.value;
+            self.names.values.set(value.index(), self.counters.value);
         }
     }
 
@@ -272,13 +360,13 @@ impl Namer<'_, '_> {
         while is_taken(names, name_hash) {
             names.text.truncate(stem_end);
             names.text.push(b'_');
-            append::decimal(&mut names.text, counters.conflict.into());
+            append::decimal(&mut names.text, counters.conflict);
             counters.conflict += 1;
             name_hash = hash(&names.text[start..]);
         }
         let name = Taken { index: names.name_ends.len() as u32, hash: name_hash };
         names.name_ends.push(names.text.len() as u32);
-        names.values[value.index()] = NAMED | name.index;
+        names.values.set(value.index(), NAMED | name.index);
         taken.insert_unique(widen(name.hash), name, |other| widen(other.hash));
         self.in_scope.push(name);
     }

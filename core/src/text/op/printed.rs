@@ -2,13 +2,13 @@
 
 use super::OpPrinter;
 use super::names::Names;
-use super::relay::{Legs, Relay};
+use super::printed_names::{self, PrintedNames};
 use crate::ir::{Ir, Op};
 use crate::op::traits::IsolatedFromAbove;
-use crate::text::entity_printer::Aliases;
+use crate::text::printer::Output;
 use crate::text::{PrintOptions, Printer};
 use crate::threads;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::{fmt, io};
 
 /// An op's text, through `Display` or [`write_to`](Self::write_to).
@@ -23,13 +23,13 @@ pub struct Printed<'a, 'c> {
 
 impl Op {
     /// Its text. An op that is not valid is written in generic form. One that is inside another
-    /// is written without aliases.
+    /// is written without aliases, and with the names that values have around it.
     pub fn display<'a, 'c>(self, ir: &'a Ir<'c>) -> Printed<'a, 'c> {
         Printed { ir, op: self, options: PrintOptions::default(), is_verified: false }
     }
 }
 
-impl<'c> Printed<'_, 'c> {
+impl<'a, 'c> Printed<'a, 'c> {
     /// Sets how it is written.
     pub fn with(self, options: PrintOptions) -> Self {
         Self { options, ..self }
@@ -41,61 +41,59 @@ impl<'c> Printed<'_, 'c> {
         Self { is_verified: true, ..self }
     }
 
+    /// The names that values and blocks have in this text.
+    pub fn names(self) -> PrintedNames<'a, 'c> {
+        let scope = self.scope();
+        PrintedNames::new(self.ir, self.names_in(scope, self.is_generic(scope)))
+    }
+
+    /// The op that values are named from, unless that is the printed op alone.
+    fn scope(self) -> Option<Op> {
+        let Printed { ir, op, options, .. } = self;
+        let is_self_contained = op.has_trait::<IsolatedFromAbove>(ir)
+            && op.operands(ir).len() + op.results(ir).len() + op.successors(ir).len() == 0;
+        let parent = op.parent(ir).filter(|_| !options.local_scope && !is_self_contained)?;
+        Some(printed_names::scope(ir, if op.successors(ir).len() > 0 { parent } else { op }))
+    }
+
+    fn is_generic(self, scope: Option<Op>) -> bool {
+        let is_valid = || match scope {
+            Some(scope) => printed_names::is_scope_valid(self.ir, scope),
+            None => printed_names::is_valid(self.ir, self.op),
+        };
+        self.options.generic || !self.is_verified && !is_valid()
+    }
+
+    fn names_in(self, scope: Option<Op>, generic: bool) -> Arc<Names> {
+        match scope {
+            Some(scope) => printed_names::of_scope(self.ir, scope, generic),
+            None => Names::new(self.ir, self.op, generic).into(),
+        }
+    }
+
     /// Writes the text piece by piece, so that it is never all in memory. A large op is formatted
     /// on several threads, unless the context has threading off.
     pub fn write_to(self, sink: &mut (dyn io::Write + Send)) -> io::Result<()> {
-        let Printed { ir, op, mut options, is_verified } = self;
-        // Values are named from the nearest op that none of them comes from outside of.
-        let is_scope = |op: &Op| op.has_trait::<IsolatedFromAbove>(ir) || op.parent(ir).is_none();
-        let scope = op.ancestors(ir).find(is_scope).unwrap_or(op);
-        options.generic = options.generic || !is_verified && !ir.is_valid(scope);
-        options.local_scope |= op.block(ir).is_some();
-        let threads = op.thread_count(ir);
-
-        let this = Self { options, ..self };
-
-        let name_values = || Names::new(ir, scope, options.generic);
-        let ((aliases, head), names) =
-            threads::join(ir.context(), threads, || this.write_leading_aliases(sink), name_values);
-        head.and(if threads > 1 && !ir.context().has_entities_numbered_in_print() {
-            Relay::run(ir.context(), threads, sink, |runner| {
-                this.write_rest(&mut { runner }, &names, &aliases, runner.legs())
-            })
-        } else {
-            this.write_rest(sink, &names, &aliases, Legs::ALONE)
-        })
-    }
-
-    /// Finds the aliases in a dry run, and defines those that go before the op.
-    fn write_leading_aliases(
-        self,
-        sink: &mut (dyn io::Write + Send),
-    ) -> (Arc<Aliases<'c>>, io::Result<()>) {
-        if self.options.local_scope {
-            return (Arc::default(), Ok(()));
+        let (Printed { ir, op, options, .. }, scope) = (self, self.scope());
+        let (is_file, generic) = (op.block(ir).is_none(), self.is_generic(scope));
+        let options =
+            PrintOptions { generic, local_scope: options.local_scope || !is_file, ..options };
+        let (named, threads) = (OnceLock::new(), op.thread_count(ir));
+        let names = || &**named.get_or_init(|| self.names_in(scope, generic));
+        let printer = Printer::new(ir.context(), options, Output::Sink(sink));
+        let mut printer = OpPrinter::new(printer, ir, &names);
+        if is_file {
+            let leading_aliases = || {
+                printer.begin_collecting();
+                printer.operation(op);
+                printer.end_collecting();
+                printer.alias_definitions(false);
+            };
+            threads::join(ir.context(), threads, leading_aliases, names);
         }
-        let (mut printer, unnamed) =
-            (Printer::new(self.ir.context(), self.options, Some(sink)), Names::default());
-        printer.begin_collecting();
-        let mut printer = OpPrinter::write(printer, self.ir, self.op, &unnamed, Legs::ALONE).0;
-        let aliases = printer.end_collecting();
-        printer.alias_definitions(false);
-        (aliases, printer.finish())
-    }
-
-    fn write_rest(
-        self,
-        sink: &mut (dyn io::Write + Send),
-        names: &Names,
-        aliases: &Arc<Aliases<'c>>,
-        legs: Legs<'_>,
-    ) -> io::Result<()> {
-        let mut printer = Printer::new(self.ir.context(), self.options, Some(sink));
-        printer.use_aliases(aliases.clone());
-        let (mut printer, legs) = OpPrinter::write(printer, self.ir, self.op, names, legs);
-        if !self.options.local_scope && legs.is_own {
-            printer.text("\n").alias_definitions(true);
-            printer.resources();
+        printer.write_root(op, threads);
+        if is_file {
+            printer.end_of_file();
         }
         printer.finish()
     }

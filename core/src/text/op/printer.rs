@@ -1,10 +1,10 @@
 //! Writes ops, and offers their parts to hand-written syntax.
 
 use super::names::Names;
-use super::relay::Legs;
-use crate::builtin::{AffineExpr, Location, NamedAttribute, Resource};
+
+use crate::builtin::{AffineExpr, AffineMapAttr, Location, NamedAttribute, Resource};
 use crate::context::{Dialect, Entity, EntityDef};
-use crate::ir::{Block, Definition, Ir, Op, Region, Value};
+use crate::ir::{Block, Ir, Op, Region, Value};
 use crate::number::{ApInt, Float};
 use crate::op::SyntaxDef;
 use crate::op::traits::Terminator;
@@ -22,9 +22,12 @@ const BUFFER: usize = 256 << 10;
 pub struct OpPrinter<'a, 'c> {
     printer: Printer<'a, 'c>,
     ir: &'a Ir<'c>,
-    names: &'a Names,
-    /// This thread's share, when several write the text.
-    legs: Legs<'a>,
+    /// The dry run has none.
+    names: Option<&'a Names>,
+    /// Finds them, which another thread may be doing during the dry run.
+    find_names: &'a (dyn Fn() -> &'a Names + Sync),
+    /// How many threads may format the region that is next.
+    pub(super) threads: usize,
     default_dialect: &'static str,
     /// Whether the syntax of the current op has given its attributes a place.
     has_dictionary: bool,
@@ -48,6 +51,49 @@ impl RegionStyle {
     pub const WITHOUT_ARGUMENTS: Self = Self { entry_arguments: false, ..Self::FULL };
 }
 
+/// What starts a line of a region.
+#[derive(Clone, Copy)]
+pub(super) enum Statement {
+    Label(Block),
+    Op(Op),
+}
+
+/// The statements of a region, from some place on.
+#[derive(Clone)]
+pub(super) struct Statements<'a, 'c> {
+    pub(super) ir: &'a Ir<'c>,
+    next_op: Option<Op>,
+    next_block: Option<Block>,
+    /// An implicit terminator.
+    hidden: Option<Op>,
+}
+
+impl<'a, 'c> Statements<'a, 'c> {
+    fn new(ir: &'a Ir<'c>, entry: Block, style: RegionStyle) -> Self {
+        let is_hidden = |last: &Op| !style.terminators && last.has_trait::<Terminator>(ir);
+        let has_label = style.entry_arguments && !entry.arguments(ir).is_empty()
+            || style.empty_block && entry.is_empty(ir);
+        let (next_op, next_block) =
+            if has_label { (None, Some(entry)) } else { (entry.first_op(ir), entry.next(ir)) };
+        Self { ir, next_op, next_block, hidden: entry.last_op(ir).filter(is_hidden) }
+    }
+}
+
+impl Iterator for Statements<'_, '_> {
+    type Item = Statement;
+
+    #[inline]
+    fn next(&mut self) -> Option<Statement> {
+        if let Some(op) = self.next_op.filter(|&op| Some(op) != self.hidden) {
+            self.next_op = op.next(self.ir);
+            return Some(Statement::Op(op));
+        }
+        let block = self.next_block?;
+        (self.next_op, self.next_block) = (block.first_op(self.ir), block.next(self.ir));
+        Some(Statement::Label(block))
+    }
+}
+
 /// The methods of `Printer` again, so that they chain with those of `OpPrinter`.
 macro_rules! chained {
     ($($method:ident$(<$dialect:ident>)?($($argument:ident: $ty:ty),*);)*) => {$(
@@ -61,18 +107,28 @@ macro_rules! chained {
 }
 
 impl<'a, 'c> OpPrinter<'a, 'c> {
-    /// Writes an op with `printer`, and gives that and the legs back.
-    pub(super) fn write(
+    pub(super) fn new(
         printer: Printer<'a, 'c>,
         ir: &'a Ir<'c>,
-        op: Op,
-        names: &'a Names,
-        legs: Legs<'a>,
-    ) -> (Printer<'a, 'c>, Legs<'a>) {
-        let mut this =
-            Self { printer, ir, names, legs, default_dialect: "builtin", has_dictionary: false };
-        this.operation(op);
-        (this.printer, this.legs)
+        find_names: &'a (dyn Fn() -> &'a Names + Sync),
+    ) -> Self {
+        let (names, threads, default_dialect) = (None, 1, "builtin");
+        Self { printer, ir, names, find_names, threads, default_dialect, has_dictionary: false }
+    }
+
+    /// A printer that formats runs of the current region for this one.
+    pub(super) fn worker(&self) -> Self {
+        Self { printer: self.printer.for_runs(), threads: 1, ..*self }
+    }
+
+    /// Writes the outermost op, after any dry run.
+    pub(super) fn write_root(&mut self, op: Op, threads: usize) {
+        (self.names, self.threads) = (Some((self.find_names)()), threads);
+        self.operation(op);
+    }
+
+    pub(super) fn finish(self) -> std::io::Result<()> {
+        self.printer.finish()
     }
 
     /// The IR that is being written.
@@ -108,6 +164,7 @@ impl<'a, 'c> OpPrinter<'a, 'c> {
         attr_in<D>(attr: impl Into<Attribute<'c>>);
         named_attr(name: impl AsRef<[u8]>, value: impl Into<Attribute<'c>>);
         affine_expr(expr: AffineExpr<'c>);
+        affine_map(map: AffineMapAttr<'c>);
         resource(resource: Resource<'c>);
         location(location: Location<'c>);
         optional_location(location: Location<'c>);
@@ -133,15 +190,15 @@ impl<'a, 'c> OpPrinter<'a, 'c> {
         self
     }
 
-    fn operation(&mut self, op: Op) {
+    pub(super) fn operation(&mut self, op: Op) {
         let ir = self.ir;
-        if self.is_collecting() {
+        if let Some(names) = self.names {
+            self.result_names(names, op);
+        } else {
             self.trailing_location(op.location(ir), true);
             if self.has_nothing_to_collect(op) {
                 return;
             }
-        } else {
-            self.result_names(op);
         }
         let (name, outer) = (op.name(ir), std::mem::take(&mut self.has_dictionary));
         match name.def().filter(|_| !self.options.generic).map(|def| (def, &def.syntax)) {
@@ -186,17 +243,17 @@ impl<'a, 'c> OpPrinter<'a, 'c> {
     }
 
     #[inline]
-    fn result_names(&mut self, op: Op) {
+    fn result_names(&mut self, names: &Names, op: Op) {
         let results = op.results(self.ir);
         if results.len() == 1 {
-            self.names.write(results.at(0), &mut self.printer.out);
+            names.write(results.at(0), &mut self.printer.out);
             self.text(" = ");
             return;
         }
         let mut next = 0;
         while let Some(first) = results.get(next) {
-            let group = self.names.group(op, next, results.len());
-            self.names.write(first, &mut self.printer.out);
+            let group = names.group(op, next, results.len());
+            names.write(first, &mut self.printer.out);
             if group.len() > 1 {
                 self.text(":").integer(group.len());
             }
@@ -208,30 +265,17 @@ impl<'a, 'c> OpPrinter<'a, 'c> {
     /// Writes a value's name.
     #[inline]
     pub fn value(&mut self, value: Value) -> &mut Self {
-        if !self.is_collecting() {
-            // Its name is found by index alone, which a stale id shares with another value.
-            assert!(
-                value.is_live(self.ir),
-                "this value has been erased, or belongs to another `Ir`"
-            );
-            if self.names.is_one_of_several(value) {
-                self.one_of_several_results(value);
-            } else {
-                self.names.write(value, &mut self.printer.out);
-            }
+        if let Some(names) = self.names {
+            names.write_value(self.ir, value, &mut self.printer.out);
         }
         self
     }
 
-    #[inline(never)]
-    fn one_of_several_results(&mut self, value: Value) {
-        let ir = self.ir;
-        let Definition::Result(op, index) = value.definition(ir) else { return };
-        let group = self.names.group(op, index, op.results(ir).len());
-        self.names.write(op.result(ir, group.start), &mut self.printer.out);
-        if group.len() > 1 {
-            self.text("#").integer(index - group.start);
-        }
+    /// The name that [`value`](Self::value) writes, without its `%`.
+    pub fn value_name(&self, value: Value) -> String {
+        let mut text = Vec::new();
+        (self.find_names)().write_value(self.ir, value, &mut text);
+        String::from_utf8_lossy(text.strip_prefix(b"%").unwrap_or(&text)).into()
     }
 
     /// Writes values with commas between them.
@@ -242,10 +286,8 @@ impl<'a, 'c> OpPrinter<'a, 'c> {
 
     /// Writes a block's name.
     pub fn successor(&mut self, block: Block) -> &mut Self {
-        match (!self.is_collecting()).then(|| self.names.block(block)) {
-            Some(Some(number)) => _ = self.text("^bb").integer(number),
-            Some(None) => _ = self.text("^INVALIDBLOCK"),
-            None => {}
+        if let Some(names) = self.names {
+            names.write_block(block, &mut self.printer.out);
         }
         self
     }
@@ -325,47 +367,43 @@ impl<'a, 'c> OpPrinter<'a, 'c> {
             .map_or("", |def| def.default_dialect);
         let outer_default = std::mem::replace(&mut self.default_dialect, own_default);
         self.text("{");
-        crate::stack::recurse(|| {
-            for (index, block) in region.blocks(ir).enumerate() {
-                let has_arguments = !block.arguments(ir).is_empty();
-                if index > 0
-                    || style.entry_arguments && has_arguments
-                    || style.empty_block && block.is_empty(ir)
-                {
-                    self.label(block);
-                }
-                self.block_contents(block, style.terminators || index > 0);
-            }
-        });
+        if let Some(statements) = region.entry(ir).map(|entry| Statements::new(ir, entry, style)) {
+            crate::stack::recurse(|| match self.threads {
+                1 => self.statements(statements),
+                _ => self.statements_in_parallel(statements),
+            });
+        }
         self.default_dialect = outer_default;
         self.newline().text("}")
     }
 
-    fn block_contents(&mut self, block: Block, with_terminator: bool) {
-        let ir = self.ir;
-        let hidden =
-            block.last_op(ir).filter(|last| !with_terminator && last.has_trait::<Terminator>(ir));
-        self.indent += INDENT;
-        for op in block.ops(ir).filter(|&op| Some(op) != hidden) {
-            self.legs.count_op(|| self.printer.flush(0));
-            // The ops inside another thread's op may be in a leg of this one.
-            if !self.legs.is_own && op.regions(ir).is_empty() {
-                continue;
+    pub(super) fn statements(&mut self, statements: impl Iterator<Item = Statement>) {
+        for statement in statements {
+            if self.is_run_abandoned() {
+                return;
             }
-            self.flush(BUFFER);
-            if !self.is_collecting() {
-                self.newline();
-            }
-            self.operation(op);
+            self.statement(statement);
         }
-        self.indent -= INDENT;
+    }
+
+    #[inline]
+    pub(super) fn statement(&mut self, statement: Statement) {
+        self.flush(BUFFER);
+        match statement {
+            Statement::Label(block) => self.label(block),
+            Statement::Op(op) => {
+                self.indent += INDENT;
+                if self.names.is_some() {
+                    self.newline();
+                }
+                self.operation(op);
+                self.indent -= INDENT;
+            }
+        }
     }
 
     fn label(&mut self, block: Block) {
         let ir = self.ir;
-        if !self.legs.is_own {
-            return;
-        }
         self.newline().successor(block);
         if !block.arguments(ir).is_empty() {
             self.text("(")
@@ -375,11 +413,9 @@ impl<'a, 'c> OpPrinter<'a, 'c> {
                 .text(")");
         }
         self.text(":");
-        if self.is_collecting() {
-            return;
-        }
+        let Some(names) = self.names else { return };
         let mut predecessors: SmallVec<[Block; 4]> = block.predecessors(ir).collect();
-        predecessors.sort_by_key(|&predecessor| self.names.block(predecessor));
+        predecessors.sort_by_key(|&predecessor| names.block(predecessor));
         match predecessors.len() {
             0 if block.is_entry(ir) => self,
             0 => self.text("  // no predecessors"),
