@@ -193,7 +193,7 @@ fn spy(ctx: &Context, patience: Duration) {
 impl<'c> Syntax<'c> for SpyAttr<'c> {
     fn parse(parser: &mut Parser<'_, 'c>) -> Result<Self> {
         let ctx = parser.context();
-        spy(ctx, Duration::from_millis(if has_helpers(ctx) { 60_000 } else { 100 }));
+        spy(ctx, Duration::from_millis(if has_workers(ctx) { 60_000 } else { 100 }));
         Ok(Self::get(ctx))
     }
 
@@ -209,23 +209,21 @@ impl<'c> Syntax<'c> for PlainSpyAttr<'c> {
     fn print(self, _: &mut Printer<'_, 'c>) {}
 }
 
-fn has_helpers(ctx: &Context) -> bool {
-    ctx.is_threaded() && thread::available_parallelism().is_ok_and(|cores| cores.get() > 1)
+fn has_workers(ctx: &Context) -> bool {
+    ctx.thread_count() > 1
 }
 
 #[test]
 fn only_pure_syntax_is_parsed_on_other_threads() {
-    for (attr, threading) in
-        [("stateless.spy", true), ("stateless.spy", false), ("stateful.plain_spy", true)]
-    {
+    for (attr, threads) in [("stateless.spy", 2), ("stateless.spy", 1), ("stateful.plain_spy", 2)] {
         let ctx = context();
-        ctx.set_threading(threading);
+        ctx.set_thread_count(threads);
         ctx.load::<Stateless>();
         ctx.load::<Stateful>();
         Ir::new(&ctx)
             .parse(&format!("\"op\"() {{a = #{attr}}} : () -> ()\n").repeat(8000))
             .unwrap();
         let readers = ctx.state::<Readers>().0.lock().unwrap().len();
-        assert_eq!(readers > 1, has_helpers(&ctx) && attr == "stateless.spy", "{attr}");
+        assert_eq!(readers > 1, has_workers(&ctx) && attr == "stateless.spy", "{attr}");
     }
 }

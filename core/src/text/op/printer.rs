@@ -202,7 +202,7 @@ impl<'a, 'c> OpPrinter<'a, 'c> {
         }
         let (name, outer) = (op.name(ir), std::mem::take(&mut self.has_dictionary));
         match name.def().filter(|_| !self.options.generic).map(|def| (def, &def.syntax)) {
-            Some((def, SyntaxDef::Format { elements, .. })) => {
+            Some((def, SyntaxDef::Format { elements, .. })) if def.can_spell(ir, op) => {
                 self.op_name(name.as_str()).run_format(op, def, elements)
             }
             Some((_, SyntaxDef::Custom { print, .. })) => {
