@@ -53,6 +53,18 @@ fn def_of(ir: &Ir<'_>, op: Op) -> &'static OpDef {
 }
 
 impl Op {
+    /// The operands of each of its operand fields. An unregistered op has no fields.
+    pub fn operand_groups<'a, 'c>(self, ir: &'a Ir<'c>) -> impl Iterator<Item = Values<'a, 'c>> {
+        let count = self.name(ir).def().map_or(0, |def| def.operands.len());
+        (0..count).map(move |field| self.operand_field(ir, field))
+    }
+
+    /// The results of each of its result fields. An unregistered op has no fields.
+    pub fn result_groups<'a, 'c>(self, ir: &'a Ir<'c>) -> impl Iterator<Item = Values<'a, 'c>> {
+        let count = self.name(ir).def().map_or(0, |def| def.results.len());
+        (0..count).map(move |field| self.result_field(ir, field))
+    }
+
     /// Where among the operands those of the field with this index are.
     #[doc(hidden)]
     #[inline]

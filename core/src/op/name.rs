@@ -4,9 +4,8 @@ use super::build::SoleType;
 use super::traits::{ConstantLike, OpTrait, TraitDef};
 use super::{Arity, FoldFn, OpDef, VerifyFn};
 use crate::builtin::StringAttr;
-use crate::context::{Class, DialectRef, InterfaceList, Model};
+use crate::context::{Class, DialectRef, InterfaceList, Model, RuntimeOpDef, is_any_load_running};
 use crate::ir::{Ir, Op, OpCast};
-use crate::runtime::OpDefinition;
 use crate::storage::{Arena, Field, Interned, KeyHasher, Storage};
 use crate::{Attribute, Context};
 use std::hash::Hasher;
@@ -92,7 +91,7 @@ struct OpInfo<'c> {
     trait_folds: Vec<FoldFn>,
     interfaces: InterfaceList,
     registered_in: Option<DialectRef<'c>>,
-    runtime: Option<&'c OpDefinition>,
+    runtime: Option<&'c dyn RuntimeOpDef>,
 }
 
 fn hash_name((name, _): NameKey<'_>, hasher: &mut KeyHasher) {
@@ -111,12 +110,12 @@ impl<'c> OpInfo<'c> {
         let registered_in = def.and_then(|_| ctx.dialect(dialect_of(name)));
         let runtime = registered_in
             .zip(name.split_once('.'))
-            .and_then(|(dialect, (_, mnemonic))| dialect.runtime_members().op(mnemonic));
-        let mut pending = runtime.map_or_else(Vec::new, OpDefinition::declared_traits);
+            .and_then(|(dialect, (_, mnemonic))| dialect.runtime_op(mnemonic));
+        let mut pending = runtime.map_or_else(Vec::new, RuntimeOpDef::declared_traits);
         pending.extend(def.iter().flat_map(|def| def.traits));
         pending.reverse();
         let interfaces =
-            runtime.map(OpDefinition::declared_interfaces).or(def.map(|def| def.interfaces));
+            runtime.map(RuntimeOpDef::declared_interfaces).or(def.map(|def| def.interfaces));
         while let Some(next) = pending.pop() {
             if traits.iter().all(|known| known.id != next.id) {
                 // What a trait implies is checked before it.
@@ -208,7 +207,12 @@ impl<'c> OpName<'c> {
     #[doc(hidden)]
     #[inline]
     pub fn of_def(ctx: &'c Context, def: &'static OpDef) -> Self {
-        ctx.uniquer().get::<NameOfDef>(def).name
+        let name = ctx.uniquer().get::<NameOfDef>(def).name;
+        // The name exists from the moment that an `on_load` uses it, which is too early for other threads.
+        if is_any_load_running() {
+            (def.dialect)(ctx);
+        }
+        name
     }
 
     /// The name with this text: registered if a loaded dialect has such an op.
@@ -221,7 +225,7 @@ impl<'c> OpName<'c> {
     pub fn registered(ctx: &'c Context, name: &str) -> Option<Self> {
         let (dialect, mnemonic) = name.split_once('.')?;
         let dialect = ctx.dialect(dialect)?;
-        let at_run_time = dialect.runtime_members().op(mnemonic).map(OpDefinition::def);
+        let at_run_time = dialect.runtime_op(mnemonic).map(RuntimeOpDef::def);
         let def = at_run_time
             .or_else(|| dialect.ops().iter().copied().find(|def| def.mnemonic == mnemonic))?;
         Some(Self(ctx.uniquer().get::<OpInfo>((name, Some(def)))))
@@ -258,7 +262,7 @@ impl<'c> OpName<'c> {
     }
 
     #[inline]
-    pub(crate) fn runtime_definition(self) -> Option<&'c OpDefinition> {
+    pub(crate) fn runtime_definition(self) -> Option<&'c dyn RuntimeOpDef> {
         self.0.get().runtime
     }
 
@@ -286,6 +290,22 @@ impl<'c> OpName<'c> {
                     && def.build_rules.len() == def.results.len()
                     && def.results.iter().all(|field| field.arity == Arity::One)
         })
+    }
+
+    /// How many regions the op has at least.
+    pub fn min_regions(self) -> usize {
+        let fields = self.def().map_or(&[][..], |def| def.regions);
+        fields.iter().filter(|field| field.arity == Arity::One).count()
+    }
+
+    /// If the op has `operandSegmentSizes`, how many sizes that holds.
+    pub fn operand_segment_count(self) -> Option<usize> {
+        self.def().and_then(|def| def.operand_segments.and(Some(def.operands.len())))
+    }
+
+    /// If the op has `resultSegmentSizes`, how many sizes that holds.
+    pub fn result_segment_count(self) -> Option<usize> {
+        self.def().and_then(|def| def.result_segments.and(Some(def.results.len())))
     }
 
     /// How many blocks the region with this index may have, if its field sets a limit.
@@ -375,7 +395,6 @@ impl<'c> OpName<'c> {
     }
 
     /// Whether the op says, with [`HasParent`](super::traits::HasParent), what it is inside.
-    #[allow(dead_code)]
     pub(crate) fn declares_parent(self) -> bool {
         self.traits().iter().any(|known| known.names_parent)
     }

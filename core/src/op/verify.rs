@@ -35,7 +35,6 @@ pub(crate) fn verify_op(ir: &Ir<'_>, op: Op) -> Result {
 }
 
 /// Only the checks that the generated accessors rely on.
-#[allow(dead_code)]
 pub(crate) fn verify_fields(ir: &Ir<'_>, op: Op) -> Result {
     let name = op.name(ir);
     name.def().map_or(Ok(()), |def| verify_declared(ir, op, name, def, op.is_plain(ir)).map(drop))
