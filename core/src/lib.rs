@@ -18,7 +18,7 @@
 //! let ctx = Context::new();
 //! ctx.load::<Bits>();
 //! let error = Ir::new(&ctx).parse("%0 = bits.reverse %0 : f32").unwrap_err();
-//! assert!(error.message().starts_with("'bits.reverse' op operand `value` must be"));
+//! assert!(error.message().starts_with("'bits.reverse' op operand #0 must be"));
 //! ```
 //!
 //! | to | see |
@@ -29,8 +29,8 @@
 //! | transform it | [`rewrite`], [`conversion`], [`pass`] |
 //! | unique your own values, without IR | [`storage`] |
 //!
-//! The cargo feature `opt` adds a command-line driver, and `parallel` runs passes on several
-//! threads. The manual is in the repository's `docs` folder.
+//! The cargo feature `opt` adds a command-line driver, and `parallel` reads, verifies, prints and
+//! runs passes on several threads. The manual is in the repository's `docs` folder.
 
 // The builtin dialect uses the macros, whose code names this crate.
 extern crate self as dialekt;
@@ -62,4 +62,6 @@ pub mod __private;
 
 pub use context::{Attribute, Context, Type};
 pub use diagnostic::{Error, Result};
-pub use dialekt_macros::{Model, attr_def, dialect, interface, op, pass, rules, type_def};
+pub use dialekt_macros::{
+    Model, attr_def, dialect, interface, op, op_shape, pass, rules, type_def,
+};

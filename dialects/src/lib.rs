@@ -77,6 +77,8 @@ pub fn tool() -> dialekt::opt::Opt {
     let tool = dialekt::opt::Opt::new("dialekt-opt").setup(load_all);
     #[cfg(feature = "scf")]
     let tool = tool.pass(scf::ConvertToCf);
+    #[cfg(feature = "pdl")]
+    let tool = tool.pass(pdl::ApplyPdl::default());
     #[cfg(feature = "irdl")]
     let tool = tool.file_flag(
         "irdl-file",

@@ -24,6 +24,7 @@ pages! {
     builtin: "docs/builtin.md",
     dialects: "docs/dialects.md",
     formats: "docs/formats.md",
+    from_ods: "docs/from-ods.md",
     interfaces: "docs/interfaces.md",
     ir: "docs/ir.md",
     ops: "docs/ops.md",

@@ -52,10 +52,6 @@ impl Dominance {
     pub fn value_dominates(&self, ir: &Ir<'_>, value: Value, op: impl Into<Op>) -> bool {
         self.trees().value_dominates(ir, value, op.into())
     }
-
-    pub(super) fn dominates_in_region(&self, ir: &Ir<'_>, dominator: Block, block: Block) -> bool {
-        self.trees().dominates_in_region(ir, dominator, block)
-    }
 }
 
 /// A [`Dominance`] for one thread.
