@@ -225,7 +225,6 @@ pub fn build_op<'c>(
 }
 
 /// Like [`build_op`], but after an error nothing is made.
-#[allow(dead_code)]
 pub(crate) fn try_build_op<'c>(
     builder: &mut Builder<'_, 'c>,
     def: &'static OpDef,
@@ -396,9 +395,6 @@ pub(crate) fn ensure_terminator<'c>(
         let region = builder.new_region();
         (0..field.min_blocks).for_each(|_| _ = builder.append_block(region, &[]));
         state.regions.push(region);
-    }
-    if def.operand_segments.is_some() {
-        state.set_operand_segments(&vec![0; def.operands.len()]);
     }
     builder.set_point(InsertPoint::End(block)).insert(&state);
 }

@@ -2,6 +2,7 @@
 
 pub use super::build::{BuildArgs, GivenOperands, build_op, build_region};
 pub use super::constant::materialize_as;
+pub use super::hooks::FoldOption;
 pub use super::shape::*;
 pub use super::traits::OpSet;
 
@@ -91,6 +92,11 @@ pub const FLAG: PropertyField =
 /// An attribute of sizes that the builder and the parser work out.
 pub const SEGMENTS: PropertyField =
     PropertyField { in_format: true, ..property_field::<&'static [i32]>() };
+
+/// `operandSegmentSizes` or `resultSegmentSizes` of an op that does not give them.
+pub fn zero_segments<const FIELDS: usize>(ctx: &Context) -> Attribute<'_> {
+    super::segments_attr(ctx, [0; FIELDS])
+}
 
 /// A single region.
 pub const REGION: RegionField = RegionField {

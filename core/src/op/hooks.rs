@@ -1,6 +1,6 @@
 //! The traits that the options of `#[op]` ask for.
 
-use crate::__private::{DeclaresInfer, DeclaresVerify};
+use crate::__private::{Declares, DeclaresInfer, DeclaresVerify};
 use crate::context::AttrHandle;
 use crate::ir::{Builder, Ir, Op, Value};
 use crate::{Attribute, Result, Type};
@@ -36,12 +36,8 @@ pub trait InferTypes<'c>: Copy + DeclaresInfer {
     fn infer_types(self, ir: &Ir<'c>) -> Result<Vec<Type<'c>>>;
 }
 
-/// Names the view of constant operands that `#[op(fold)]` generates: `AddOpConstants` for `AddOp`.
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` is not declared with `fold`",
-    label = "this would never be called",
-    note = "add `fold` to the options of its `#[op]`"
-)]
+/// Names an op's view of its constant operands. With `#[op(fold)]`, that of `AddOp` is `AddOpConstants`.
+#[diagnostic::on_unimplemented(message = "`{Self}` is not an op", note = "define it with `#[op]`")]
 pub trait HasConstants<'c> {
     /// For each operand field, the constant values that are known.
     type Constants<'a>
@@ -49,13 +45,27 @@ pub trait HasConstants<'c> {
         'c: 'a;
 }
 
+/// The option `fold`, for [`Declares`].
+pub enum FoldOption {}
+
+/// Holds if the op has the option `fold`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not declared with `fold`",
+    label = "this would never be called",
+    note = "add `fold` to the options of its `#[op]`, in place of any `fold = function`"
+)]
+pub trait DeclaresFold {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Declares<FoldOption>> DeclaresFold for T {}
+
 /// The fold of an op declared with `fold`: a simplification that makes no new ops.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` does not implement `Fold`",
     label = "`fold` asks for `impl Fold`",
     note = "implement `Fold` for it, or leave out the option"
 )]
-pub trait Fold<'c>: HasConstants<'c> + Copy {
+pub trait Fold<'c>: HasConstants<'c> + Copy + DeclaresFold {
     /// What the op's results can be replaced by. It may change the op itself, and nothing else.
     fn fold(self, ir: &mut Ir<'c>, constants: Self::Constants<'_>) -> Option<Folded<'c>>;
 }

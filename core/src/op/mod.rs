@@ -15,7 +15,7 @@ mod shape;
 pub mod traits;
 mod verify;
 
-pub(crate) use build::{apply_rule, ensure_terminator, finish_results};
+pub(crate) use build::{apply_rule, ensure_terminator, finish_results, try_build_op};
 #[doc(hidden)]
 pub use def::*;
 pub(crate) use groups::{OPERAND_SEGMENTS, RESULT_SEGMENTS, even_split, segments_attr};
@@ -28,10 +28,8 @@ pub use operands::{AsValue, IntoValue, OneResult, Unbuilt};
 pub use traits::{OpTrait, TraitDef};
 pub use verify::listed;
 pub(crate) use verify::{
-    types_in, verify_equally_many, verify_op, verify_properties, verify_regions,
+    types_in, verify_equally_many, verify_fields, verify_op, verify_properties, verify_regions,
 };
-#[allow(unused_imports)]
-pub(crate) use {build::try_build_op, verify::verify_fields};
 
 use crate::Type;
 use std::marker::PhantomData;

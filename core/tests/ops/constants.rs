@@ -33,9 +33,13 @@ struct CastOp<'c> {
     result: Output,
 }
 
+/// Another spelling of `k.zero`.
+#[op(shape = Nullary, fold = |ir, _, _| Some(UnitAttr::get(ir.context()).into()))]
+struct NullOp<'c>;
+
 dialect! {
     pub Constants("k") {
-        ops: [UndefOp, PoisonOp, ZeroOp, AnyOp, CastOp],
+        ops: [UndefOp, PoisonOp, ZeroOp, AnyOp, CastOp, NullOp],
         constants: [AnyOp, UndefOp, PoisonOp, ZeroOp],
     }
 }
@@ -68,6 +72,11 @@ fn each_is_materialized_as_itself() {
             format!("%a = k.{name} : i8\n%b = k.cast %a : i8 to i1\n\"demo.use\"(%b) : (i1) -> ()");
         assert_eq!(left_of(&text), [format!("{name} : i1")]);
     }
+}
+
+#[test]
+fn a_constant_can_have_a_fold() {
+    assert_eq!(left_of("%a = k.null : i8\n\"demo.use\"(%a) : (i8) -> ()"), ["zero : i8"]);
 }
 
 #[test]

@@ -51,6 +51,7 @@ fn print_scaled(printer: &mut OpPrinter<'_, '_>, length: i32, word: &str, factor
 type Word = Operand<I32>;
 type Words = Vec<Word>;
 type Sum = Output<I32>;
+type Body = Region;
 type Note<'c> = Option<&'c str>;
 
 #[op(format = "$first `[` $rest `]` attr-dict")]
@@ -92,7 +93,8 @@ impl<'c> InferTypes<'c> for CountOp<'c> {
 
 #[op(format = "$body attr-dict", traits(NoTerminator))]
 struct ScopeOp<'c> {
-    body: Region,
+    #[field(is = Region)]
+    body: Body,
 }
 
 #[op(format = "($value^ `:` type($value))? attr-dict")]
@@ -110,11 +112,17 @@ struct EitherOp<'c> {
 
 impl<'c> VerifyOp<'c> for EitherOp<'c> {}
 
+#[op(format = "`[` $left `]` `[` $right `]` attr-dict")]
+struct PairOp<'c> {
+    left: Vec<Operand<I32>>,
+    right: Vec<Operand<I32>>,
+}
+
 dialect! {
     pub Fields("fields") {
         ops: [
             SliceOp, GatherOp, DeclareOp, RulerOp, SumOp, MulOp, CopyOp, CountOp, ScopeOp, ForwardOp,
-            EitherOp,
+            EitherOp, PairOp,
         ],
     }
 }
@@ -139,6 +147,16 @@ fn lists_of_indices() {
         assert_eq!(slice.dynamic_offsets(b).to_vec(), [int, other]);
     });
     assert_eq!(text, "fields.slice %0 [%0, 3, %1] by (1) : i32");
+}
+
+#[test]
+fn segment_sizes_that_are_left_out_are_zero() {
+    prints_as(r#""fields.pair"() : () -> ()"#, "fields.pair[] []");
+    prints_as(
+        r#""fields.pair"() <{operandSegmentSizes = array<i32: 0, 0>}> : () -> ()"#,
+        "fields.pair[] []",
+    );
+    round_trips("fields.pair[] [%0]");
 }
 
 #[test]
@@ -183,6 +201,22 @@ fn aliases_stand_for_fields() {
         r#"%5 = "fields.sum"(%0, %2) : (i32, f32) -> i32"#,
         "operand #1 must be variadic of `i32`",
     );
+}
+
+#[test]
+fn the_fields_of_an_untyped_op_are_known() {
+    built(|b, [x, y, ..]| {
+        let (slice, sum) = (SliceOp::build(b, x, &[y.into()]), SumOp::build(b, x, &[y, x]));
+        let groups: Vec<_> = sum.operand_groups(b).map(|group| group.to_vec()).collect();
+        assert_eq!(groups, [vec![x], vec![y, x]]);
+        assert!(sum.result_groups(b).map(|group| group.len()).eq([1]));
+        assert_eq!(x.defining_op(b).unwrap().result_groups(b).count(), 0);
+
+        let names = [slice.name(b), sum.name(b), OpName::of::<ScopeOp>(b.context())];
+        assert_eq!(names.map(OpName::operand_segment_count), [Some(3), None, None]);
+        assert_eq!(names.map(OpName::min_regions), [0, 0, 1]);
+        assert_eq!(names.map(OpName::infers_result_types), [false, true, false]);
+    });
 }
 
 #[test]
@@ -239,4 +273,13 @@ fn types_are_inferred_for_an_op_of_any_kind() {
         b.insert_inferred(&state).unwrap();
     });
     assert_eq!(text, "%5 = fields.mul %0, %0 : i32");
+}
+
+#[test]
+fn what_a_format_cannot_spell_is_printed_in_generic_form() {
+    round_trips("%5 = fields.forward %0 : i32");
+    round_trips(r#""fields.forward"(%0) : (i32) -> ()"#);
+    round_trips(r#"%5 = "fields.forward"() : () -> i32"#);
+    round_trips("fields.either b 2");
+    round_trips(r#""fields.either"() <{a = 1 : i32, b = 2 : i32}> : () -> ()"#);
 }

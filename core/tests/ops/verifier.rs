@@ -31,7 +31,7 @@ fn segment_sizes() {
         &op("0, 1, 1"),
         "operand group starting at #0 requires 1 element, but found 0 (in `first`)",
     );
-    is_refused(r#""test.segments"(%0) : (i32) -> ()"#, "requires attribute 'operandSegmentSizes'");
+    is_refused(r#""test.segments"(%0) : (i32) -> ()"#, "does not match with the total size (0)");
     is_refused(
         r#""test.lists"(%0) <{groups_segments = array<i32: 2>}> : (i32) -> ()"#,
         "total size (2) specified in attribute 'groups_segments'",

@@ -162,46 +162,54 @@ pub fn methods(op: &Op) -> TokenStream {
     methods.chain(super::index_list::methods(op)).collect()
 }
 
-/// `NameConstants`: what a fold knows about each operand field.
-pub fn constants_view(op: &Op, d: &Runtime) -> Option<TokenStream> {
+/// `NameConstants`: what a fold knows about each operand field. An op without `fold` has one that
+/// cannot be named, so that an `impl Fold` for it gets one error and not one for each use of the view.
+pub fn constants_view(op: &Op, d: &Runtime) -> TokenStream {
     let Op { vis, name, lifetime, .. } = op;
-    op.fold?;
     let view = suffixed(name, "Constants");
     let constant = code!(#d::Option<#d::Attribute<#lifetime>>);
+    let documented = |text: String| op.fold.map(|_| code!(#[doc = #text]));
     let (mut fields, mut methods) = (Vec::new(), Vec::new());
     for field in op.of(Kind::Operand) {
         let (member, name) = (&field.name, plain(&field.name));
         if matches!(field.arity, Arity::One | Arity::Optional) {
-            let (doc, method_doc) = (
-                format!("The value of `{name}`, if it is a constant."),
-                format!("The value of `{name}`, if it is a constant `T`."),
-            );
-            fields.push(code!(#[doc = #doc] #vis #member: #constant));
-            methods.push(code! {
-                #[doc = #method_doc]
-                #[inline]
-                #vis fn #member<T: __d::Cast<__d::Attribute<#lifetime>>>(&self) -> __d::Option<T> { __d::constant_as(self.#member) }
+            let doc = documented(format!("The value of `{name}`, if it is a constant."));
+            fields.push(code!(#doc #vis #member: #constant));
+            let doc = documented(format!("The value of `{name}`, if it is a constant `T`."));
+            methods.push(match op.fold {
+                Some(_) => code! {
+                    #doc
+                    #[inline]
+                    #vis fn #member<T: __d::Cast<__d::Attribute<#lifetime>>>(&self) -> __d::Option<T> { __d::constant_as(self.#member) }
+                },
+                None => code!(#vis fn #member<T>(&self) -> __d::Option<T> { __d::None }),
             });
         } else {
-            let doc = format!("The value of each of `{name}` that is a constant.");
-            fields.push(code!(#[doc = #doc] #vis #member: &'__a [#constant]));
+            let doc = documented(format!("The value of each of `{name}` that is a constant."));
+            fields.push(code!(#doc #vis #member: &'__a [#constant]));
         }
     }
-    let doc = format!("The constant operands of a [`{name}`], for its fold.");
-    let impls = d.scope(code! {
+    let doc = documented(format!("The constant operands of a [`{name}`], for its fold."));
+    let definition = code! {
+        #doc
+        #[allow(dead_code, clippy::all, clippy::pedantic)]
+        #vis struct #view<'__a, #lifetime> { #(#fields,)* __borrows: #d::PhantomData<&'__a &#lifetime ()> }
+    };
+    let hidden = op.fold.is_none().then(|| code!(#[doc(hidden)]));
+    let impls = code! {
+        #hidden
         #[allow(dead_code)]
         impl<#lifetime> #view<'_, #lifetime> { #(#methods)* }
 
+        #hidden
         impl<#lifetime> __d::HasConstants<#lifetime> for #name<#lifetime> {
             type Constants<'__a> = #view<'__a, #lifetime> where #lifetime: '__a;
         }
-    });
-    Some(code! {
-        #[doc = #doc]
-        #[allow(dead_code, clippy::all, clippy::pedantic)]
-        #vis struct #view<'__a, #lifetime> { #(#fields,)* __borrows: #d::PhantomData<&'__a &#lifetime ()> }
-        #impls
-    })
+    };
+    match op.fold {
+        Some(_) => definition.into_iter().chain(d.scope(impls)).collect(),
+        None => d.scope(code!(#hidden #definition #impls)),
+    }
 }
 
 /// The view of `constants`, for the op `op` in `ir`.

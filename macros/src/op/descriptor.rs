@@ -23,8 +23,7 @@ pub fn expand(op: &Op, format: Option<&Format>, build_rules: &[Rule]) -> TokenSt
     list(code!(operands), op.of(Kind::Operand).map(|field| value(op, field)).collect());
     list(code!(results), op.of(Kind::Result).map(|field| value(op, field)).collect());
     let declared = op.fields.iter().enumerate().filter(|(_, field)| field.kind == Kind::Property);
-    let sizes =
-        op.size_attrs.iter().map(|name| code!(__d::PropertyField { name: #name, ..__d::SEGMENTS }));
+    let sizes = op.size_attrs.iter().map(|name| sizes(op, name));
     list(
         code!(properties),
         declared.map(|(index, _)| property(op, index, format)).chain(sizes).collect(),
@@ -57,8 +56,9 @@ pub fn expand(op: &Op, format: Option<&Format>, build_rules: &[Rule]) -> TokenSt
         || code!(#[allow(dead_code)] type __Fields<#lifetime> = (&#lifetime (), #(#markers),*);),
     );
     let own_syntax = op.has_own_syntax.filter(|_| op.inherited.syntax.is_none());
-    let declared =
+    let mut declared =
         declared_hooks(op.verify, op.infer.filter(|_| op.inherited.infer.is_none()), own_syntax);
+    declared.extend(op.fold.map(|_| code!(__d::FoldOption)));
     let function_syntax =
         own_syntax.and(op.has_function_syntax).map(|span| function_syntax(op, span));
     let one_result = op.has_one_result().then(|| code!(impl __d::OneResult for #name<'_> {}));
@@ -281,12 +281,29 @@ fn property(op: &Op, index: usize, format: Option<&Format>) -> TokenStream {
     code!(__d::PropertyField { #common #in_format #optional #default #constraint #syntax ..#base })
 }
 
+fn sizes(op: &Op, name: &str) -> TokenStream {
+    let count = match name {
+        OPERAND_SEGMENTS => Some(op.of(Kind::Operand).count()),
+        RESULT_SEGMENTS => Some(op.of(Kind::Result).count()),
+        _ => None,
+    };
+    let default = count.map(|count| code!(default: __d::Some(__d::zero_segments::<#count>),));
+    code!(__d::PropertyField { name: #name, #default ..__d::SEGMENTS })
+}
+
+/// A region or a successor has a type inside only as an alias, and naming that checks its `is`.
+fn checking_alias(op: &Op, field: &Field, value: TokenStream) -> TokenStream {
+    let inner = field.inner.as_ref().map(|_| field.inner_static(&op.lifetime));
+    inner.map_or(value.clone(), |inner| code!({ let _: #inner; #value }))
+}
+
 fn region(op: &Op, field: &Field) -> TokenStream {
     let common = common(field);
     let (min, max) = (field.blocks.0.iter(), field.blocks.1.iter());
     let arguments = field.arguments.as_ref().map(|types| region_arguments(op, types));
     let arguments = arguments.map(|function| code!(arguments: __d::Some(#function),));
-    code!(__d::RegionField { #common #(min_blocks: #min,)* #(max_blocks: #max,)* #arguments ..__d::REGION })
+    let base = checking_alias(op, field, code!(__d::REGION));
+    code!(__d::RegionField { #common #(min_blocks: #min,)* #(max_blocks: #max,)* #arguments ..#base })
 }
 
 fn successor(op: &Op, field: &Field) -> TokenStream {
@@ -297,5 +314,6 @@ fn successor(op: &Op, field: &Field) -> TokenStream {
         .and_then(|name| op.position(&plain(name)))
         .map(|index| op.fields[index].index as u8);
     let operands = passed.map(|index| code!(operands: __d::Some(#index),));
-    code!(__d::SuccessorField { #common #operands ..__d::SUCCESSOR })
+    let base = checking_alias(op, field, code!(__d::SUCCESSOR));
+    code!(__d::SuccessorField { #common #operands ..#base })
 }

@@ -1,7 +1,7 @@
 //! One field of an op. Its type says what it is.
 
 use super::index_list::{self, IndexList};
-use crate::errors::{Errors, reject_stray_attributes};
+use crate::errors::{Errors, nearest, reject_stray_attributes};
 use crate::names::plain;
 use crate::options::Options;
 use crate::types;
@@ -251,7 +251,8 @@ impl Field {
         }
         let what = if is_index_list { "a list of indices".into() } else { kind.with_article() };
         for (owners, names) in OPTIONS {
-            let why = format!("{owners}, and `{}` is {what}", plain(this.declared_name()));
+            let (name, hint) = (plain(this.declared_name()), this.other_kind_hint());
+            let why = format!("{owners}, and `{name}` is {what}{hint}");
             options.misplaced(&names.split(' ').collect::<Vec<_>>(), &why);
         }
         options.finish();
@@ -263,6 +264,21 @@ impl Field {
     pub fn declared_name(&self) -> &Ident {
         let list = self.index_list.as_ref().map(|list| &list.name);
         list.or(self.numbers_of.as_ref()).unwrap_or(&self.name)
+    }
+
+    /// For a field that was taken for an attribute and is used as something else, a guess at why.
+    pub fn other_kind_hint(&self) -> String {
+        let outline = self.outline.as_ref().filter(|_| self.kind == Kind::Property);
+        let written = outline.map(types::name_of).unwrap_or_default();
+        let may_be_alias = written.starts_with(char::is_uppercase)
+            && !["Attr", "Type", "Attribute"].iter().any(|suffix| written.ends_with(suffix));
+        match nearest(&written, ["Operand", "Output"].into_iter()) {
+            Some(meant) => format!("; did you mean `{meant}` for `{written}`?"),
+            None if may_be_alias => format!(
+                "; if `{written}` is an alias, say what it stands for, as in `#[field(is = Operand)]`"
+            ),
+            None => String::new(),
+        }
     }
 
     pub fn clashes_with(&self, other: &Self) -> bool {

@@ -192,15 +192,7 @@ impl<'o> Lowering<'o> {
             Element::Variable(name) => match self.find(name)?.1 {
                 field if field.has_types() => Some(Typed::Field(field)),
                 field => {
-                    let written = field.outline.as_ref().map(types::name_of).unwrap_or_default();
-                    let hint = nearest(&written, ["Operand", "Output"].into_iter())
-                        .map(|meant| format!("; did you mean `{meant}` for `{written}`?"));
-                    let alias = || {
-                        (field.kind == Kind::Property && !written.ends_with("Attr") && written.starts_with(char::is_uppercase))
-                            .then(|| format!("; if `{written}` is an alias, add `#[field(is = Operand)]` or `#[field(is = Output)]`"))
-                    };
-                    let hint = hint.or_else(alias);
-                    let (kind, hint) = (field.kind.with_article(), hint.unwrap_or_default());
+                    let (kind, hint) = (field.kind.with_article(), field.other_kind_hint());
                     self.fail(format!(
                         "`type(${name})` needs an operand or a result, and `{name}` is {kind}{hint}"
                     ))

@@ -45,7 +45,7 @@ fn meant(ty: &Type, lifetime: &Lifetime) -> Option<Type> {
     if let Some(written) = types::unwrap(ty, "Option") {
         let corrected = meant(written, lifetime);
         let inner = corrected.as_ref().unwrap_or(written);
-        return match types::name_of(inner) == "Vec" {
+        return match ["Vec", "DynamicIndexList"].contains(&types::name_of(inner).as_str()) {
             true => Some(inner.clone()),
             false => corrected.map(|inner| parse_quote!(__d::Option<#inner>)),
         };

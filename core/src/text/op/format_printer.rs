@@ -114,7 +114,6 @@ fn spells_optional_parts(ir: &Ir<'_>, op: Op, def: &OpDef, elements: &[Element])
 impl OpDef {
     /// Whether the format would lose nothing of an op. Otherwise, it is printed in generic form.
     #[inline]
-    #[allow(dead_code)]
     pub(super) fn can_spell(&self, ir: &Ir<'_>, op: Op) -> bool {
         let (true, SyntaxDef::Format { elements, rules, .. }) =
             (self.has_partial_format, &self.syntax)
