@@ -19,6 +19,11 @@ impl<'c> Inliner<'c> for Func {
             && !callee.dyn_cast(ir).is_some_and(|function: FuncOp| function.no_inline(ir))
     }
 
+    #[cfg(feature = "memref")]
+    fn adapt_body(self, ir: &mut Ir<'c>, call: Op, _: Op, body: Region) {
+        crate::memref::inline::hoist_allocas(ir, call, body);
+    }
+
     #[cfg(feature = "cf")]
     fn build_jump(self, builder: &mut Builder<'_, 'c>, to: Block, values: &[Value]) -> Option<Op> {
         Some(*crate::cf::BranchOp::build(builder, to, values))
@@ -29,7 +34,7 @@ impl<'c> Inliner<'c> for Func {
 #[op(
     syntax = function,
     default_dialect = "func",
-    traits(IsolatedFromAbove, Symbol),
+    traits(AutomaticAllocationScope, IsolatedFromAbove, Symbol),
     interfaces(FunctionLike, Callable)
 )]
 pub struct FuncOp<'c> {
@@ -203,18 +208,10 @@ impl<'c> Call<'c> for CallIndirectOp<'c> {
     }
 }
 
-fn call_known_function<'c>(
-    call: CallIndirectOp<'c>,
-    rewriter: &mut Rewriter<'_, 'c>,
-) -> Option<()> {
-    let callee = call.callee(rewriter).constant(rewriter)?;
-    let (arguments, results) =
-        (call.arguments(rewriter).to_vec(), call.outputs(rewriter).types().collect::<Vec<_>>());
-    let direct = CallOp::builder(callee, &arguments, &results)
-        .arg_attrs(call.arg_attrs(rewriter))
-        .res_attrs(call.res_attrs(rewriter));
-    rewriter.replace_with(call, |builder| direct.build(builder));
-    Some(())
+rules! {
+    call_known_function:
+        CallIndirectOp(const callee @ FlatSymbolRefAttr, arguments) { arg_attrs, res_attrs }
+        => CallOp(arguments) { callee, arg_attrs, res_attrs };
 }
 
 /// A function as a value.
