@@ -55,7 +55,7 @@ impl Signature {
         let mut matcher = Matcher::new(ir.context(), &self.constraints);
         for field in &self.attributes {
             let Some(attr) = op.attr(ir, &field.name) else {
-                bail!("requires the attribute `{}`", field.name);
+                bail!("requires attribute '{}'", field.name);
             };
             field.check("attribute", &mut matcher, subject(attr))?;
         }
@@ -121,21 +121,22 @@ impl<'c> Sizes<'c> {
             1 => ensure!(total >= single, "requires at least {single} {noun}s, but has {total}"),
             _ => {
                 let Some(sizes) = op.attr(ir, attr_name).map(DenseI32ArrayAttr::values) else {
-                    bail!("requires the attribute `{attr_name}`, an `array<i32>`");
+                    bail!("requires attribute '{attr_name}', an `array<i32>`");
                 };
                 let (count, sum) =
                     (fields.len(), sizes.iter().copied().map(i64::from).sum::<i64>());
                 ensure!(
                     sizes.len() == count,
-                    "`{attr_name}` must have {count} sizes, one for each field"
+                    "'{attr_name}' attribute for specifying {noun} segments must have {count} elements, but got {}",
+                    sizes.len()
                 );
                 ensure!(
                     sizes.iter().all(|&size| size >= 0),
-                    "`{attr_name}` cannot hold a negative size"
+                    "'{attr_name}' attribute cannot have negative elements"
                 );
                 ensure!(
                     sum == total as i64,
-                    "`{attr_name}` adds up to {sum}, but there are {total} {noun}s"
+                    "{noun} count ({total}) does not match with the total size ({sum}) specified in attribute '{attr_name}'"
                 );
                 return Ok(Self::Listed(sizes));
             }

@@ -75,17 +75,17 @@ func.func @f(%c: f32) {
 
 // -----
 
-// expected-error @+1 {{requires the attribute `price`}}
+// expected-error @+1 {{requires attribute 'price'}}
 "shop.sell"() {operandSegmentSizes = array<i32: 0, 0>} : () -> ()
 
 // -----
 
-// expected-error @+1 {{requires the attribute `operandSegmentSizes`}}
+// expected-error @+1 {{requires attribute 'operandSegmentSizes'}}
 "shop.sell"() {price = #shop.price<f16>} : () -> ()
 
 // -----
 
-// expected-error @+1 {{negative size}}
+// expected-error @+1 {{cannot have negative elements}}
 "shop.sell"() {price = #shop.price<f16>, operandSegmentSizes = array<i32: 1, -1>} : () -> ()
 
 // -----

@@ -39,7 +39,7 @@ func.func @f(%n: index, %x: i32, %c: i1) {
 }
 // -----
 func.func @f(%n: index, %x: i32, %c: i1) {
-  // expected-error @+1 {{must be directly inside}}
+  // expected-error @+1 {{expects parent op}}
   scf.yield
 }
 // -----
