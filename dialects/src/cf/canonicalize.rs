@@ -8,12 +8,8 @@ use crate::ub::UnreachableOp;
 use dialekt::prelude::*;
 use std::collections::HashSet;
 
-pub(super) fn erase_true_assertion<'c>(
-    op: AssertOp<'c>,
-    rewriter: &mut Rewriter<'_, 'c>,
-) -> Option<()> {
-    let holds = op.condition(rewriter).constant::<BoolAttr>(rewriter)?.value();
-    holds.then(|| rewriter.erase(op))
+rules! {
+    pub(super) erase_true_assertion: AssertOp(const true) => ();
 }
 
 /// Joins two blocks when the jump is the only way into the second.
