@@ -18,6 +18,7 @@ mod render;
 mod sink;
 
 pub use error::{Error, Result};
+pub(crate) use render::Inert;
 pub use render::Renderer;
 pub use sink::{Emit, capture, fail_on_errors, in_pass};
 

@@ -18,7 +18,7 @@ mod session;
 mod stages;
 
 use crate::context::Dialect;
-use crate::pass::{Pass, PassRegistry};
+use crate::pass::{Pass, PassRegistry, ViewOpGraph};
 use crate::text::Source;
 use crate::{Context, Error, Result};
 use std::ffi::OsString;
@@ -58,7 +58,7 @@ impl Opt {
             flags: Vec::new(),
             passes: PassRegistry::new(),
         };
-        tool.dialect::<crate::builtin::Builtin>()
+        tool.dialect::<crate::builtin::Builtin>().pass(ViewOpGraph::default())
     }
 
     /// Sets what `--version` prints. The default is the version of dialekt.

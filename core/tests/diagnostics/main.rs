@@ -1,5 +1,7 @@
 //! Diagnostics: their data, their way to the sink, their text, and those of the verifier.
+//! Also the graph of the IR.
 
+mod graph;
 mod rendering;
 mod sink;
 mod verifier;

@@ -134,3 +134,12 @@ fn a_trace_says_what_applies_and_why_others_decline() {
     assert!(succeeded && remark("<stdin>:3:12: remark: ").ends_with("applies to 'arith.addi'"));
     assert_eq!(remark("<stdin>:4:12: remark: "), "pattern #1 declines 'arith.muli': too dear");
 }
+
+#[test]
+fn graphs_go_to_standard_error_and_leave_the_ir_alone() {
+    let (status, output, graph) = run(&["--view-op-graph"], TWO);
+    assert_eq!((status, output), (0, run(&[], TWO).1));
+    assert!(graph.starts_with("digraph") && graph.contains("builtin.module"), "{graph}");
+    let (_, _, graphs) = run(&["-p=any(func.func(view-op-graph{print-attrs=false}))"], TWO);
+    assert!(graphs.matches("digraph").count() == 2 && !graphs.contains("sym_name"), "{graphs}");
+}

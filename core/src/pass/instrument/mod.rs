@@ -1,8 +1,10 @@
 //! Watching passes run.
 
+mod graph;
 mod outline;
 mod print_ir;
 
+pub use graph::ViewOpGraph;
 pub use print_ir::{PassFilter, PrintAfterAll, PrintIr};
 
 use super::Pass;
