@@ -67,14 +67,6 @@ def first_build(side: str) -> float | None:
     return seconds(crate, "build", "--target-dir", "target", "--package", side)
 
 
-def dependency_count(side: str) -> float | None:
-    if side not in DEPENDENCIES:
-        return None
-    options = ("--package", side, "--edges", "normal,build", "--prefix", "none")
-    tree = cargo(crate_of(side), "tree", *options)
-    return len({tuple(line.split()[:2]) for line in tree.splitlines()}) - 1
-
-
 def ods_build(*flags: str) -> float:
     """mlir-tblgen and the C++ compiler, on the same ops in ODS."""
     folder, include = TARGET / "ops" / "MLIR", LLVM / "include"

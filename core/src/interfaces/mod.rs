@@ -3,6 +3,7 @@
 mod asm;
 mod branch;
 mod call;
+mod constant;
 mod effects;
 mod function;
 mod inline;
@@ -14,6 +15,7 @@ mod verify;
 pub use asm::{AnyAsmNames, AsmNames};
 pub use branch::{AnyBranch, Branch};
 pub use call::{AnyCall, AnyCallable, Call, Callable, Callee};
+pub use constant::{AnyConvertsConstant, ConvertsConstant};
 pub use effects::{
     AnyConditionallySpeculatable, AnyMemoryEffects, ConditionallySpeculatable, Effect, EffectKind,
     MemoryEffects,

@@ -4,6 +4,7 @@ use super::arenas::{ARGUMENT, NONE, Span, linked};
 use super::{Block, Ir, Op, OpCast, Region, Value};
 use crate::builtin::Location;
 use crate::context::Cast;
+use crate::interfaces::{AnyConvertsConstant, ConvertsConstant};
 use crate::op::traits::ConstantLike;
 use crate::{Attribute, Type};
 use std::ops::{Bound, RangeBounds};
@@ -68,7 +69,12 @@ impl Value {
     #[track_caller]
     pub fn constant<'c, T: Cast<Attribute<'c>>>(self, ir: &Ir<'c>) -> Option<T> {
         let op = self.defining_op(ir).filter(|op| op.has_trait::<ConstantLike>(ir))?;
-        op.constant_value(ir)?.dyn_cast()
+        let value = op.constant_value(ir)?;
+        let converter = op.dyn_cast::<AnyConvertsConstant<'c>>(ir);
+        match converter.filter(|_| value.own_type().is_some_and(|own| own != self.ty(ir))) {
+            Some(op) => op.converted_constant(ir)?.dyn_cast(),
+            None => value.dyn_cast(),
+        }
     }
 
     /// The block that it is defined in.

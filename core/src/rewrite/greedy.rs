@@ -10,6 +10,11 @@ use crate::{Error, Result};
 use smallvec::SmallVec;
 use std::fmt;
 
+/// Functions are rewritten in batches of at least this many of them and this many ops, since a batch
+/// is in memory twice until it is committed.
+const BATCH_FUNCTIONS: usize = 32;
+const BATCH_OPS: usize = 16 << 10;
+
 /// The greedy driver: folds, applies patterns, erases dead ops, merges constants and simplifies
 /// regions, in rounds.
 #[derive(Clone, Copy)]
@@ -48,6 +53,12 @@ pub struct Outcome {
     pub settled: bool,
 }
 
+impl Outcome {
+    fn and(self, other: Self) -> Self {
+        Self { changed: self.changed || other.changed, settled: self.settled && other.settled }
+    }
+}
+
 impl<'p, 'c> Greedy<'p, 'c> {
     /// With these patterns, and folds.
     pub fn new(patterns: &'p Patterns<'c>) -> Self {
@@ -83,8 +94,25 @@ impl<'p, 'c> Greedy<'p, 'c> {
         root: Op,
         functions: &[Op],
     ) -> Result<Outcome> {
-        let (ctx, mut scope) = (ir.context(), Scope::new(root));
-        let mut inside = Outcome { changed: false, settled: true };
+        let (mut scope, mut rest) = (Scope::new(root), functions);
+        let mut outcome = Outcome { changed: false, settled: true };
+        while !rest.is_empty() {
+            let mut ops = 0;
+            let is_over = |(count, function): (usize, &Op)| {
+                ops += function.descendants(ir).count();
+                count >= BATCH_FUNCTIONS && ops > BATCH_OPS
+            };
+            let batch;
+            (batch, rest) =
+                rest.split_at(rest.iter().enumerate().position(is_over).unwrap_or(rest.len()));
+            outcome = outcome.and(self.run_on_forks(ir, batch, &mut scope));
+        }
+        Ok(outcome.and(self.run_in(ir, scope)?))
+    }
+
+    /// Adds the functions that need no more work to those that `scope` leaves out.
+    fn run_on_forks(&self, ir: &mut Ir<'c>, functions: &[Op], scope: &mut Scope) -> Outcome {
+        let (ctx, mut all) = (ir.context(), Outcome { changed: false, settled: true });
         let forks =
             ir.fork_each(functions, &|ir, index| capture(ctx, || self.run(ir, functions[index])));
         for (&function, ((outcome, diagnostics), patch)) in functions.iter().zip(forks) {
@@ -94,14 +122,13 @@ impl<'p, 'c> Greedy<'p, 'c> {
             };
             if !patch.has_looked_outside {
                 scope.settled.insert(function);
-                inside.settled &= outcome.settled;
             }
-            inside.changed |= outcome.changed;
+            all = all
+                .and(Outcome { settled: outcome.settled || patch.has_looked_outside, ..outcome });
             ir.commit(patch);
             ctx.emit(diagnostics);
         }
-        let Outcome { changed, settled } = self.run_in(ir, scope)?;
-        Ok(Outcome { changed: changed || inside.changed, settled: settled && inside.settled })
+        all
     }
 
     fn run_in(&self, ir: &mut Ir<'c>, scope: Scope) -> Result<Outcome> {
