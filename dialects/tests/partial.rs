@@ -120,12 +120,12 @@ fn distinct_attributes_in_unknown_ones_are_numbered_with_the_others() {
     ctx.allow_unregistered_dialects(true);
     let read = |text: &str| Attribute::parse(&ctx, text).map(|attr| attr.to_string());
     assert_eq!(
-        read("[distinct[5]<>, #llvm.x<distinct[0]<>, distinct[5]<>, distinct[y]<>, #none>]")
+        read("[distinct[5]<>, #spirv.x<distinct[0]<>, distinct[5]<>, distinct[y]<>, #none>]")
             .unwrap(),
-        "[distinct[0]<>, #llvm.x<distinct[1]<>, distinct[0]<>, distinct[y]<>, #none>]"
+        "[distinct[0]<>, #spirv.x<distinct[1]<>, distinct[0]<>, distinct[y]<>, #none>]"
     );
     let nest = |depth| {
-        let open: String = (0..depth).map(|id| format!("#llvm.x<distinct[{id}]<")).collect();
+        let open: String = (0..depth).map(|id| format!("#spirv.x<distinct[{id}]<")).collect();
         open + &">>".repeat(depth)
     };
     assert_eq!(read(&nest(32)).unwrap(), nest(32));
@@ -144,7 +144,7 @@ fn a_dialect_can_allow_unknown_ops_alone() {
     };
     assert_eq!(read(r#""open.anything"() : () -> !llvm.ptr"#), Ok(()));
     assert!(read(r#""open.anything"() : () -> !open.what"#).unwrap_err().contains("has no type"));
-    assert!(read(r#""llvm.return"() : () -> ()"#).unwrap_err().contains("is not an op of"));
+    assert!(read(r#""spirv.Return"() : () -> ()"#).unwrap_err().contains("is not an op of"));
 }
 
 proptest! {

@@ -1,6 +1,6 @@
 //! Which types LLVM IR can express.
 
-use super::{ArrayType, FuncType, Llvm, StructType, TargetExtType};
+use super::{ArrayType, FuncType, Llvm, PointerType, StructType, TargetExtType};
 use dialekt::context::Dialect;
 use dialekt::prelude::*;
 use std::collections::{HashMap, HashSet};
@@ -22,6 +22,11 @@ pub fn is_compatible(ty: Type<'_>) -> bool {
         .unwrap_or_else(|| search(ty, &mut answers.write().unwrap_or_else(PoisonError::into_inner)))
 }
 
+/// Whether LLVM IR has this kind of type, whatever is inside it.
+pub(super) fn is_compatible_outside(ty: Type<'_>) -> bool {
+    answer_for_leaf(ty).unwrap_or(true)
+}
+
 fn address(ty: Type<'_>) -> usize {
     ty.erase().address()
 }
@@ -29,7 +34,9 @@ fn address(ty: Type<'_>) -> usize {
 /// The answer, unless it depends on the type's parts.
 fn answer_for_leaf(ty: Type<'_>) -> Option<bool> {
     use FloatFormat::{BF16, F16, F32, F64, F80, F128};
-    if let Some(integer) = ty.dyn_cast::<IntegerType>() {
+    if ty.isa::<PointerType>() {
+        Some(true)
+    } else if let Some(integer) = ty.dyn_cast::<IntegerType>() {
         Some(integer.is_signless())
     } else if let Some(float) = ty.dyn_cast::<FloatType>() {
         Some(matches!(float.format(), BF16 | F16 | F32 | F64 | F80 | F128))

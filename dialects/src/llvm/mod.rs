@@ -1,7 +1,7 @@
-//! The types of LLVM IR.
+//! LLVM IR as a dialect: its types, instructions, intrinsics and metadata.
 //!
-//! This is a part of MLIR's `llvm` dialect: all of its types, and none of its ops or attributes.
-//! Where unregistered dialects are allowed, those pass through in generic form, unchecked.
+//! The instructions are here, and the intrinsics in [`intr`]. The manual's page `llvm.md` shows how
+//! a front end builds them.
 //!
 //! | type | text |
 //! |---|---|
@@ -14,24 +14,51 @@
 //!
 //! `!llvm.ppc_fp128` is not a builtin float type here, so it has no constants and no complex form.
 
+mod attributes;
 mod compatible;
+mod constraints;
+mod inline;
+pub mod intr;
+mod layout;
+mod layout_string;
+mod ops;
+mod parameters;
 mod structs;
+mod syntax;
 mod types;
 
+pub use attributes::*;
 pub use compatible::is_compatible;
+pub use constraints::*;
+pub use layout_string::DATA_LAYOUT;
+pub use ops::*;
 pub use structs::{StructBody, StructType};
 pub use types::*;
 
+use dialekt::data_layout::DescribesTarget;
 use dialekt::prelude::*;
+use dialekt::text::AliasNames;
 
 dialect! {
-    /// The types of LLVM IR.
+    /// LLVM IR: its types, instructions, intrinsics and metadata.
     pub Llvm("llvm") {
         types: [
-            VoidType, TokenType, LabelType, MetadataType, X86AmxType, PpcFp128Type,
-            PointerType, ArrayType, FuncType, TargetExtType, StructType,
+            PointerType, ArrayType, StructType, FuncType, VoidType, TokenType, LabelType,
+            MetadataType, X86AmxType, PpcFp128Type, TargetExtType,
         ],
-        unknown_ops: unregistered,
+        ops: [FuncOp, GepOp],
+        groups: [
+            Attributes, Aggregates, Arithmetic, Branches, Calls, Casts, Comparisons, Constants,
+            Exceptions, Globals, Memory, Module, Symbols,
+            intr::ConstrainedIntrinsics, intr::Coroutines, intr::FloatIntrinsics, intr::Hints,
+            intr::IntegerIntrinsics, intr::MaskedIntrinsics, intr::MemoryIntrinsics,
+            intr::PredicatedIntrinsics, intr::VectorIntrinsics,
+        ],
+        interfaces: [AliasNames, DescribesTarget, Inliner, VerifyAttributes],
+        depends_on: [crate::dlti::Dlti],
+        materialize: ops::materialize,
+        unknown_ops: allowed,
+        syntax: pure,
     }
 }
 

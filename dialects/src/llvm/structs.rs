@@ -1,11 +1,12 @@
 //! Literal and identified structs.
 
 use super::{parse_nested, print_nested, verify_element};
+use dialekt::data_layout::HasLayout;
 use dialekt::prelude::*;
 use dialekt::storage::SetBodyError;
 
 /// What a struct is made of.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Field)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Field)]
 pub struct StructBody<'c> {
     /// The types of the members.
     pub elements: &'c [Type<'c>],
@@ -17,6 +18,12 @@ impl StructBody<'_> {
     fn verify(self) -> Result {
         self.elements.iter().try_for_each(|&element| verify_element(element, "a struct"))
     }
+}
+
+/// The body of an identified struct, or none if that is opaque.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Field)]
+pub struct Definition<'c> {
+    body: Option<StructBody<'c>>,
 }
 
 /// A sequence of members.
@@ -35,15 +42,19 @@ impl StructBody<'_> {
 /// assert_eq!(tree.to_string(), r#"!llvm.struct<"tree", (array<0 x struct<"tree">>)>"#);
 /// # Ok::<(), Error>(())
 /// ```
-#[type_def(syntax, verify, get = unique)]
+#[type_def(
+    format = "`<` (custom<Name>($name)^ (`,` $definition^)?):($literal_body)? `>`",
+    verify,
+    interfaces(HasLayout),
+    get = unique
+)]
 pub struct StructType<'c> {
     /// The name of an identified struct. Names in LLVM need not be UTF-8.
     name: Option<&'c [u8]>,
     #[field(private)]
     literal_body: Option<StructBody<'c>>,
-    /// The body of an identified struct, or `None` once it is declared to have none.
-    #[field(private)]
-    definition: Mutable<'c, Option<StructBody<'c>>>,
+    #[field(private, default)]
+    definition: Mutable<'c, Definition<'c>>,
 }
 
 impl<'c> StructType<'c> {
@@ -59,7 +70,7 @@ impl<'c> StructType<'c> {
 
     /// The members, unless the struct is opaque or has no body yet.
     pub fn body(self) -> Option<StructBody<'c>> {
-        self.literal_body().or_else(|| self.definition()?)
+        self.literal_body().or_else(|| self.definition()?.body)
     }
 
     /// Gives an identified struct its body. Giving it the same one again succeeds.
@@ -80,7 +91,7 @@ impl<'c> StructType<'c> {
 
     fn define(self, body: Option<StructBody<'_>>) -> Result {
         ensure!(self.name().is_some(), "the body of a literal struct cannot change");
-        self.set_definition(body).map_err(|error| match error {
+        self.set_definition(Definition { body }).map_err(|error| match error {
             SetBodyError::AlreadySet => Error::new(format_args!("this name is taken by `{self}`")),
             other => Error::new(other),
         })
@@ -89,60 +100,49 @@ impl<'c> StructType<'c> {
 
 impl Verify for StructType<'_> {
     fn verify(self) -> Result {
-        self.literal_body().map_or(Ok(()), StructBody::verify)
+        let body = self.literal_body();
+        ensure!(
+            self.name().is_some() || body.is_some(),
+            "a struct has a name or a list of members"
+        );
+        body.map_or(Ok(()), StructBody::verify)
     }
 }
 
-/// Reads `packed (types)`, and lends it to `finish`.
-fn parse_body<T>(
-    parser: &mut Parser<'_, '_>,
-    finish: impl FnOnce(StructBody<'_>) -> Result<T>,
-) -> Result<T> {
-    let is_packed = parser.eat("packed");
-    finish(StructBody { elements: &parser.list("(", ")", parse_nested)?, is_packed })
-}
-
-fn parse_identified<'c>(parser: &mut Parser<'_, 'c>) -> Result<StructType<'c>> {
-    let this = StructType::identified(parser.context(), parser.bytes()?);
-    if !parser.eat(",") {
-        ensure!(parser.is_inside(this), "a struct's name stands alone only inside that struct");
-    } else if parser.is_inside(this) {
-        bail!("a struct cannot be defined inside itself: write its name alone");
-    } else if parser.eat("opaque") {
-        this.set_opaque()?;
-    } else {
-        parser.body_of(this, |parser| parse_body(parser, |body| this.set_body(body)))?;
-    }
-    Ok(this)
-}
-
-impl<'c> Syntax<'c> for StructType<'c> {
+/// `packed (types)`
+impl<'c> Parameter<'c> for StructBody<'c> {
     fn parse(parser: &mut Parser<'_, 'c>) -> Result<Self> {
-        let ctx = parser.context();
-        parser.expect("<")?;
-        let this = match parser.peek() {
-            TokenKind::String => parse_identified(parser)?,
-            _ if parser.at("opaque") => bail!("only a struct with a name can be opaque"),
-            _ => parse_body(parser, |body| Self::literal(ctx, body))?,
-        };
-        parser.expect(">").map(|()| this)
+        ensure!(!parser.at("opaque"), "only a struct with a name can be opaque");
+        let is_packed = parser.eat("packed");
+        let body = StructBody { elements: &parser.list("(", ")", parse_nested)?, is_packed };
+        // The literal struct keeps one copy of the body, however often the text repeats it.
+        Ok(StructType::literal(parser.context(), body)?.body().unwrap_or_default())
     }
 
-    fn print(self, printer: &mut Printer<'_, 'c>) {
-        printer.text("<");
-        if let Some(name) = self.name() {
-            if printer.string(name).is_inside_itself(self) {
-                printer.text(">");
-                return;
-            }
-            printer.text(", ");
-        }
-        match self.body() {
-            Some(StructBody { elements, is_packed }) => printer
-                .text(if is_packed { "packed (" } else { "(" })
-                .comma_separated(elements.iter().copied(), print_nested)
-                .text(")>"),
-            None => printer.text("opaque>"),
+    fn print(&self, printer: &mut Printer<'_, 'c>) {
+        printer.text(if self.is_packed { "packed (" } else { "(" });
+        printer.comma_separated(self.elements.iter().copied(), print_nested).text(")");
+    }
+}
+
+impl<'c> Parameter<'c> for Definition<'c> {
+    fn parse(parser: &mut Parser<'_, 'c>) -> Result<Self> {
+        Ok(Self { body: (!parser.eat("opaque")).then(|| parser.parse()).transpose()? })
+    }
+
+    fn print(&self, printer: &mut Printer<'_, 'c>) {
+        match self.body {
+            Some(body) => printer.print(body),
+            None => printer.text("opaque"),
         };
     }
+}
+
+fn parse_name<'c>(parser: &mut Parser<'_, 'c>) -> Result<Option<&'c [u8]>> {
+    let name = (parser.peek() == TokenKind::String).then(|| parser.bytes()).transpose()?;
+    Ok(name.map(|name| StringAttr::from_bytes(parser.context(), &name).bytes()))
+}
+
+fn print_name(printer: &mut Printer<'_, '_>, name: Option<&[u8]>) {
+    printer.string(name.unwrap_or_default());
 }

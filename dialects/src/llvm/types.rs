@@ -1,6 +1,7 @@
 //! The types other than structs.
 
 use super::{parse_nested, print_nested, verify_element};
+use dialekt::data_layout::HasLayout;
 use dialekt::prelude::*;
 
 /// The result type of a function that returns nothing.
@@ -24,27 +25,27 @@ pub struct MetadataType<'c>;
 pub struct X86AmxType<'c>;
 
 /// PowerPC's 128-bit float, which is a pair of doubles.
-#[type_def(mnemonic = "ppc_fp128", interfaces(VectorElement, MemRefElement))]
+#[type_def(mnemonic = "ppc_fp128", markers(VectorElement, MemRefElement), interfaces(HasLayout))]
 pub struct PpcFp128Type<'c>;
 
-impl<'c> VectorElement<'c> for PpcFp128Type<'c> {}
-
-impl<'c> MemRefElement<'c> for PpcFp128Type<'c> {}
-
 /// An address, which says nothing of what is there.
-#[type_def(mnemonic = "ptr", format = "(`<` $address_space^ `>`)?", interfaces(VectorElement))]
+#[type_def(
+    mnemonic = "ptr",
+    format = "(`<` $address_space^ `>`)?",
+    markers(VectorElement),
+    interfaces(HasLayout)
+)]
 pub struct PointerType<'c> {
     /// Which of the target's memories it points into.
     #[field(default)]
     address_space: u32,
 }
 
-impl<'c> VectorElement<'c> for PointerType<'c> {}
-
 /// A fixed number of elements, one after another in memory.
 #[type_def(
     format = "`<` $num_elements `x` custom<Nested>($element_type) `>`",
     verify,
+    interfaces(HasLayout),
     context = element_type
 )]
 pub struct ArrayType<'c> {
@@ -74,6 +75,13 @@ pub struct FuncType<'c> {
     /// Whether more arguments, of any types, may follow.
     #[field(default)]
     is_variadic: bool,
+}
+
+impl<'c> FuncType<'c> {
+    /// The type of the result, unless that is [`VoidType`].
+    pub fn value_type(self) -> Option<Type<'c>> {
+        Some(self.result()).filter(|result| !result.isa::<VoidType>())
+    }
 }
 
 impl Verify for FuncType<'_> {
@@ -127,6 +135,23 @@ pub struct TargetExtType<'c> {
     types: &'c [Type<'c>],
     /// The integer parameters.
     integers: &'c [u32],
+}
+
+impl TargetExtType<'_> {
+    /// Whether it has a value whose bits are all zero.
+    pub fn has_zero(self) -> bool {
+        self.name().starts_with(b"spirv.")
+    }
+
+    /// Whether a global can have it.
+    pub fn can_be_global(self) -> bool {
+        self.has_zero()
+    }
+
+    /// Whether it can be allocated, loaded and stored.
+    pub fn can_be_in_memory(self) -> bool {
+        self.has_zero() || self.name() == b"aarch64.svcount"
+    }
 }
 
 fn parse_name(parser: &mut Parser<'_, '_>) -> Result<Vec<u8>> {

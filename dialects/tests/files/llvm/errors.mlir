@@ -1,5 +1,5 @@
 // FLAGS: --allow-unregistered-dialect --split-input-file --verify-diagnostics
-// expected-error @+1 {{expected an integer}}
+// expected-error @+1 {{expected integer value}}
 "demo.hold"() {value = !llvm.ptr<f32>} : () -> ()
 
 // -----
@@ -11,7 +11,7 @@
 "demo.hold"() {value = !llvm.array<3 x token>} : () -> ()
 
 // -----
-// expected-error @+1 {{expected `x`}}
+// expected-error @+1 {{expected 'x'}}
 "demo.hold"() {value = !llvm.array<3xi8>} : () -> ()
 
 // -----
@@ -23,15 +23,15 @@
 "demo.hold"() {value = !llvm.func<i8 (i8, func<i8 ()>)>} : () -> ()
 
 // -----
-// expected-error @+1 {{expected `)`}}
+// expected-error @+1 {{expected ')'}}
 "demo.hold"() {value = !llvm.func<i8 (..., i8)>} : () -> ()
 
 // -----
-// expected-error @+1 {{expected a type}}
+// expected-error @+1 {{expected non-function type}}
 "demo.hold"() {value = !llvm.func<i8 (i8,)>} : () -> ()
 
 // -----
-// expected-error @+1 {{expected an integer}}
+// expected-error @+1 {{expected integer value}}
 "demo.hold"() {value = !llvm.target<"tile", 8, i8>} : () -> ()
 
 // -----

@@ -1,10 +1,10 @@
 // FLAGS: --split-input-file --verify-diagnostics
-// expected-error @+1 {{is not an op of the dialect `llvm`}}
-"llvm.unreachable"() : () -> ()
+// expected-error @+1 {{is not an op of the dialect `spirv`}}
+"spirv.Unreachable"() : () -> ()
 
 // -----
-// expected-error @+1 {{the dialect `llvm` has no attribute `linkage`}}
-module attributes {demo.linkage = #llvm.linkage<weak>} {}
+// expected-error @+1 {{the dialect `llvm` has no attribute `link`}}
+module attributes {demo.linkage = #llvm.link<weak>} {}
 
 // -----
 // expected-error @+1 {{the dialect `spirv` has no type `arm.tensor`}}
