@@ -2,7 +2,6 @@
 
 use super::ops::*;
 use super::types::{OperationType, RangeType, element_or_self};
-use dialekt::op::{Arity, OpDef, ValueField};
 use dialekt::prelude::*;
 use std::collections::HashSet;
 
@@ -151,25 +150,16 @@ impl<'c> VerifyOp<'c> for OperationOp<'c> {
             let Some(name) = self.op_name(ir) else { bail!("is in a rewrite, so it needs a name") };
             // An op that is not registered here may be one that infers its types.
             let made = name.as_str().and_then(|name| OpName::registered(ir.context(), name));
-            if let Some(def) = made.and_then(OpName::def).filter(|def| !infers_types(def)) {
-                verify_result_types(self, def, ir)?;
+            if let Some(made) = made.filter(|made| !made.infers_result_types()) {
+                verify_result_types(self, made, ir)?;
             }
         }
         verify_bound(*self, ir)
     }
 }
 
-/// Whether an op gets its result types without being told any, or even their number.
-pub(super) fn infers_types(def: &OpDef) -> bool {
-    let is_single = |field: &ValueField| field.arity == Arity::One;
-    def.infer.is_some()
-        || !def.results.is_empty()
-            && def.build_rules.len() == def.results.len()
-            && def.results.iter().all(is_single)
-}
-
 /// The result types of a new op come from an op that it replaces, or from handles that have a value.
-fn verify_result_types<'c>(op: OperationOp<'c>, made: &OpDef, ir: &Ir<'c>) -> Result {
+fn verify_result_types<'c>(op: OperationOp<'c>, made: OpName<'c>, ir: &Ir<'c>) -> Result {
     let replaces_earlier = |user: Op| {
         let target = user.isa::<ReplaceOp>(ir).then(|| user.operands(ir).next()).flatten();
         target
@@ -179,9 +169,8 @@ fn verify_result_types<'c>(op: OperationOp<'c>, made: &OpDef, ir: &Ir<'c>) -> Re
     if users(*op, ir).any(replaces_earlier) {
         return Ok(());
     }
-    let has_results = made.results.iter().any(|field| field.arity == Arity::One);
     ensure!(
-        !(has_results && op.result_types(ir).is_empty()),
+        !(made.has_required_results() && op.result_types(ir).is_empty()),
         "makes an op that has results and does not infer their types, so it must list them"
     );
     let is_matched = |user: Op| {

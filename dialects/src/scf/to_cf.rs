@@ -60,16 +60,11 @@ fn check(ir: &Ir<'_>, root: Op, op: Op) -> Result {
     if parent != root && (is_structured(ir, parent) || parent.isa::<ReduceOp>(ir)) {
         return Ok(());
     }
-    let fields = parent.name(ir).def().map_or(&[][..], |def| def.regions);
-    let position = parent
-        .regions(ir)
-        .iter()
-        .take(fields.len())
-        .position(|&region| Some(region) == block.region(ir));
-    let field = position.map(|position| &fields[position]).or(fields.last());
+    let position = parent.regions(ir).iter().position(|&region| Some(region) == block.region(ir));
+    let max_blocks = position.and_then(|position| parent.name(ir).max_blocks(position));
     let has_room = !parent.has_trait::<SingleBlock>(ir)
         && !parent.has_trait::<GraphRegions>(ir)
-        && field.is_none_or(|field| field.max_blocks > 1)
+        && max_blocks.is_none_or(|limit| limit > 1)
         && block.terminator(ir).is_some();
     ensure!(
         has_room,

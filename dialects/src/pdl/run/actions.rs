@@ -4,7 +4,6 @@ use super::edit::Edit;
 use super::matcher::Projection;
 use super::natives::{Rewrite, check_results};
 use super::{Frame, Handle, Slot};
-use dialekt::op::OpDef;
 use dialekt::prelude::*;
 
 /// Each action puts its results into the next free slots.
@@ -143,20 +142,20 @@ impl<'c> Action<'c> {
 impl<'c> NewOp<'c> {
     /// An op with segment sizes gets them if it has a handle for each field.
     fn state(&self, ir: &Ir<'c>, frame: &Frame<'c>) -> Result<OpState<'c>> {
-        let (mut state, def) = (OpState::new(self.name), self.name.def().unwrap_or(&OpDef::EMPTY));
+        let mut state = OpState::new(self.name);
         let sizes = |slots: &[Slot]| -> Vec<usize> {
             slots.iter().map(|&slot| frame[slot].elements().len()).collect()
         };
         for &operand in &self.operands {
             state.operands.extend(live(ir, frame, operand)?.values());
         }
-        if def.operand_segments.is_some() && def.operands.len() == self.operands.len() {
+        if self.name.operand_segment_count() == Some(self.operands.len()) {
             state.set_operand_segments(&sizes(&self.operands));
         }
         match &self.types {
             ResultTypes::Listed(types) => {
                 state.types.extend(types.iter().flat_map(|&slot| frame[slot].types()));
-                if def.result_segments.is_some() && def.results.len() == types.len() {
+                if self.name.result_segment_count() == Some(types.len()) {
                     state.set_result_segments(&sizes(types));
                 }
             }

@@ -2,7 +2,6 @@
 //! only at the end, when the IR is known to survive that, so an error can leave all as it was.
 
 use dialekt::ir::{Dominance, Use};
-use dialekt::op::Arity;
 use dialekt::prelude::*;
 use std::collections::{HashMap, HashSet};
 
@@ -80,8 +79,7 @@ impl<'c> Edit<'c> {
                 self.next = definer.next(ir);
             }
         }
-        let fields = name.def().into_iter().flat_map(|def| def.regions);
-        state.regions.extend(fields.filter(|it| it.arity == Arity::One).map(|_| ir.new_region()));
+        state.regions.extend((0..name.min_regions()).map(|_| ir.new_region()));
         let mut builder = self.builder(ir);
         if name.has_trait::<Terminator>() {
             builder.set_point(InsertPoint::End(self.block));

@@ -2,7 +2,6 @@
 
 use super::natives::{Constraint, check_results};
 use super::{Frame, Handle, Slot};
-use dialekt::op::ValueField;
 use dialekt::prelude::*;
 use smallvec::{SmallVec, smallvec};
 use std::ops::Range;
@@ -223,18 +222,15 @@ impl Side {
 
     /// The values of each field, if the op's definition or its segment sizes tell them.
     fn fields(self, ir: &Ir<'_>, op: Op) -> Option<Fields> {
-        let declared = |fields: &[ValueField], size: &dyn Fn(usize) -> usize| {
-            Some(end_to_end((0..fields.len()).map(size)))
-        };
-        let name = match (self, op.name(ir).def()) {
-            (Self::Operands, Some(def)) => {
-                return declared(def.operands, &|field| op.operand_field(ir, field).len());
+        let name = match (self, op.name(ir).is_registered()) {
+            (Self::Operands, true) => {
+                return Some(end_to_end(op.operand_groups(ir).map(|group| group.len())));
             }
-            (Self::Results, Some(def)) => {
-                return declared(def.results, &|field| op.result_field(ir, field).len());
+            (Self::Results, true) => {
+                return Some(end_to_end(op.result_groups(ir).map(|group| group.len())));
             }
-            (Self::Operands, None) => "operandSegmentSizes",
-            (Self::Results, None) => "resultSegmentSizes",
+            (Self::Operands, false) => "operandSegmentSizes",
+            (Self::Results, false) => "resultSegmentSizes",
         };
         let sizes = op.attr::<DenseI32ArrayAttr>(ir, name)?.values();
         let fields = end_to_end(sizes.iter().map(|size| size.unsigned_abs() as usize));

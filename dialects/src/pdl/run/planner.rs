@@ -3,7 +3,6 @@
 use super::actions::{Action, NewOp, ResultTypes, Script};
 use super::matcher::{Matcher, Part, Projection, Step};
 use super::{Handle, Natives, Slot};
-use crate::pdl::verify::infers_types;
 use crate::pdl::*;
 use dialekt::prelude::*;
 use std::collections::{HashMap, VecDeque};
@@ -314,7 +313,7 @@ impl<'a, 'c> Planner<'a, 'c> {
         });
         let are_known = !listed.is_empty() && listed.clone().all(|ty| self.is_known(ty));
         let types = match replaced {
-            _ if !are_known && name.def().is_some_and(infers_types) => ResultTypes::Inferred,
+            _ if !are_known && name.infers_result_types() => ResultTypes::Inferred,
             Some(replaced) if !are_known => ResultTypes::Of(replaced),
             _ => ResultTypes::Listed(self.read(script, *op, listed)?),
         };

@@ -253,7 +253,7 @@ pub fn inline_region<'c>(op: ExecuteRegionOp<'c>, rewriter: &mut Rewriter<'_, 'c
     let parent = op.parent(ir)?;
     (parent.isa::<AnyFunctionLike>(ir) || parent.isa::<ExecuteRegionOp>(ir)).then_some(())?;
     // An unknown terminator without successors may be a way of yielding.
-    let is_known = |end: Op| end.name(ir).def().is_some() || end.successors(ir).len() > 0;
+    let is_known = |end: Op| end.name(ir).is_registered() || end.successors(ir).len() > 0;
     body.blocks(ir).all(|block| block.last_op(ir).is_some_and(is_known)).then_some(())?;
     let parts = split(rewriter, *op);
     flatten_execute_region(rewriter, op, parts);
