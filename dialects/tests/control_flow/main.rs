@@ -5,7 +5,7 @@ mod builders;
 mod generate;
 mod interpret;
 
-use dialekt::pass::{Canonicalize, Inline};
+use dialekt::pass::{Canonicalize, Inline, RegionSimplification};
 use dialekt::prelude::*;
 use dialekt_dialects::func::FuncOp;
 use dialekt_dialects::scf::{ConvertToCf, IfOp};
@@ -49,9 +49,14 @@ fn passes_keep_the_meaning_of_random_programs() {
     let poisoned = [[None, Some(67), Some(0)], [Some(3), Some(3), None]];
     let inputs = [&numbers.map(|inputs| inputs.map(Some))[..], &poisoned].concat();
     let (canonicalize, inline) = (Canonicalize::default(), Inline::default());
+    let aggressive =
+        Canonicalize { region_simplify: RegionSimplification::Aggressive, ..canonicalize.clone() };
+    let bottom_up = Canonicalize { top_down: false, ..canonicalize.clone() };
     let mut stops = Vec::new();
     for text in (0..seeds).map(generate::program) {
         assert_keeps_meaning(&text, &[&canonicalize, &ConvertToCf, &inline], &inputs);
+        assert_keeps_meaning(&text, &[&aggressive, &ConvertToCf, &bottom_up], &inputs);
+        assert_keeps_meaning(&text, &[&bottom_up, &ConvertToCf, &aggressive], &inputs);
         stops.extend(assert_keeps_meaning(&text, &[&ConvertToCf, &canonicalize], &inputs));
     }
     let count = |stop| stops.iter().filter(|&&found| found == stop).count();
