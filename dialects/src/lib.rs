@@ -21,16 +21,22 @@ pub mod index;
 pub mod irdl;
 #[cfg(feature = "llvm")]
 pub mod llvm;
+#[cfg(feature = "llvm")]
+pub mod llvm_ir;
 #[cfg(feature = "math")]
 pub mod math;
 #[cfg(feature = "memref")]
 pub mod memref;
+#[cfg(feature = "native")]
+pub mod native;
 #[cfg(feature = "pdl")]
 pub mod pdl;
 #[cfg(feature = "scf")]
 pub mod scf;
 #[cfg(feature = "spirv")]
 pub mod spirv;
+#[cfg(feature = "to-llvm")]
+pub mod to_llvm;
 #[cfg(feature = "ub")]
 pub mod ub;
 #[cfg(feature = "vector")]
@@ -79,6 +85,12 @@ pub fn tool() -> dialekt::opt::Opt {
     let tool = tool.pass(scf::ConvertToCf);
     #[cfg(feature = "pdl")]
     let tool = tool.pass(pdl::ApplyPdl::default());
+    #[cfg(feature = "to-llvm")]
+    let tool = to_llvm::add_to(tool);
+    #[cfg(feature = "llvm")]
+    let tool = llvm_ir::add_to(tool);
+    #[cfg(feature = "native")]
+    let tool = native::add_to(tool);
     #[cfg(feature = "irdl")]
     let tool = tool.file_flag(
         "irdl-file",

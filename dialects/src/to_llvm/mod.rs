@@ -1,0 +1,6 @@
+//! Lowering to the `llvm` dialect.
+
+#[cfg(feature = "opt")]
+pub(crate) fn add_to(tool: dialekt::opt::Opt) -> dialekt::opt::Opt {
+    tool
+}
