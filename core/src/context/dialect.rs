@@ -95,7 +95,7 @@ impl<'c> DialectRef<'c> {
     }
 
     #[inline]
-    pub(crate) fn runtime_members(self) -> &'c RuntimeMembers {
+    pub(super) fn runtime_members(self) -> &'c RuntimeMembers {
         &self.contents().runtime
     }
 

@@ -43,6 +43,7 @@ impl EnumDef {
     }
 
     /// The cases in words, for messages.
+    #[doc(hidden)]
     pub fn describe(&self) -> String {
         let (lead, shown) = match self.cases.len() {
             ..=24 => ("one of", self.cases),
@@ -54,6 +55,7 @@ impl EnumDef {
     }
 
     /// Whether the next token is a case.
+    #[doc(hidden)]
     pub fn is_next(&self, parser: &Parser<'_, '_>) -> bool {
         self.next_value(parser).is_some()
     }
@@ -66,7 +68,7 @@ impl EnumDef {
     }
 
     /// Reads a case, or flags with separators.
-    pub fn parse(&self, parser: &mut Parser<'_, '_>) -> Result<u64> {
+    pub(super) fn parse(&self, parser: &mut Parser<'_, '_>) -> Result<u64> {
         let mut bits = 0;
         loop {
             bits |= self.next_value(parser).ok_or_else(|| parser.expected(self.describe()))?;
@@ -83,6 +85,7 @@ impl EnumDef {
     }
 
     /// Reads what [`write`](Self::write) writes without quotes.
+    #[doc(hidden)]
     pub fn read(&self, text: &str) -> Result<u64> {
         let bits = match self.separator {
             None => self.value_of(text),
@@ -96,6 +99,7 @@ impl EnumDef {
 
     /// Writes a value. A case that covers several flags stands for them. With `quote`, a keyword
     /// that the lexer would not take as one is written as a string.
+    #[doc(hidden)]
     pub fn write(&self, bits: u64, quote: bool, out: &mut dyn fmt::Write) -> fmt::Result {
         let write_case = |keyword: &str, out: &mut dyn fmt::Write| {
             let quotes = if quote && !is_bare_identifier(keyword) { "\"" } else { "" };

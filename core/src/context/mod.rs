@@ -6,8 +6,7 @@ mod dialect;
 mod dialect_builder;
 mod entity;
 mod enums;
-#[doc(hidden)]
-pub mod glue;
+pub(crate) mod glue;
 mod glue_macros;
 mod interface;
 mod interface_glue;
@@ -29,11 +28,11 @@ pub use enums::{EnumDef, EnumValue};
 pub use interface::{
     AttrClass, Class, DialectClass, InterfaceImpl, InterfaceList, InterfaceOf, Model, TypeClass,
 };
-#[allow(unused_imports)]
 pub(crate) use loading::is_any_load_running;
 pub use nested::Replacer;
 pub use runtime_members::RuntimeKind;
-pub(crate) use runtime_members::{RuntimeKindDef, RuntimeMembers, RuntimeOpDef};
+use runtime_members::RuntimeMembers;
+pub(crate) use runtime_members::{RuntimeKindDef, RuntimeOpDef};
 
 use crate::storage::{Storage, StorageUniquer, uniquer_wrapper};
 use std::marker::PhantomData;

@@ -2,15 +2,8 @@
 
 use super::{KindDefinition, OpDefinition};
 use crate::builtin::Builtin;
-use crate::context::{DialectBuilder, DialectRef, RuntimeMembers, is_namespace};
+use crate::context::{DialectBuilder, DialectRef, is_namespace};
 use crate::{Context, Error, Result, ensure};
-
-impl RuntimeMembers {
-    pub(crate) fn op(&self, mnemonic: &str) -> Option<&OpDefinition> {
-        let definition: &dyn std::any::Any = &**self.ops.get(mnemonic)?;
-        definition.downcast_ref()
-    }
-}
 
 impl Context {
     /// Loads a dialect that was put together at run time. A name that is taken is an error.

@@ -140,22 +140,6 @@ impl OpDefinition {
     }
 }
 
-// Until `op/name.rs` calls the trait.
-impl OpDefinition {
-    pub(crate) fn def(&self) -> &'static OpDef {
-        RuntimeOpDef::def(self)
-    }
-    pub(crate) fn declared_traits(&self) -> Vec<&'static TraitDef> {
-        RuntimeOpDef::declared_traits(self)
-    }
-    pub(crate) fn claims(&self, asked: &TraitDef) -> bool {
-        RuntimeOpDef::claims(self, asked)
-    }
-    pub(crate) fn declared_interfaces(&self) -> &[fn() -> InterfaceImpl] {
-        RuntimeOpDef::declared_interfaces(self)
-    }
-}
-
 impl RuntimeOpDef for OpDefinition {
     fn def(&self) -> &'static OpDef {
         if self.syntax.is_some() { &CUSTOM } else { &GENERIC }

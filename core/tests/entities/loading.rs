@@ -109,12 +109,12 @@ mod slow {
 #[test]
 fn no_thread_sees_a_dialect_before_its_hooks_have_run() {
     use slow::*;
-    let ways_in: [fn(&Context); 4] = [
+    let ways_in: [fn(&Context); 5] = [
         |ctx| _ = ctx.load::<Garden>(),
         |ctx| _ = ctx.load::<Soil>(),
         |ctx| _ = ctx.dialect("garden"),
         |ctx| _ = SeedType::get(ctx),
-        // OP
+        |ctx| _ = OpName::of::<SowOp>(ctx),
     ];
     for way_in in ways_in {
         let ctx = Context::new();
