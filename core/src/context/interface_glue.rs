@@ -1,6 +1,6 @@
 //! What the code that `#[interface]` and `#[derive(Model)]` emit is written with.
 
-use super::{Attribute, Class, Model, Type};
+use super::{Attribute, Class, InterfaceImpl, InterfaceOf, Model, Type};
 use crate::ir::Op;
 use std::fmt;
 use std::marker::PhantomData;
@@ -38,6 +38,43 @@ impl<K: Class> SameClass<K> for K {
 pub trait ThroughModel<M, Subject> {
     /// The handle, made without a lookup.
     fn handle(subject: Subject) -> Self;
+}
+
+/// The handle of an interface that another extends, whose subjects are `Subject`s.
+#[diagnostic::on_unimplemented(
+    message = "an interface cannot extend one for another class of subjects",
+    label = "this is an interface for something else",
+    note = "both need the same one of `type`, `attr`, `op` and `dialect` in `#[interface(...)]`"
+)]
+pub trait Extended<M, Subject> {
+    /// [`ThroughModel::handle`]
+    fn handle(subject: Subject) -> Self;
+
+    /// Model `M`'s implementation of the interface.
+    fn implementation() -> InterfaceImpl;
+}
+
+#[diagnostic::do_not_recommend]
+impl<H: ThroughModel<M, Subject> + InterfaceOf<M>, M, Subject> Extended<M, Subject> for H {
+    #[inline]
+    fn handle(subject: Subject) -> Self {
+        <H as ThroughModel<M, Subject>>::handle(subject)
+    }
+
+    fn implementation() -> InterfaceImpl {
+        <H as InterfaceOf<M>>::implementation()
+    }
+}
+
+/// Spells a type so that it depends on `T`. If `T` is mistaken, the compiler then says no more
+/// about the code that has the spelling.
+pub trait Mentioning<T> {
+    /// `Self`
+    type Same;
+}
+
+impl<S, T> Mentioning<T> for S {
+    type Same = S;
 }
 
 /// The handle `H` of an interface, or that of an interface that extends it.

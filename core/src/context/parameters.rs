@@ -72,13 +72,20 @@ impl<C: AttrConstraint> ConstraintOn<AttrClass> for C {
     }
 }
 
-/// Checks a parameter, or an item of one, against the constraint `C`.
-pub fn check_parameter<'c, C: ConstraintOn<K>, K: Class>(
-    value: &impl Constrained<'c, K>,
-    ctx: &'c Context,
-    name: &str,
-) -> Result {
-    C::check(value.subject(ctx), name)
+/// A parameter, or an item of one, that is about to be checked. It fixes the class before the
+/// constraint is looked at, so that the constraint is blamed when the two disagree.
+pub struct ParameterValue<'c, K: Class>(K::Handle<'c>);
+
+impl<'c, K: Class> ParameterValue<'c, K> {
+    /// The type or attribute that stands for `value`.
+    pub fn of(value: impl Constrained<'c, K>, ctx: &'c Context) -> Self {
+        Self(value.subject(ctx))
+    }
+
+    /// Checks the parameter `name` against the constraint `C`.
+    pub fn check<C: ConstraintOn<K>>(self, name: &str) -> Result {
+        C::check(self.0, name)
+    }
 }
 
 /// Checks the number of items of a parameter.

@@ -64,7 +64,8 @@ impl<C: FixedType> ImpliedType for C {
     label = "not an operand, result, region, successor or attribute",
     note = "an operand is `Operand<T>` and a result `Output<T>`, where `T` is a type or a constraint",
     note = "an attribute is a handle such as `StringAttr<'c>`, an `#[attr_def]` enum, a number, `bool`, `&'c str`, a type, or a slice of these",
-    note = "a value type of your own needs `Field` and `Property`"
+    note = "a value type of your own needs `Field` and `Property`",
+    note = "if the type is an alias of an operand, a result, a region or an `Option`, say what it stands for, as in `#[field(is = Operand)]` or `#[field(is = Option<_>)]`"
 )]
 pub trait OpAttribute<'c>: Sized {
     /// How a format reads and writes it.
@@ -241,24 +242,24 @@ pub trait ListedIn<Place> {
     const DIALECT: DialectLink;
 }
 
-/// An attribute that a `dialect!` has listed, itself or as `Entry`. `How` is inferred.
+/// A type or attribute that a `dialect!` has listed, itself or as `Entry`. `How` is inferred.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not part of a dialect",
     label = "missing from `dialect!`",
-    note = "list it under `attrs` in your `dialect!`"
+    note = "list it under `types` or `attrs` in your `dialect!`"
 )]
-pub trait AttrMember<Entry, How> {
+pub trait EntityMember<Entry, How> {
     /// The dialect.
     const DIALECT: DialectLink;
 }
 
 #[diagnostic::do_not_recommend]
-impl<T: InDialect, Entry> AttrMember<Entry, ()> for T {
+impl<T: InDialect, Entry> EntityMember<Entry, ()> for T {
     const DIALECT: DialectLink = T::DIALECT;
 }
 
 #[diagnostic::do_not_recommend]
-impl<T, Entry, Place> AttrMember<Entry, (Place,)> for T
+impl<T, Entry, Place> EntityMember<Entry, (Place,)> for T
 where
     fn(&'static ()) -> Entry: ListedIn<Place>,
 {

@@ -2,7 +2,7 @@
 
 use super::model::{Entity, Param};
 use crate::types;
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote_spanned;
 use syn::spanned::Spanned;
 use syn::{Expr, Type};
@@ -26,8 +26,9 @@ pub fn expand(entity: &Entity) -> TokenStream {
         });
         let constraint = field.constraint.as_ref().map(|constraint| {
             let constraint = types::replace_lifetime(constraint, Some(&entity.lifetime), "static");
+            let value = Ident::new("value", Span::mixed_site().located_at(constraint.span()));
             let check = quote_spanned! {constraint.span()=>
-                __d::check_parameter::<#constraint, _>(&#value, #ctx, #name)?;
+                __d::ParameterValue::of(#value, #ctx).check::<#constraint>(#name)?;
             };
             for_each_item(optional.unwrap_or(&storage.ty), check)
         });

@@ -69,10 +69,7 @@ impl Entity {
         let name = &self.name;
         let this = quote_spanned!(name.span()=> #name<'static>);
         let entry = self.held_enum.as_ref().map_or_else(|| this.clone(), ToTokens::to_token_stream);
-        self.class.pick(
-            quote_spanned!(name.span()=> <#this as __d::Member>::DIALECT),
-            quote_spanned!(name.span()=> <#this as __d::AttrMember<#entry, _>>::DIALECT),
-        )
+        quote_spanned!(name.span()=> <#this as __d::EntityMember<#entry, _>>::DIALECT)
     }
 
     /// The checked lookup of the instance with these keys, given `ctx`.

@@ -134,17 +134,16 @@ impl Interface<'_> {
 
         let (mut declared, mut through_model): (Vec<_>, Vec<_>) =
             methods.iter().map(|method| method.in_twin(name, &subject, lifetime)).unzip();
-        for Parent { handle: parent, getter, .. } in &parents {
+        let mut bases = Vec::new();
+        for Parent { handle: parent, getter, span, .. } in &parents {
             let signature = code!(fn #getter(&self, subject: #subject) -> #parent);
+            let extended = quote_spanned!(*span=> <#parent as __d::Extended<__M, #subject>>);
             declared.push(code!(#signature;));
-            through_model.push(code!(#signature { <#parent as __d::ThroughModel<__M, #subject>>::handle(subject) }));
+            through_model.push(code!(#signature { #extended::handle(subject) }));
+            bases.push(code!(#extended::implementation));
         }
         let through_table = methods.iter().map(|method| method.forwarded(handle, lifetime));
         let stubs = self.item.items.iter().filter_map(|item| methods::stub(item, &methods));
-        let bases = parents.iter().map(|Parent { handle: parent, .. }| {
-            let parent = types::replace_lifetime(parent, Some(lifetime), "static");
-            code!(<#parent as __d::InterfaceOf<__M>>::implementation)
-        });
         let mut supertraits = self.item.supertraits.clone();
         supertraits.push(syn::parse_quote!(#d::Copy));
         if self.subject != Subject::Dialect {
@@ -159,7 +158,7 @@ impl Interface<'_> {
             impl<#lifetime, __M> #twin<#lifetime> for __d::Through<__M> where #implements { #(#through_model)* }
 
             #[diagnostic::do_not_recommend]
-            impl<__M> __d::InterfaceOf<__M> for #handle<'_> where #implements {
+            impl<#lifetime, __M> __d::InterfaceOf<__M> for #handle<#lifetime> where #implements {
                 fn implementation() -> __d::InterfaceImpl {
                     let table = const { &(&__d::Through::<__M>(__d::PhantomData) as #table) };
                     __d::InterfaceImpl::new::<#table>(::core::stringify!(#name), table, &[#(#bases),*]) #verifying

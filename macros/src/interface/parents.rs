@@ -4,8 +4,8 @@
 //! type of a hidden supertrait.
 
 use super::{Interface, without_arguments};
-use crate::names::{local, plain};
-use proc_macro2::{Ident, TokenStream};
+use crate::names::{local, placed, plain};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote_spanned;
 use syn::spanned::Spanned;
 use syn::{ItemTrait, TypeParamBound};
@@ -21,6 +21,11 @@ pub struct Parent {
     pub alias: TokenStream,
     /// The twin's method that makes the handle.
     pub getter: Ident,
+    /// Its trait, with the lifetime.
+    bound: TokenStream,
+    /// The name of its trait.
+    name: String,
+    pub span: Span,
 }
 
 /// The compiler quotes this name when a supertrait is a plain trait.
@@ -52,17 +57,20 @@ impl Interface<'_> {
                 let fix = format!("write `{}<{lifetime}>`", last.ident);
                 self.errors.on(path, format!("an interface extends only other interfaces, which take the context's lifetime: {fix}"));
             }
-            let (name, handle) =
-                (self.hidden(&format!("Parent{}", parents.len())), handle_of(&last.ident));
             let (path, span) = (without_arguments(path), path.span());
+            let alias = placed(&self.hidden(&format!("Parent{}", parents.len())), span);
+            let handle = handle_of(&last.ident);
             let bound = quote_spanned!(span=> #path<#lifetime>);
             let target = quote_spanned!(span=> __T::#handle);
-            parents.push(Parent {
-                handle: code!(#name<#lifetime, #own<#lifetime>>),
-                alias: code!(#[allow(type_alias_bounds)] type #name<#lifetime, __T: #bound> = #target;),
-                getter: local("__parent", parents.len()),
-            });
             self.item.supertraits.push(syn::parse_quote!(#bound));
+            parents.push(Parent {
+                handle: quote_spanned!(span=> #alias<#lifetime, #own<#lifetime>>),
+                alias: code!(#[allow(type_alias_bounds, non_camel_case_types)] type #alias<#lifetime, __T: #bound> = #target;),
+                getter: local("__parent", parents.len()),
+                bound,
+                name: plain(&last.ident),
+                span,
+            });
         }
         parents
     }
@@ -109,14 +117,52 @@ impl Interface<'_> {
                 #vis fn upcast<Ancestor>(self) -> Ancestor where Self: __d::Includes<Ancestor> { __d::Includes::upcast(self) }
             }
         });
+        let (itself, checks) = match parents {
+            [parent] => (self.handle_mentioning(parent), Vec::new()),
+            _ => (this.clone(), parents.iter().map(|parent| self.ancestor_check(parent)).collect()),
+        };
         code! {
-            impl<#lifetime> __d::Includes<#this> for #this {
+            impl<#lifetime> __d::Includes<#itself> for #this {
                 #[inline]
                 fn upcast(handle: Self) -> Self { handle }
             }
 
             #(#upcasts)*
+            #(#checks)*
             #method
+        }
+    }
+
+    /// The handle's type, spelt so that a parent which is no interface causes no second error.
+    fn handle_mentioning(&self, Parent { handle: parent, span, .. }: &Parent) -> TokenStream {
+        let Self { handle, lifetime, .. } = self;
+        quote_spanned!(*span=> <#handle<#lifetime> as __d::Mentioning<#parent>>::Same)
+    }
+
+    /// Refuses one of several parents whose own parents are not listed too, since the handle would
+    /// not have its methods.
+    fn ancestor_check(&self, parent: &Parent) -> TokenStream {
+        let (Parent { bound, name, span, .. }, lifetime) = (parent, &self.lifetime);
+        let message =
+            format!("`{}` must also list the interfaces that `{name}` extends", self.item.ident);
+        let handle = self.handle_mentioning(parent);
+        let listed = self.hidden(&format!("ListsAncestorsOf{name}"));
+        let check = quote_spanned!(*span=> <#handle as #listed<#lifetime>>::CHECK);
+        code! {
+            #[allow(dead_code, clippy::extra_unused_lifetimes)]
+            const _: () = {
+                #[diagnostic::on_unimplemented(
+                    message = #message,
+                    label = "this extends an interface that is not listed",
+                    note = "an interface with several parents lists all of its ancestors"
+                )]
+                trait #listed<#lifetime> { const CHECK: () = (); }
+
+                #[diagnostic::do_not_recommend]
+                impl<#lifetime, __T: #bound> #listed<#lifetime> for __T {}
+
+                fn check<#lifetime>() { #check }
+            };
         }
     }
 }

@@ -2,7 +2,7 @@ use dialekt::prelude::*;
 
 dialect!(Demo("demo") { attrs: [Colour] });
 
-#[attr_def]
+#[attr_def(quoted)]
 enum Colour { Red }
 
 fn main() {}

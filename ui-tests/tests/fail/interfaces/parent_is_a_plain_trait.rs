@@ -1,6 +1,8 @@
 use dialekt::prelude::*;
 
+trait Costed<'c> {}
+
 #[interface(op)]
-trait Loop<'c>: Branch<'c> {}
+trait Priced<'c>: Costed<'c> {}
 
 fn main() {}

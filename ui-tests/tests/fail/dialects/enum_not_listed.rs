@@ -1,0 +1,6 @@
+use dialekt::prelude::*;
+
+#[attr_def]
+enum Colour { Red }
+
+fn main() {}

@@ -1,0 +1,8 @@
+use dialekt::prelude::*;
+
+dialect!(Demo("demo") { types: [NodeType] });
+
+#[type_def(format = "`<` $name ($next^)? `>`")]
+struct NodeType<'c> { name: &'c str, next: Mutable<'c, Type<'c>> }
+
+fn main() {}

@@ -1,0 +1,6 @@
+use dialekt::prelude::*;
+
+#[interface(op)]
+trait Tiled<'c>: Shaped<'c> {}
+
+fn main() {}

@@ -1,0 +1,6 @@
+use dialekt::prelude::*;
+
+#[interface(op)]
+trait Jump<'c>: Branch {}
+
+fn main() {}
