@@ -11,6 +11,14 @@ fn listened() -> (Context, impl Fn() -> Vec<Diagnostic>) {
     (ctx, move || receiver.try_iter().collect())
 }
 
+/// Work that emits, and returns no error.
+fn emitting(ctx: &Context, diagnostic: Diagnostic) -> impl FnOnce() -> Result {
+    move || {
+        ctx.emit(diagnostic);
+        Ok(())
+    }
+}
+
 #[test]
 fn an_error_holds_several() {
     let placed = Error::new("one").at(Position::new("a", 1, 2));
@@ -48,7 +56,7 @@ fn the_context_of_a_handle_is_captured_too() {
             let ((), emitted) = capture(captor, || emitter.emit(Diagnostic::remark("seen")));
             assert_eq!(messages(&emitted), ["seen"]);
         }
-        let error = in_pass(&ctx, "lint", || Ok(same.emit(Error::new("wrong")))).unwrap_err();
+        let error = in_pass(&ctx, "lint", emitting(same, Diagnostic::error("wrong"))).unwrap_err();
         assert_eq!(messages(error.diagnostics()), ["wrong"]);
     }
     assert_eq!(messages(&sunk()), ["wrong"; 2]);
@@ -69,7 +77,7 @@ fn a_panic_ends_a_capture_and_loses_nothing() {
 #[test]
 fn an_emitted_error_fails_the_work_and_reaches_the_sink_once() {
     let (ctx, sunk) = listened();
-    assert_eq!(fail_on_errors(&ctx, || Ok(ctx.emit(Diagnostic::warning("odd")))), Ok(()));
+    assert_eq!(fail_on_errors(&ctx, emitting(&ctx, Diagnostic::warning("odd"))), Ok(()));
     assert_eq!(sunk()[0].severity, Severity::Warning);
 
     let inner = || {
@@ -82,6 +90,7 @@ fn an_emitted_error_fails_the_work_and_reaches_the_sink_once() {
     ctx.emit(error);
     assert_eq!(messages(&sunk()), ["emitted", "returned"]);
 
-    let error = fail_on_errors(&ctx, || Ok(ctx.emit(Error::new("only emitted")))).unwrap_err();
+    let error =
+        fail_on_errors(&ctx, emitting(&ctx, Diagnostic::error("only emitted"))).unwrap_err();
     assert_eq!(error.message(), "only emitted");
 }
