@@ -1,6 +1,7 @@
 //! Runs `dialekt-opt` on each `files/TOPIC/NAME.mlir`, with the flags on its first line, and compares
 //! the output with `NAME.out`, on one thread and on four. If there is a `NAME.err`, it holds the
-//! diagnostics, and the run may fail. `BLESS=1` writes those files; `ONLY=text` picks files by path.
+//! diagnostics, and the run may fail. Output that is not MLIR, such as an action's, is in a
+//! `NAME.txt` in place of `NAME.out`. `BLESS=1` writes those files; `ONLY=text` picks files by path.
 #![cfg(feature = "opt")]
 
 use dialekt::opt::{Opt, Streams};
@@ -88,6 +89,10 @@ fn check(path: &Path) -> Result<(), String> {
     }
     if alone.succeeded == (errors_path.exists() && alone.errors.contains("error: ")) {
         return Err(format!("the status is wrong, after:\n{}", alone.errors));
+    }
+    let text_path = path.with_extension("txt");
+    if text_path.exists() {
+        return compare(&alone.output, &text_path);
     }
     compare(&alone.output, &path.with_extension("out"))?;
     check_generic_round_trip(&flags, &alone.output)

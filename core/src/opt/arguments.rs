@@ -1,11 +1,13 @@
 //! The command line, in `mlir-opt`'s spelling.
 
 use super::Opt;
+use super::action::{Action, ActionOption, OptionValues};
 use super::expectations::Strictness;
 use crate::diagnostic::Severity;
 use crate::pass::{OptionInfo, Pass, PassFilter, PrintIr};
 use crate::text::PrintOptions;
 use clap::builder::{BoolishValueParser, PossibleValuesParser, TypedValueParser};
+use clap::error::ErrorKind;
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use std::any::Any;
 use std::ffi::OsString;
@@ -18,6 +20,8 @@ pub(super) struct Settings {
     /// What locations call the input.
     pub(super) input_name: String,
     pub(super) query: Option<Query>,
+    /// The index of the action that replaces printing, with its options.
+    pub(super) action: Option<(usize, OptionValues)>,
     pub(super) print: PrintOptions,
     pub(super) allow_unregistered: bool,
     pub(super) split_marker: Option<String>,
@@ -194,6 +198,23 @@ fn pass_id(name: &str) -> String {
     format!("pass {name}")
 }
 
+fn action_id(name: &str) -> String {
+    format!("action {name}")
+}
+
+/// The flag of an action, and then its options.
+fn action_flags(action: &Action) -> impl Iterator<Item = Arg> {
+    let options = action.options.iter().map(|ActionOption { name, value_name, help }| {
+        let arg = match value_name {
+            Some(value_name) => valued(name, value_name, help).action(ArgAction::Append),
+            None => switch(name, help),
+        };
+        let letter = name.parse::<char>().ok().filter(|&letter| !"ophV".contains(letter));
+        arg.id(action_id(name)).short(letter)
+    });
+    std::iter::once(switch(&action.name, &action.help).id(action_id(&action.name))).chain(options)
+}
+
 fn command(tool: &Opt) -> Command {
     let passes = tool.passes.passes().iter().map(|pass| {
         optional(pass.name(), "OPTIONS", "", &pass_help(&**pass))
@@ -216,6 +237,7 @@ fn command(tool: &Opt) -> Command {
         .args(flags);
     for (heading, args) in [
         ("Passes, run in the order given", passes.collect()),
+        ("In place of printing", tool.actions.iter().flat_map(action_flags).collect()),
         ("Running passes", running()),
         ("Input and output", input_and_output()),
         ("Diagnostics", diagnostics()),
@@ -281,6 +303,30 @@ impl Given {
         uses.into_values().collect()
     }
 
+    fn action(&self, actions: &[Action]) -> Result<Option<(usize, OptionValues)>, String> {
+        let is_chosen = |&index: &usize| self.is_on(&action_id(&actions[index].name));
+        let mut chosen = (0..actions.len()).filter(is_chosen);
+        let index = chosen.next();
+        if let Some((first, second)) = index.zip(chosen.next()) {
+            let [first, second] = [first, second].map(|index| &actions[index].name);
+            return Err(format!("--{first} cannot be used with --{second}"));
+        }
+        let mut options = OptionValues::new();
+        for ActionOption { name, .. } in actions.iter().flat_map(|action| &action.options) {
+            let values = self.all(&action_id(name));
+            if values.is_empty() && !self.is_on(&action_id(name)) {
+                continue;
+            }
+            let takes_it = |action: &&Action| action.options.iter().any(|it| it.name == *name);
+            if index.map(|index| &actions[index]).filter(takes_it).is_none() {
+                let takers = actions.iter().filter(takes_it).map(|action| action.name.as_str());
+                return Err(format!("--{name} needs --{}", Vec::from_iter(takers).join(" or --")));
+            }
+            options.insert(name.clone(), values);
+        }
+        Ok(index.map(|index| (index, options)))
+    }
+
     fn query(&self) -> Option<Query> {
         let dialects = self.is_on("show-dialects").then_some(Query::Dialects);
         let passes = self.is_on("list-passes").then_some(Query::Passes);
@@ -316,7 +362,9 @@ pub(super) fn parse(
     for argument in arguments.iter_mut().take_while(|argument| *argument != "--") {
         *argument = with_usual_dashes(std::mem::take(argument));
     }
-    let given = Given(command(tool).try_get_matches_from(arguments)?);
+    let mut command = command(tool);
+    let given = Given(command.try_get_matches_from_mut(arguments)?);
+    let action = given.action(&tool.actions);
     let passes = tool.passes.passes().iter().map(|pass| (pass.name().into(), pass_id(pass.name())));
     let input = given.path("input");
     let print = PrintOptions {
@@ -331,6 +379,7 @@ pub(super) fn parse(
         input,
         output: given.path("output"),
         query: given.query(),
+        action: action.map_err(|problem| command.error(ErrorKind::ArgumentConflict, problem))?,
         print,
         allow_unregistered: given.is_on("allow-unregistered-dialect"),
         split_marker: given.text("split-input-file"),

@@ -8,6 +8,7 @@
 //! }
 //! ```
 
+mod action;
 mod arguments;
 mod expectations;
 mod flags;
@@ -16,6 +17,8 @@ mod report;
 mod round_trip;
 mod session;
 mod stages;
+
+pub use action::{Action, ActionContext};
 
 use crate::context::Dialect;
 use crate::pass::{Pass, PassRegistry, ViewOpGraph};
@@ -35,6 +38,7 @@ pub struct Opt {
     version: String,
     setup: Vec<Setup>,
     flags: Vec<flags::Flag>,
+    actions: Vec<Action>,
     passes: PassRegistry,
 }
 
@@ -42,7 +46,7 @@ pub struct Opt {
 pub struct Streams<'s> {
     /// Read when no file is named, or `-` is.
     pub input: &'s mut dyn Read,
-    /// Gets the IR, unless `-o` names a file.
+    /// Gets the IR or the output of an action, unless `-o` names a file.
     pub output: &'s mut (dyn Write + Send),
     /// Gets the diagnostics.
     pub errors: &'s mut (dyn Write + Send),
@@ -56,6 +60,7 @@ impl Opt {
             version: env!("CARGO_PKG_VERSION").into(),
             setup: Vec::new(),
             flags: Vec::new(),
+            actions: Vec::new(),
             passes: PassRegistry::new(),
         };
         tool.dialect::<crate::builtin::Builtin>().pass(ViewOpGraph::default())

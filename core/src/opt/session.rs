@@ -3,7 +3,7 @@
 use super::arguments::{Query, Settings};
 use super::flags::FlagUse;
 use super::report::Reporter;
-use super::stages::Stages;
+use super::stages::{Product, Stages};
 use super::{Opt, Streams, expectations, output, read_file, round_trip};
 use crate::builtin::ModuleOp;
 use crate::diagnostic;
@@ -132,14 +132,14 @@ impl<'a> Session<'a, '_> {
         Ok(module)
     }
 
-    fn transform<'c>(&mut self, ir: &mut Ir<'c>, module: ModuleOp<'c>) -> Result<ModuleOp<'c>> {
+    fn transform<'c>(&mut self, ir: &mut Ir<'c>, module: ModuleOp<'c>) -> Result<Product<'c>> {
         self.reporter.flush();
         self.stages.transform(ir, module, &mut |text| self.reporter.log(text))?;
         self.reporter.flush();
-        Ok(module)
+        self.stages.act(ir, module)
     }
 
-    /// Frees the text before the passes run, and never holds the whole output.
+    /// Frees the text before the passes run, and never holds the whole printed IR.
     fn process_whole(
         &mut self,
         ctx: &Context,
@@ -151,7 +151,9 @@ impl<'a> Session<'a, '_> {
         drop(text);
         match loaded.and_then(|module| self.transform(&mut ir, module)) {
             Ok(_) if self.reporter.has_failed() => {}
-            Ok(module) => emit(self.settings, stdout, |sink| self.stages.print(&ir, module, sink))?,
+            Ok(product) => {
+                emit(self.settings, stdout, |sink| self.stages.write(&ir, product, sink))?
+            }
             Err(error) => self.reporter.fail_in(ctx, error),
         }
         Ok(())
@@ -190,16 +192,16 @@ impl<'a> Session<'a, '_> {
     ) -> io::Result<()> {
         let (mut ir, strictness) = (Ir::new(ctx), self.settings.verify_diagnostics);
         let mut process = || self.load(&mut ir, part).and_then(|op| self.transform(&mut ir, op));
-        let module = match strictness {
+        let product = match strictness {
             None => process().map_err(|error| self.reporter.fail_in(ctx, error)),
             Some(strictness) => {
-                let (module, diagnostics) =
+                let (product, diagnostics) =
                     diagnostic::capture(ctx, || process().map_err(|error| ctx.emit(error)));
                 self.reporter.report(expectations::check(part, &diagnostics, strictness));
-                module
+                product
             }
         };
-        module.map_or(Ok(()), |module| self.stages.print(&ir, module, printed))
+        product.map_or(Ok(()), |product| self.stages.write(&ir, product, printed))
     }
 }
 

@@ -1,6 +1,7 @@
-//! What happens to each input: parse, verify, run the passes, print.
+//! What happens to each input: parse, verify, run the passes, and print or act.
 
 use super::Opt;
+use super::action::{Action, OptionValues};
 use super::arguments::Settings;
 use crate::builtin::ModuleOp;
 use crate::ir::Ir;
@@ -20,9 +21,17 @@ enum Stage {
     Print,
 }
 
+/// What there is to write for an input.
+pub(super) enum Product<'c> {
+    Module(ModuleOp<'c>),
+    /// The output of an action.
+    Bytes(Vec<u8>),
+}
+
 pub(super) struct Stages<'a> {
     settings: &'a Settings,
     pipeline: PassManager,
+    action: Option<(&'a Action, &'a OptionValues)>,
     /// By stage, over all parts of the input.
     times: [Cell<Duration>; 4],
     pass_times: Arc<Timing>,
@@ -47,7 +56,10 @@ impl<'a> FlagText<'a> {
 }
 
 impl<'a> Stages<'a> {
-    pub(super) fn new(tool: &Opt, settings: &'a Settings) -> Result<Self, (Error, FlagText<'a>)> {
+    pub(super) fn new(
+        tool: &'a Opt,
+        settings: &'a Settings,
+    ) -> Result<Self, (Error, FlagText<'a>)> {
         let mut pipeline = PassManager::on("builtin.module");
         if let Some(text) = &settings.pipeline {
             pipeline = FlagText::parse("pass-pipeline", text, |text| tool.passes.pipeline(text))?;
@@ -68,7 +80,9 @@ impl<'a> Stages<'a> {
             pipeline = pipeline.instrument(Arc::new(dumps.clone()));
         }
         let pipeline = pipeline.verify_each(settings.verify_each);
-        Ok(Self { settings, pipeline, times: Default::default(), pass_times, statistics })
+        let action =
+            settings.action.as_ref().map(|(index, options)| (&tool.actions[*index], options));
+        Ok(Self { settings, pipeline, action, times: Default::default(), pass_times, statistics })
     }
 
     fn timed<R>(&self, stage: Stage, work: impl FnOnce() -> R) -> R {
@@ -106,12 +120,22 @@ impl<'a> Stages<'a> {
         Ok(())
     }
 
-    pub(super) fn print<'c>(
+    /// Runs the action, if there is one.
+    pub(super) fn act<'c>(&self, ir: &mut Ir<'c>, module: ModuleOp<'c>) -> Result<Product<'c>> {
+        let Some((action, options)) = self.action else { return Ok(Product::Module(module)) };
+        self.timed(Stage::Print, || action.run(ir, module, options)).map(Product::Bytes)
+    }
+
+    pub(super) fn write<'c>(
         &self,
         ir: &Ir<'c>,
-        module: ModuleOp<'c>,
+        product: Product<'c>,
         sink: &mut (dyn Write + Send),
     ) -> io::Result<()> {
+        let module = match product {
+            Product::Module(module) => module,
+            Product::Bytes(bytes) => return sink.write_all(&bytes),
+        };
         let text = module.display(ir).with(self.settings.print).assume_verified();
         self.timed(Stage::Print, || text.write_to(sink))?;
         sink.write_all(b"\n")
@@ -129,12 +153,13 @@ impl<'a> Stages<'a> {
         let [parse, verify, passes, print] =
             self.times.each_ref().map(|time| time.get().as_secs_f64());
         let (each_pass, total) = (&self.pass_times, parse + verify + passes + print);
+        let last = self.action.map_or("print", |(action, _)| &action.name);
         format!(
             "   seconds  stage (a nested pass is summed over its threads)\n\
              {parse:10.4}  parse\n\
              {verify:10.4}  verify\n\
              {passes:10.4}  passes, and verifying after them\n{each_pass}\
-             {print:10.4}  print\n\
+             {print:10.4}  {last}\n\
              {total:10.4}  total\n"
         )
     }

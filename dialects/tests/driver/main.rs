@@ -1,6 +1,7 @@
 //! `dialekt-opt` as a process.
 #![cfg(all(feature = "opt", feature = "func"))]
 
+mod actions;
 mod diagnostics;
 mod output;
 mod watching;
