@@ -1,5 +1,6 @@
 //! Ops that change the type of each element, and keep the shape.
 
+use super::fold::{cast::*, unary};
 use super::patterns::*;
 use super::*;
 
@@ -14,88 +15,223 @@ pub type Bitcastable = AnyOf<(Like<Number>, MemRefOf<Number>)>;
 
 type Number = AnyOf<(SignlessInteger, AnyFloat)>;
 
-/// Defines casts. Each has the function that checks its two element types, its further fields and
-/// the rest of its options.
-macro_rules! casts {
-    ($format:literal; $($(#[$doc:meta])* $name:ident $mnemonic:literal, [$($from:tt)*] to [$($to:tt)*], $check:ident, { $($fields:tt)* } ($($options:tt)*);)*) => {$(
-        $(#[$doc])*
-        #[op(
-            mnemonic = $mnemonic,
-            format = $format,
-            traits(Pure, Elementwise),
-            verify,
-            fold,
-            $($options)*
-        )]
-        pub struct $name<'c> {
-            /// What is cast.
-            #[field(name = "in")]
-            input: Operand<$($from)*>,
-            $($fields)*
-            /// The result.
-            #[field(name = "out")]
-            result: Output<$($to)*>,
-        }
+/// How the two element types of a cast must be related.
+pub trait CastRule: 'static {
+    /// The rule in words.
+    const RULE: &'static str;
 
-        impl<'c> VerifyOp<'c> for $name<'c> {
-            fn verify(self, ir: &Ir<'c>) -> Result {
-                verify_cast(self.input(ir).ty(ir), self.result(ir).ty(ir), $check)
-            }
-        }
-    )*};
+    /// Whether the rule holds.
+    fn fit(from: Type<'_>, to: Type<'_>) -> bool;
 }
 
-casts! {
-    "$input attr-dict `:` type($input) `to` type($result)";
-    /// Widens an integer with zeros.
-    ExtUIOp "extui", [FixedWidthLike] to [FixedWidthLike], widens, {} ();
-    /// Widens an integer with its sign bit.
-    ExtSIOp "extsi", [FixedWidthLike] to [FixedWidthLike], widens, {} (patterns(sign_of_unsigned));
-    /// The float that is nearest to an unsigned integer.
-    UIToFPOp "uitofp", [FixedWidthLike] to [FloatLike], any_widths, {} ();
-    /// The float that is nearest to a signed integer.
-    SIToFPOp "sitofp", [FixedWidthLike] to [FloatLike], any_widths, {} ();
-    /// Rounds toward zero to an unsigned integer. A value that does not fit gives poison.
-    FPToUIOp "fptoui", [FloatLike] to [FixedWidthLike], any_widths, {} ();
-    /// Rounds toward zero to a signed integer. A value that does not fit gives poison.
-    FPToSIOp "fptosi", [FloatLike] to [FixedWidthLike], any_widths, {} ();
-    /// Casts to or from `index`, truncating, or widening with the sign bit.
-    IndexCastOp "index_cast", [IndexCastable] to [IndexCastable], has_one_index, {} (patterns(signed_index_cast));
-    /// Casts to or from `index`, truncating, or widening with zeros.
-    IndexCastUIOp "index_castui", [IndexCastable] to [IndexCastable], has_one_index, {} (patterns(unsigned_index_cast));
-    /// The same bits as another type of the same width.
-    BitcastOp "bitcast", [Bitcastable] to [Bitcastable], keeps_width, {} (patterns(merge_bitcasts));
+/// The result's elements have more bits.
+pub enum Wider {}
+
+impl CastRule for Wider {
+    const RULE: &'static str = "the result must be wider";
+
+    fn fit(from: Type<'_>, to: Type<'_>) -> bool {
+        from.int_or_float_width() < to.int_or_float_width()
+    }
 }
 
-casts! {
-    "$input (`overflow` `` $overflow_flags^)? attr-dict `:` type($input) `to` type($result)";
-    /// Keeps the low bits of an integer.
-    TruncIOp "trunci", [FixedWidthLike] to [FixedWidthLike], narrows, {
-        /// The kinds of change in value that give poison.
-        #[field(name = "overflowFlags", default = IntegerOverflowFlags::NONE)]
-        overflow_flags: IntegerOverflowFlags,
-    } (patterns(widen_less, unused_sign_fill));
+/// The result's elements have fewer bits.
+pub enum Narrower {}
+
+impl CastRule for Narrower {
+    const RULE: &'static str = "the result must be narrower";
+
+    fn fit(from: Type<'_>, to: Type<'_>) -> bool {
+        Wider::fit(to, from)
+    }
 }
 
-casts! {
-    "$input (`fastmath` `` $fastmath^)? attr-dict `:` type($input) `to` type($result)";
-    /// Converts a float to a wider type.
-    ExtFOp "extf", [FloatLike] to [FloatLike], widens, {
-        /// The liberties that may be taken.
-        fastmath: Option<FastMathFlags>,
-    } ();
+/// The result's elements have as many bits.
+pub enum EquallyWide {}
+
+impl CastRule for EquallyWide {
+    const RULE: &'static str = "the widths must be equal";
+
+    fn fit(from: Type<'_>, to: Type<'_>) -> bool {
+        from.int_or_float_width() == to.int_or_float_width()
+    }
 }
 
-casts! {
-    "$input ($rounding_mode^)? (`fastmath` `` $fastmath^)? attr-dict `:` type($input) `to` type($result)";
-    /// Rounds a float to a narrower type.
-    TruncFOp "truncf", [FloatLike] to [FloatLike], narrows, {
-        /// How it rounds. By default, to the nearest value and on a tie to the even one.
-        #[field(name = "roundingmode")]
-        rounding_mode: Option<RoundingMode>,
-        /// The liberties that may be taken.
-        fastmath: Option<FastMathFlags>,
-    } (patterns(convert_directly));
+/// The elements are `index` on one side only.
+pub enum OneIndex {}
+
+impl CastRule for OneIndex {
+    const RULE: &'static str = "exactly one of them must be `index`";
+
+    fn fit(from: Type<'_>, to: Type<'_>) -> bool {
+        from.is_index() != to.is_index()
+    }
+}
+
+/// Any widths will do.
+pub enum AnyWidths {}
+
+impl CastRule for AnyWidths {
+    const RULE: &'static str = "";
+
+    fn fit(_: Type<'_>, _: Type<'_>) -> bool {
+        true
+    }
+}
+
+pub(crate) fn verify_cast<'c, E: CastRule>(from: Type<'c>, to: Type<'c>) -> Result {
+    let (from_element, to_element) = (from.element_type_or_self(), to.element_type_or_self());
+    let same_shape = if from.isa::<MemRefType>() && to.isa::<MemRefType>() {
+        have_compatible_shapes([from, to].into_iter())
+    } else {
+        with_element(from, to_element) == Some(to)
+    };
+    let reason = match same_shape {
+        _ if from.isa::<UnrankedTensorType>() => "a tensor must have a rank",
+        false => "only the element type may change",
+        true if !E::fit(from_element, to_element) => E::RULE,
+        true => return Ok(()),
+    };
+    bail!("cannot cast `{from}` to `{to}`: {reason}")
+}
+
+/// A cast from a `From` to a `To`, whose elements are related by `E`.
+#[op_shape(
+    format = "$input attr-dict `:` type($input) `to` type($result)",
+    traits(Pure, Elementwise),
+    shared(verify)
+)]
+pub struct ElementCast<'c, From, To, E: CastRule> {
+    /// What is cast.
+    #[field(name = "in")]
+    input: Operand<From>,
+    /// The result.
+    #[field(name = "out")]
+    result: Output<To>,
+}
+
+impl<'c, From, To, E: CastRule> VerifyOp<'c> for ElementCast<'c, From, To, E> {
+    fn verify(self, ir: &Ir<'c>) -> Result {
+        verify_cast::<E>(self.input(ir).ty(ir), self.result(ir).ty(ir))
+    }
+}
+
+/// Widens an integer with zeros.
+#[op(
+    shape = ElementCast<FixedWidthLike, FixedWidthLike, Wider>,
+    mnemonic = "extui",
+    fold = unary(extend_unsigned)
+)]
+pub struct ExtUIOp<'c>;
+
+/// Widens an integer with its sign bit.
+#[op(
+    shape = ElementCast<FixedWidthLike, FixedWidthLike, Wider>,
+    mnemonic = "extsi",
+    patterns(sign_of_unsigned),
+    fold = unary(extend_signed)
+)]
+pub struct ExtSIOp<'c>;
+
+/// The float that is nearest to an unsigned integer.
+#[op(
+    shape = ElementCast<FixedWidthLike, FloatLike, AnyWidths>,
+    mnemonic = "uitofp",
+    fold = unary(to_float(Float::from_unsigned))
+)]
+pub struct UIToFPOp<'c>;
+
+/// The float that is nearest to a signed integer.
+#[op(
+    shape = ElementCast<FixedWidthLike, FloatLike, AnyWidths>,
+    mnemonic = "sitofp",
+    fold = unary(to_float(Float::from_signed))
+)]
+pub struct SIToFPOp<'c>;
+
+/// Rounds toward zero to an unsigned integer. A value that does not fit gives poison.
+#[op(
+    shape = ElementCast<FloatLike, FixedWidthLike, AnyWidths>,
+    mnemonic = "fptoui",
+    fold = unary(to_integer(Float::to_unsigned))
+)]
+pub struct FPToUIOp<'c>;
+
+/// Rounds toward zero to a signed integer. A value that does not fit gives poison.
+#[op(
+    shape = ElementCast<FloatLike, FixedWidthLike, AnyWidths>,
+    mnemonic = "fptosi",
+    fold = unary(to_integer(Float::to_signed))
+)]
+pub struct FPToSIOp<'c>;
+
+/// Casts to or from `index`, truncating, or widening with the sign bit.
+#[op(
+    shape = ElementCast<IndexCastable, IndexCastable, OneIndex>,
+    mnemonic = "index_cast",
+    patterns(signed_index_cast),
+    fold = unary(|op| op.resize(ApInt::sext))
+)]
+pub struct IndexCastOp<'c>;
+
+/// Casts to or from `index`, truncating, or widening with zeros.
+#[op(
+    shape = ElementCast<IndexCastable, IndexCastable, OneIndex>,
+    mnemonic = "index_castui",
+    patterns(unsigned_index_cast),
+    fold = unary(|op| op.resize(ApInt::zext))
+)]
+pub struct IndexCastUIOp<'c>;
+
+/// The same bits as another type of the same width.
+#[op(
+    shape = ElementCast<Bitcastable, Bitcastable, EquallyWide>,
+    patterns(merge_bitcasts),
+    fold = unary(reinterpret)
+)]
+pub struct BitcastOp<'c>;
+
+/// Keeps the low bits of an integer.
+#[op(
+    shape = ElementCast<FixedWidthLike, FixedWidthLike, Narrower>,
+    mnemonic = "trunci",
+    format = "$input (`overflow` `` $overflow_flags^)? attr-dict `:` type($input) `to` type($result)",
+    patterns(widen_less, unused_sign_fill),
+    fold = unary(truncate)
+)]
+pub struct TruncIOp<'c> {
+    /// The kinds of change in value that give poison.
+    #[field(name = "overflowFlags", default = IntegerOverflowFlags::NONE)]
+    overflow_flags: IntegerOverflowFlags,
+}
+
+/// Converts a float to a wider type.
+#[op(
+    shape = ElementCast<FloatLike, FloatLike, Wider>,
+    mnemonic = "extf",
+    format = "$input (`fastmath` `` $fastmath^)? attr-dict `:` type($input) `to` type($result)",
+    fold = unary(extend_float)
+)]
+pub struct ExtFOp<'c> {
+    /// The liberties that may be taken.
+    fastmath: Option<FastMathFlags>,
+}
+
+/// Rounds a float to a narrower type.
+#[op(
+    shape = ElementCast<FloatLike, FloatLike, Narrower>,
+    mnemonic = "truncf",
+    format = "$input ($rounding_mode^)? (`fastmath` `` $fastmath^)? attr-dict `:` \
+              type($input) `to` type($result)",
+    patterns(convert_directly),
+    fold = unary(truncate_float)
+)]
+pub struct TruncFOp<'c> {
+    /// How it rounds. By default, to the nearest value and on a tie to the even one.
+    #[field(name = "roundingmode")]
+    rounding_mode: Option<RoundingMode>,
+    /// The liberties that may be taken.
+    fastmath: Option<FastMathFlags>,
 }
 
 /// Converts a float to a wider type, and multiplies it by a power of two.
@@ -121,7 +257,7 @@ pub struct ScalingExtFOp<'c> {
 
 impl<'c> VerifyOp<'c> for ScalingExtFOp<'c> {
     fn verify(self, ir: &Ir<'c>) -> Result {
-        verify_cast(self.input(ir).ty(ir), self.result(ir).ty(ir), widens)
+        verify_cast::<Wider>(self.input(ir).ty(ir), self.result(ir).ty(ir))
     }
 }
 
@@ -151,46 +287,6 @@ pub struct ScalingTruncFOp<'c> {
 
 impl<'c> VerifyOp<'c> for ScalingTruncFOp<'c> {
     fn verify(self, ir: &Ir<'c>) -> Result {
-        verify_cast(self.input(ir).ty(ir), self.result(ir).ty(ir), narrows)
+        verify_cast::<Narrower>(self.input(ir).ty(ir), self.result(ir).ty(ir))
     }
-}
-
-/// Checks two element types, and says what is wrong with them.
-type ElementCheck = fn(Type<'_>, Type<'_>) -> Result<(), &'static str>;
-
-fn verify_cast<'c>(from: Type<'c>, to: Type<'c>, check_elements: ElementCheck) -> Result {
-    let (from_element, to_element) = (from.element_type_or_self(), to.element_type_or_self());
-    let same_shape = if from.isa::<MemRefType>() && to.isa::<MemRefType>() {
-        have_compatible_shapes([from, to].into_iter())
-    } else {
-        with_element(from, to_element) == Some(to)
-    };
-    require(!from.isa::<UnrankedTensorType>(), "a tensor must have a rank")
-        .and(require(same_shape, "only the element type may change"))
-        .and_then(|()| check_elements(from_element, to_element))
-        .map_err(|reason| Error::new(format_args!("cannot cast `{from}` to `{to}`: {reason}")))
-}
-
-fn require(holds: bool, reason: &'static str) -> Result<(), &'static str> {
-    if holds { Ok(()) } else { Err(reason) }
-}
-
-fn widens(from: Type<'_>, to: Type<'_>) -> Result<(), &'static str> {
-    require(from.int_or_float_width() < to.int_or_float_width(), "the result must be wider")
-}
-
-fn narrows(from: Type<'_>, to: Type<'_>) -> Result<(), &'static str> {
-    require(from.int_or_float_width() > to.int_or_float_width(), "the result must be narrower")
-}
-
-fn keeps_width(from: Type<'_>, to: Type<'_>) -> Result<(), &'static str> {
-    require(from.int_or_float_width() == to.int_or_float_width(), "the widths must be equal")
-}
-
-fn has_one_index(from: Type<'_>, to: Type<'_>) -> Result<(), &'static str> {
-    require(from.is_index() != to.is_index(), "exactly one of them must be `index`")
-}
-
-fn any_widths(_: Type<'_>, _: Type<'_>) -> Result<(), &'static str> {
-    Ok(())
 }

@@ -2,6 +2,7 @@
 
 use crate::ub::{AnyPoison, PoisonOp};
 use dialekt::prelude::*;
+use dialekt::rewrite::rule::{FromConstant, IntoConstant};
 use std::fmt;
 
 /// A constant integer, float, vector or tensor.
@@ -33,7 +34,7 @@ impl<'c> ConstantOp<'c> {
     #[track_caller]
     pub fn int(builder: &mut Builder<'_, 'c>, ty: impl Into<Type<'c>>, value: i64) -> Self {
         let ty = ty.into();
-        Self::filled(builder, ty, Some(IntegerAttr::get(ty.element_type_or_self(), value).into()))
+        Self::filled(builder, ty, IntegerAttr::get(ty.element_type_or_self(), value).value())
     }
 
     /// Makes the float constant that is nearest to `value`, or a splat of it.
@@ -42,14 +43,12 @@ impl<'c> ConstantOp<'c> {
     /// If the type holds no floats, or none like `value`, or its shape is not static.
     #[track_caller]
     pub fn float(builder: &mut Builder<'_, 'c>, ty: impl Into<Type<'c>>, value: f64) -> Self {
-        let ty = ty.into();
-        let element = FloatAttr::from_f64(ty.element_type_or_self().cast(), value);
-        Self::filled(builder, ty, element.map(Into::into))
+        Self::filled(builder, ty.into(), value)
     }
 
     #[track_caller]
-    fn filled(builder: &mut Builder<'_, 'c>, ty: Type<'c>, element: Option<Attribute<'c>>) -> Self {
-        match element.and_then(|element| splat(ty, element)) {
+    fn filled(builder: &mut Builder<'_, 'c>, ty: Type<'c>, number: impl IntoConstant<'c>) -> Self {
+        match number.into_constant(ty) {
             Some(value) => Self::build(builder, value.cast()),
             None => panic!("there is no such constant of type `{ty}`"),
         }
@@ -120,33 +119,16 @@ pub fn materialize<'c>(
     Some(PoisonOp::builder(ty).value(value.dyn_cast::<AnyPoison>()?.into()).build(builder).into())
 }
 
-/// The constant of type `ty` that is `element`, or whose elements all are.
-pub(super) fn splat<'c>(ty: Type<'c>, element: Attribute<'c>) -> Option<Attribute<'c>> {
-    match ty.dyn_cast::<ShapedType>() {
-        Some(shaped) => DenseElementsAttr::splat(shaped, element).ok().map(Into::into),
-        None => Some(element),
-    }
-}
-
 /// The integer that a constant is, or that all its elements are.
 #[inline]
 pub fn uniform_int(constant: Attribute<'_>) -> Option<ApInt> {
-    match constant.dyn_cast::<IntegerAttr>() {
-        Some(integer) => Some(integer.value()),
-        None => splat_element::<IntegerAttr>(constant).map(IntegerAttr::value),
-    }
+    ApInt::from_constant(constant)
 }
 
 /// The float that a constant is, or that all its elements are.
 #[inline]
 pub fn uniform_float(constant: Attribute<'_>) -> Option<Float> {
-    constant.dyn_cast().or_else(|| splat_element(constant)).map(FloatAttr::value)
-}
-
-fn splat_element<'c, T: dialekt::context::Cast<Attribute<'c>>>(
-    constant: Attribute<'c>,
-) -> Option<T> {
-    constant.dyn_cast::<DenseElementsAttr>()?.splat_value()?.dyn_cast()
+    Float::from_constant(constant)
 }
 
 /// The bits of a value that is an integer constant, or a splat of one.

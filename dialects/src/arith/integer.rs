@@ -1,95 +1,190 @@
 //! Ops on integers. They have no sign: each op says how it reads the bits.
 
+use super::fold::{binary, integer::*};
 use super::patterns::*;
 use super::*;
 
-/// Defines ops of two integer operands and a result, all of one type, with further fields and
-/// their part of the format.
-macro_rules! binary_ops {
-    ($format:literal, $fields:tt; $($(#[$doc:meta])* $name:ident $mnemonic:literal [$($traits:ident),*] $options:tt;)*) => {
-        $(binary_ops!(@one $format $fields $(#[$doc])* $name $mnemonic [$($traits),*] $options);)*
-    };
-    (@one $format:literal { $($fields:tt)* } $(#[$doc:meta])* $name:ident $mnemonic:literal [$($traits:ident),*] ($($options:tt)*)) => {
-        $(#[$doc])*
-        #[op(
-            mnemonic = $mnemonic,
-            format = $format,
-            traits($($traits,)* SameOperandsAndResultType),
-            fold,
-            $($options)*
-        )]
-        pub struct $name<'c> {
-            /// The left operand.
-            lhs: Operand<IntegerLike>,
-            /// The right operand.
-            rhs: Operand<IntegerLike>,
-            $($fields)*
-            /// The result.
-            result: Output<IntegerLike>,
-        }
-    };
+/// An op of two integer operands and a result, all of one type.
+#[op_shape(
+    format = "$lhs `,` $rhs attr-dict `:` type($result)",
+    traits(NoMemoryEffect, Elementwise, SameOperandsAndResultType),
+    rename_all = "camelCase"
+)]
+pub struct IntegerBinary<'c> {
+    /// The left operand.
+    lhs: Operand<IntegerLike>,
+    /// The right operand.
+    rhs: Operand<IntegerLike>,
+    /// The result.
+    result: Output<IntegerLike>,
 }
 
-binary_ops! {
-    "$lhs `,` $rhs (`overflow` `` $overflow_flags^)? attr-dict `:` type($result)", {
-        /// The kinds of wrapping that give poison.
-        #[field(name = "overflowFlags", default = IntegerOverflowFlags::NONE)]
-        overflow_flags: IntegerOverflowFlags,
-    };
-    /// The sum.
-    AddIOp "addi" [Pure, Elementwise, Commutative] (patterns(merge_into_sum, add_of_negation));
-    /// The difference.
-    SubIOp "subi" [Pure, Elementwise] (patterns(merge_into_difference, subtract_minuend));
-    /// The product.
-    MulIOp "muli" [Pure, Elementwise, Commutative] (patterns(merge_factors), interfaces(AsmNames));
-    /// Shifts left. An amount of the width or more gives poison.
-    ShLIOp "shli" [Pure, Elementwise] ();
+/// An op that may promise not to wrap.
+#[op_shape(
+    shape = IntegerBinary,
+    format = "$lhs `,` $rhs (`overflow` `` $overflow_flags^)? attr-dict `:` type($result)",
+    traits(Pure)
+)]
+pub struct Overflowing<'c> {
+    /// The kinds of wrapping that give poison.
+    #[field(default = IntegerOverflowFlags::NONE)]
+    overflow_flags: IntegerOverflowFlags,
 }
 
-binary_ops! {
-    "$lhs `,` $rhs (`exact` $is_exact^)? attr-dict `:` type($result)", {
-        /// Whether a remainder, or a set bit that is shifted out, gives poison.
-        #[field(name = "isExact", flag)]
-        is_exact: bool,
-    };
-    /// The unsigned quotient, rounded down. Dividing by zero is undefined behaviour.
-    DivUIOp "divui" [NoMemoryEffect, Elementwise] (interfaces(ConditionallySpeculatable));
-    /// The signed quotient, rounded toward zero. Dividing by zero, or the smallest value by -1,
-    /// is undefined behaviour.
-    DivSIOp "divsi" [NoMemoryEffect, Elementwise] (interfaces(ConditionallySpeculatable));
-    /// Shifts right, filling with zeros. An amount of the width or more gives poison.
-    ShRUIOp "shrui" [Pure, Elementwise] ();
-    /// Shifts right, filling with the sign bit. An amount of the width or more gives poison.
-    ShRSIOp "shrsi" [Pure, Elementwise] ();
+/// A quotient or a remainder.
+#[op_shape(shape = IntegerBinary, shared(interfaces(ConditionallySpeculatable)))]
+pub struct Division<'c, const IS_SIGNED: bool>;
+
+/// A division can run anywhere if its divisor is a constant that suits every dividend.
+impl<'c, const IS_SIGNED: bool> ConditionallySpeculatable<'c> for Division<'c, IS_SIGNED> {
+    fn is_safe_to_speculate(self, ir: &Ir<'c>) -> bool {
+        let may_fail = |divisor: ApInt| divisor.is_zero() || IS_SIGNED && divisor.is_all_ones();
+        !constant_int(ir, self.rhs(ir)).is_none_or(may_fail)
+    }
 }
 
-binary_ops! {
-    "$lhs `,` $rhs attr-dict `:` type($result)", {};
-    /// Like [`DivUIOp`], rounded up.
-    CeilDivUIOp "ceildivui" [NoMemoryEffect, Elementwise] (interfaces(ConditionallySpeculatable));
-    /// Like [`DivSIOp`], rounded toward positive infinity.
-    CeilDivSIOp "ceildivsi" [NoMemoryEffect, Elementwise] (interfaces(ConditionallySpeculatable));
-    /// Like [`DivSIOp`], rounded toward negative infinity.
-    FloorDivSIOp "floordivsi" [NoMemoryEffect, Elementwise] (interfaces(ConditionallySpeculatable));
-    /// The remainder of [`DivUIOp`].
-    RemUIOp "remui" [NoMemoryEffect, Elementwise] (interfaces(ConditionallySpeculatable));
-    /// The remainder of [`DivSIOp`], which has the sign of the left operand.
-    RemSIOp "remsi" [NoMemoryEffect, Elementwise] (interfaces(ConditionallySpeculatable));
-    /// The bits that are set in both operands.
-    AndIOp "andi" [Pure, Elementwise, Commutative, Idempotent] (patterns(narrow_and));
-    /// The bits that are set in either operand.
-    OrIOp "ori" [Pure, Elementwise, Commutative, Idempotent] (patterns(narrow_or));
-    /// The bits in which the operands differ.
-    XOrIOp "xori" [Pure, Elementwise, Commutative] (patterns(invert_comparison, narrow_xor));
-    /// The larger, as signed numbers.
-    MaxSIOp "maxsi" [Pure, Elementwise, Commutative] ();
-    /// The larger, as unsigned numbers.
-    MaxUIOp "maxui" [Pure, Elementwise, Commutative] ();
-    /// The smaller, as signed numbers.
-    MinSIOp "minsi" [Pure, Elementwise, Commutative] ();
-    /// The smaller, as unsigned numbers.
-    MinUIOp "minui" [Pure, Elementwise, Commutative] ();
+/// A division that may promise to leave no remainder.
+#[op_shape(
+    shape = Division<IS_SIGNED>,
+    format = "$lhs `,` $rhs (`exact` $is_exact^)? attr-dict `:` type($result)"
+)]
+pub struct ExactDivision<'c, const IS_SIGNED: bool> {
+    /// Whether a remainder gives poison.
+    #[field(flag)]
+    is_exact: bool,
 }
+
+/// A shift that may promise to drop only zeros.
+#[op_shape(
+    shape = IntegerBinary,
+    format = "$lhs `,` $rhs (`exact` $is_exact^)? attr-dict `:` type($result)",
+    traits(Pure)
+)]
+pub struct RightShift<'c> {
+    /// Whether a set bit that is shifted out gives poison.
+    #[field(flag)]
+    is_exact: bool,
+}
+
+/// A pure op whose operands may be swapped.
+#[op_shape(shape = IntegerBinary, traits(Pure, Commutative))]
+pub struct Symmetric<'c>;
+
+/// The sum.
+#[op(
+    shape = Overflowing,
+    mnemonic = "addi",
+    traits(Commutative),
+    patterns(merge_into_sum, add_of_negation),
+    fold = binary(add)
+)]
+pub struct AddIOp<'c>;
+
+/// The difference.
+#[op(
+    shape = Overflowing,
+    mnemonic = "subi",
+    patterns(merge_into_difference, subtract_minuend),
+    fold = binary(subtract)
+)]
+pub struct SubIOp<'c>;
+
+/// The product.
+#[op(
+    shape = Overflowing,
+    mnemonic = "muli",
+    traits(Commutative),
+    interfaces(AsmNames),
+    patterns(merge_factors),
+    fold = binary(multiply)
+)]
+pub struct MulIOp<'c>;
+
+/// Shifts left. An amount of the width or more gives poison.
+#[op(shape = Overflowing, mnemonic = "shli", fold = binary(shift(ApInt::checked_shl)))]
+pub struct ShLIOp<'c>;
+
+/// Shifts right, filling with zeros. An amount of the width or more gives poison.
+#[op(shape = RightShift, mnemonic = "shrui", fold = binary(shift(ApInt::checked_lshr)))]
+pub struct ShRUIOp<'c>;
+
+/// Shifts right, filling with the sign bit. An amount of the width or more gives poison.
+#[op(shape = RightShift, mnemonic = "shrsi", fold = binary(shift(ApInt::checked_ashr)))]
+pub struct ShRSIOp<'c>;
+
+/// The unsigned quotient, rounded down. Dividing by zero is undefined behaviour.
+#[op(shape = ExactDivision<false>, mnemonic = "divui", fold = binary(divide_unsigned))]
+pub struct DivUIOp<'c>;
+
+/// The signed quotient, rounded toward zero. Dividing by zero, or the smallest value by -1,
+/// is undefined behaviour.
+#[op(shape = ExactDivision<true>, mnemonic = "divsi", fold = binary(divide_signed))]
+pub struct DivSIOp<'c>;
+
+/// Like [`DivUIOp`], rounded up.
+#[op(shape = Division<false>, mnemonic = "ceildivui", fold = binary(divide(ApInt::udiv_ceil)))]
+pub struct CeilDivUIOp<'c>;
+
+/// Like [`DivSIOp`], rounded toward positive infinity.
+#[op(shape = Division<true>, mnemonic = "ceildivsi", fold = binary(divide(signed_ceiling)))]
+pub struct CeilDivSIOp<'c>;
+
+/// Like [`DivSIOp`], rounded toward negative infinity.
+#[op(shape = Division<true>, mnemonic = "floordivsi", fold = binary(divide(ApInt::sdiv_floor)))]
+pub struct FloorDivSIOp<'c>;
+
+/// The remainder of [`DivUIOp`].
+#[op(shape = Division<false>, mnemonic = "remui", fold = binary(remainder(ApInt::urem)))]
+pub struct RemUIOp<'c>;
+
+/// The remainder of [`DivSIOp`], which has the sign of the left operand.
+#[op(shape = Division<true>, mnemonic = "remsi", fold = binary(remainder(ApInt::srem)))]
+pub struct RemSIOp<'c>;
+
+/// The bits that are set in both operands.
+#[op(
+    shape = Symmetric,
+    mnemonic = "andi",
+    traits(Idempotent),
+    patterns(narrow_and),
+    fold = binary(and)
+)]
+pub struct AndIOp<'c>;
+
+/// The bits that are set in either operand.
+#[op(
+    shape = Symmetric,
+    mnemonic = "ori",
+    traits(Idempotent),
+    patterns(narrow_or),
+    fold = binary(or)
+)]
+pub struct OrIOp<'c>;
+
+/// The bits in which the operands differ.
+#[op(
+    shape = Symmetric,
+    mnemonic = "xori",
+    patterns(invert_comparison, narrow_xor),
+    fold = binary(xor)
+)]
+pub struct XOrIOp<'c>;
+
+/// The larger, as signed numbers.
+#[op(shape = Symmetric, mnemonic = "maxsi", fold = binary(signed_max))]
+pub struct MaxSIOp<'c>;
+
+/// The larger, as unsigned numbers.
+#[op(shape = Symmetric, mnemonic = "maxui", fold = binary(unsigned_max))]
+pub struct MaxUIOp<'c>;
+
+/// The smaller, as signed numbers.
+#[op(shape = Symmetric, mnemonic = "minsi", fold = binary(signed_min))]
+pub struct MinSIOp<'c>;
+
+/// The smaller, as unsigned numbers.
+#[op(shape = Symmetric, mnemonic = "minui", fold = binary(unsigned_min))]
+pub struct MinUIOp<'c>;
 
 /// A multiple of the scale of scalable vectors is named `%c4_vscale`.
 impl<'c> AsmNames<'c> for MulIOp<'c> {
@@ -107,29 +202,13 @@ impl<'c> AsmNames<'c> for MulIOp<'c> {
     }
 }
 
-/// A division can run anywhere if its divisor is a constant that suits every dividend.
-macro_rules! safe_divisors {
-    ($($name:ident),* => $is_safe:expr) => {$(
-        impl<'c> ConditionallySpeculatable<'c> for $name<'c> {
-            fn is_safe_to_speculate(self, ir: &Ir<'c>) -> bool {
-                constant_int(ir, self.rhs(ir)).is_some_and($is_safe)
-            }
-        }
-    )*};
-}
-
-safe_divisors!(DivUIOp, CeilDivUIOp, RemUIOp => |divisor| !divisor.is_zero());
-safe_divisors!(
-    DivSIOp, CeilDivSIOp, FloorDivSIOp, RemSIOp => |divisor| !divisor.is_zero() && !divisor.is_all_ones()
-);
-
 /// The unsigned sum, and its carry.
 #[op(
     mnemonic = "addui_extended",
     format = "$lhs `,` $rhs attr-dict `:` type($sum) `,` type($overflow)",
     traits(Pure, Elementwise, Commutative, SameTypeOperands),
     interfaces(AsmNames),
-    fold,
+    fold = binary(add_extended),
     patterns(unused_carry),
     build = build_with_type
 )]
@@ -160,40 +239,44 @@ impl<'c> AsmNames<'c> for AddUIExtendedOp<'c> {
     }
 }
 
-macro_rules! extended_products {
-    ($($(#[$doc:meta])* $name:ident $mnemonic:literal ($($options:tt)*);)*) => {$(
-        $(#[$doc])*
-        #[op(
-            mnemonic = $mnemonic,
-            format = "$lhs `,` $rhs attr-dict `:` type($lhs)",
-            traits(Pure, Elementwise, Commutative, SameOperandsAndResultType),
-            interfaces(AsmNames),
-            fold,
-            $($options)*
-        )]
-        pub struct $name<'c> {
-            /// The left operand.
-            lhs: Operand<IntegerLike>,
-            /// The right operand.
-            rhs: Operand<IntegerLike>,
-            /// The low half of the product.
-            low: Output<IntegerLike>,
-            /// The high half of the product.
-            high: Output<IntegerLike>,
-        }
-
-        impl<'c> AsmNames<'c> for $name<'c> {
-            fn name_results(self, ir: &Ir<'c>, names: &mut ValueNames) {
-                names.set(self.low(ir), "low");
-                names.set(self.high(ir), "high");
-            }
-        }
-    )*};
+/// A product at twice the width.
+#[op_shape(
+    format = "$lhs `,` $rhs attr-dict `:` type($lhs)",
+    traits(Pure, Elementwise, Commutative, SameOperandsAndResultType),
+    shared(interfaces(AsmNames))
+)]
+pub struct ExtendedProduct<'c> {
+    /// The left operand.
+    lhs: Operand<IntegerLike>,
+    /// The right operand.
+    rhs: Operand<IntegerLike>,
+    /// The low half of the product.
+    low: Output<IntegerLike>,
+    /// The high half of the product.
+    high: Output<IntegerLike>,
 }
 
-extended_products! {
-    /// The signed product, at twice the width.
-    MulSIExtendedOp "mulsi_extended" (patterns(unused_signed_half, signed_product_by_one));
-    /// The unsigned product, at twice the width.
-    MulUIExtendedOp "mului_extended" (patterns(unused_unsigned_half));
+impl<'c> AsmNames<'c> for ExtendedProduct<'c> {
+    fn name_results(self, ir: &Ir<'c>, names: &mut ValueNames) {
+        names.set(self.low(ir), "low");
+        names.set(self.high(ir), "high");
+    }
 }
+
+/// The signed product, at twice the width.
+#[op(
+    shape = ExtendedProduct,
+    mnemonic = "mulsi_extended",
+    patterns(unused_signed_half, signed_product_by_one),
+    fold = binary(signed_extended_product)
+)]
+pub struct MulSIExtendedOp<'c>;
+
+/// The unsigned product, at twice the width.
+#[op(
+    shape = ExtendedProduct,
+    mnemonic = "mului_extended",
+    patterns(unused_unsigned_half),
+    fold = binary(unsigned_extended_product)
+)]
+pub struct MulUIExtendedOp<'c>;

@@ -23,7 +23,7 @@ mod cast;
 mod compare;
 mod constant;
 mod float;
-mod fold;
+pub(crate) mod fold;
 mod integer;
 mod matching;
 mod patterns;
@@ -36,7 +36,7 @@ pub use float::*;
 pub use integer::*;
 
 use dialekt::prelude::*;
-use matching::*;
+pub(crate) use matching::*;
 
 dialect! {
     /// Arithmetic on integers and floats.

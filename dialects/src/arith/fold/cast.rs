@@ -1,60 +1,41 @@
 use super::*;
 
-/// Implements `Fold` for casts by functions of a [`Cast`].
-macro_rules! cast_folds {
-    ($($name:ident => $fold:expr,)*) => {$(
-        impl<'c> Fold<'c> for $name<'c> {
-            fn fold(self, ir: &mut Ir<'c>, known: Self::Constants<'_>) -> Option<Folded<'c>> {
-                let (input, ty) = (self.input(ir), self.result(ir).ty(ir));
-                Cast { ir, op: *self, input, ty, known: known.input }.fold_by($fold)
-            }
-        }
-    )*};
+pub fn extend_unsigned<'c>(op: &mut Unary<'_, 'c>) -> Option<Folded<'c>> {
+    op.merged::<ExtUIOp>().or_else(|| op.resize(ApInt::zext))
 }
 
-cast_folds! {
-    ExtUIOp => |op| op.merged::<ExtUIOp>().or_else(|| op.resize(ApInt::zext)),
-    ExtSIOp => |op| op.merged::<ExtSIOp>().or_else(|| op.resize(ApInt::sext)),
-    TruncIOp => |op| truncate_again(op).or_else(|| op.resize(ApInt::trunc)),
-    IndexCastOp => |op| op.resize(ApInt::sext),
-    IndexCastUIOp => |op| op.resize(ApInt::zext),
-    ExtFOp => |op| contracted(op).or_else(|| convert_exactly(op)),
-    TruncFOp => |op| narrow_widened(op).or_else(|| convert_exactly(op)),
-    UIToFPOp => |op| op.evaluate(&|a| Float::from_unsigned(format_of(op.ty)?, a)),
-    SIToFPOp => |op| op.evaluate(&|a| Float::from_signed(format_of(op.ty)?, a)),
-    FPToUIOp => |op| op.evaluate(&|a: &Float| a.to_unsigned(width_of(op.ty))),
-    FPToSIOp => |op| op.evaluate(&|a: &Float| a.to_signed(width_of(op.ty))),
-    BitcastOp => reinterpret,
+pub fn extend_signed<'c>(op: &mut Unary<'_, 'c>) -> Option<Folded<'c>> {
+    op.merged::<ExtSIOp>().or_else(|| op.resize(ApInt::sext))
 }
 
-/// A cast, as its fold sees it.
-struct Cast<'a, 'c> {
-    ir: &'a mut Ir<'c>,
-    op: Op,
-    input: Value,
-    /// The result type.
-    ty: Type<'c>,
-    known: Option<Attribute<'c>>,
+pub fn truncate<'c>(op: &mut Unary<'_, 'c>) -> Option<Folded<'c>> {
+    truncate_again(op).or_else(|| op.resize(ApInt::trunc))
 }
 
-impl<'c> Cast<'_, 'c> {
-    #[inline]
-    fn fold_by(mut self, fold: impl FnOnce(&mut Self) -> Option<Folded<'c>>) -> Option<Folded<'c>> {
-        fold(&mut self)
-    }
+pub fn extend_float<'c>(op: &mut Unary<'_, 'c>) -> Option<Folded<'c>> {
+    contracted(op).or_else(|| convert_exactly(op))
+}
 
-    #[inline]
-    fn evaluate<A: Number, R: Number>(
-        &self,
-        function: &dyn Fn(&A) -> Option<R>,
-    ) -> Option<Folded<'c>> {
-        map(self.ty, self.known?, function).map(Into::into)
-    }
+pub fn truncate_float<'c>(op: &mut Unary<'_, 'c>) -> Option<Folded<'c>> {
+    narrow_widened(op).or_else(|| convert_exactly(op))
+}
 
+pub fn to_float<'c>(
+    convert: fn(FloatFormat, &ApInt) -> Option<Float>,
+) -> impl Fn(&mut Unary<'_, 'c>) -> Option<Folded<'c>> {
+    move |op| op.evaluate(|a| convert(format_of(op.ty)?, a))
+}
+
+pub fn to_integer<'c>(
+    convert: fn(Float, u32) -> Option<ApInt>,
+) -> impl Fn(&mut Unary<'_, 'c>) -> Option<Folded<'c>> {
+    move |op| op.evaluate(|&a| convert(a, width_of(op.ty)))
+}
+
+impl<'c> Unary<'_, 'c> {
     #[inline]
-    fn resize(&self, to_width: fn(&ApInt, u32) -> ApInt) -> Option<Folded<'c>> {
-        let (known, width) = (self.known?, width_of(self.ty));
-        map(self.ty, known, &|a| Some(to_width(a, width))).map(Into::into)
+    pub(crate) fn resize(&self, to_width: fn(&ApInt, u32) -> ApInt) -> Option<Folded<'c>> {
+        self.evaluate(|a| Some(to_width(a, width_of(self.ty))))
     }
 
     /// Makes the op cast `source` instead.
@@ -78,7 +59,7 @@ impl<'c> Cast<'_, 'c> {
     }
 }
 
-fn truncate_again<'c>(op: &mut Cast<'_, 'c>) -> Option<Folded<'c>> {
+fn truncate_again<'c>(op: &mut Unary<'_, 'c>) -> Option<Folded<'c>> {
     let widened =
         input_of::<ExtUIOp>(op.ir, op.input).or_else(|| input_of::<ExtSIOp>(op.ir, op.input));
     if let Some(source) = widened {
@@ -94,14 +75,14 @@ fn truncate_again<'c>(op: &mut Cast<'_, 'c>) -> Option<Folded<'c>> {
 }
 
 /// Rounding and widening again may be left out if both ops allow contraction.
-fn contracted<'c>(op: &Cast<'_, 'c>) -> Option<Folded<'c>> {
+fn contracted<'c>(op: &Unary<'_, 'c>) -> Option<Folded<'c>> {
     let inner = op.input.defined_by::<TruncFOp>(op.ir)?;
     let shared = inner.fastmath(op.ir)? & op.op.cast::<ExtFOp>(op.ir).fastmath(op.ir)?;
     let source = inner.input(op.ir);
     (shared.contains(FastMathFlags::CONTRACT) && source.ty(op.ir) == op.ty).then(|| source.into())
 }
 
-fn narrow_widened<'c>(op: &mut Cast<'_, 'c>) -> Option<Folded<'c>> {
+fn narrow_widened<'c>(op: &mut Unary<'_, 'c>) -> Option<Folded<'c>> {
     let source = input_of::<ExtFOp>(op.ir, op.input)?;
     let (narrow, wide) = (format_of(source.ty(op.ir))?, format_of(op.input.ty(op.ir))?);
     if holds_all(wide, narrow) { op.narrow_from(source) } else { None }
@@ -130,11 +111,11 @@ fn exactly(value: Float, format: FloatFormat) -> Option<Float> {
 }
 
 /// A conversion that rounds is left to run time, so the rounding mode plays no part.
-fn convert_exactly<'c>(op: &Cast<'_, 'c>) -> Option<Folded<'c>> {
-    op.evaluate(&|a: &Float| exactly(*a, format_of(op.ty)?))
+fn convert_exactly<'c>(op: &Unary<'_, 'c>) -> Option<Folded<'c>> {
+    op.evaluate(|a: &Float| exactly(*a, format_of(op.ty)?))
 }
 
-fn reinterpret<'c>(op: &mut Cast<'_, 'c>) -> Option<Folded<'c>> {
+pub fn reinterpret<'c>(op: &mut Unary<'_, 'c>) -> Option<Folded<'c>> {
     let from = op.input.ty(op.ir);
     // A `Float` cannot hold the malformed patterns of `f80`.
     let to_float = |bits: &ApInt| {
@@ -145,8 +126,8 @@ fn reinterpret<'c>(op: &mut Cast<'_, 'c>) -> Option<Folded<'c>> {
         // As in MLIR, only scalar poison is passed on.
         _ if is_poison(op.known?) && from.isa::<ShapedType>() => None,
         (None, None) => op.resize(ApInt::trunc),
-        (None, Some(_)) => op.evaluate(&to_float),
-        (Some(_), None) => op.evaluate(&|a: &Float| Some(a.to_int_bits())),
-        (Some(_), Some(_)) => op.evaluate(&|a: &Float| to_float(&a.to_int_bits())),
+        (None, Some(_)) => op.evaluate(to_float),
+        (Some(_), None) => op.evaluate(|a: &Float| Some(a.to_int_bits())),
+        (Some(_), Some(_)) => op.evaluate(|a: &Float| to_float(&a.to_int_bits())),
     }
 }

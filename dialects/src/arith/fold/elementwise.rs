@@ -2,14 +2,9 @@
 
 use super::*;
 
-/// An integer or a float, and its attribute forms.
-pub(super) trait Number: Sized {
-    /// The number that a constant is, or that all its elements are.
-    fn uniform(constant: Attribute<'_>) -> Option<Self>;
-
+/// An integer or a float, and its dense form.
+pub(crate) trait Number: for<'c> FromConstant<'c> + for<'c> IntoConstant<'c> {
     fn elements(dense: DenseElementsAttr<'_>) -> Option<impl Iterator<Item = Self>>;
-
-    fn scalar<'c>(&self, ty: Type<'c>) -> Attribute<'c>;
 
     fn dense<'c>(
         ty: ShapedType<'c>,
@@ -18,18 +13,8 @@ pub(super) trait Number: Sized {
 }
 
 impl Number for ApInt {
-    #[inline]
-    fn uniform(constant: Attribute<'_>) -> Option<Self> {
-        uniform_int(constant)
-    }
-
     fn elements(dense: DenseElementsAttr<'_>) -> Option<impl Iterator<Item = Self>> {
         dense.ints()
-    }
-
-    #[inline]
-    fn scalar<'c>(&self, ty: Type<'c>) -> Attribute<'c> {
-        IntegerAttr::from_ap_int(ty, self).into()
     }
 
     fn dense<'c>(
@@ -41,18 +26,8 @@ impl Number for ApInt {
 }
 
 impl Number for Float {
-    #[inline]
-    fn uniform(constant: Attribute<'_>) -> Option<Self> {
-        uniform_float(constant)
-    }
-
     fn elements(dense: DenseElementsAttr<'_>) -> Option<impl Iterator<Item = Self>> {
         dense.floats()
-    }
-
-    #[inline]
-    fn scalar<'c>(&self, ty: Type<'c>) -> Attribute<'c> {
-        FloatAttr::get(ty.context(), *self).into()
     }
 
     fn dense<'c>(
@@ -70,8 +45,8 @@ pub(super) fn map<'c, A: Number, R: Number>(
     constant: Attribute<'c>,
     function: &dyn Fn(&A) -> Option<R>,
 ) -> Option<Attribute<'c>> {
-    match A::uniform(constant) {
-        Some(number) => uniform(ty, function(&number)?),
+    match A::from_constant(constant) {
+        Some(number) => function(&number)?.into_constant(ty),
         None if is_poison(constant) => Some(constant),
         None => collect(ty, A::elements(constant.dyn_cast()?)?.map(|number| function(&number))),
     }
@@ -85,18 +60,11 @@ pub(super) fn zip<'c, N: Number>(
     rhs: Attribute<'c>,
     function: &dyn Fn(&N, &N) -> Option<N>,
 ) -> Option<Attribute<'c>> {
-    if let (Some(lhs), Some(rhs)) = (N::uniform(lhs), N::uniform(rhs)) {
-        return uniform(ty, function(&lhs, &rhs)?);
+    if let (Some(lhs), Some(rhs)) = (N::from_constant(lhs), N::from_constant(rhs)) {
+        return function(&lhs, &rhs)?.into_constant(ty);
     }
     let pairs = N::elements(lhs.dyn_cast()?)?.zip(N::elements(rhs.dyn_cast()?)?);
     collect(ty, pairs.map(|(lhs, rhs)| function(&lhs, &rhs)))
-}
-
-fn uniform<N: Number>(ty: Type<'_>, number: N) -> Option<Attribute<'_>> {
-    match ty.dyn_cast() {
-        None => Some(number.scalar(ty)),
-        Some(shaped) => N::dense(shaped, [number].into_iter()).ok().map(Into::into),
-    }
 }
 
 fn collect<N: Number>(

@@ -2,42 +2,52 @@
 
 use super::*;
 
-impl<'c> Fold<'c> for NegFOp<'c> {
-    fn fold(self, ir: &mut Ir<'c>, known: NegFOpConstants<'_, 'c>) -> Option<Folded<'c>> {
-        let operand = self.operand(ir);
-        if let Some(inner) = operand.defined_by::<NegFOp>(ir) {
-            return Some(inner.operand(ir).into());
-        }
-        map(operand.ty(ir), known.operand?, &|a: &Float| a.checked_neg()).map(Into::into)
-    }
+pub fn negate<'c>(op: &mut Unary<'_, 'c>) -> Option<Folded<'c>> {
+    let original = input_of::<NegFOp>(op.ir, op.input).map(Into::into);
+    original.or_else(|| op.evaluate(|a: &Float| a.checked_neg()))
 }
 
-binary_folds! {
-    // Only negative zero is neutral: -0 + 0 is 0.
-    AddFOp => |op| {
-        op.identity::<Float>(|b| b.is_zero() && b.is_negative())
-            .or_else(|| op.evaluate::<Float>(|a, b| a.checked_add(*b)))
-    },
-    SubFOp => |op| {
-        op.identity::<Float>(|b| b.is_zero() && !b.is_negative())
-            .or_else(|| op.evaluate::<Float>(|a, b| a.checked_sub(*b)))
-    },
-    MulFOp => |op| {
-        let flags = || op.op.cast::<MulFOp>(op.ir).fastmath(op.ir);
-        let zero_wins = || flags().contains(FastMathFlags::NNAN | FastMathFlags::NSZ);
-        op.identity::<Float>(|b| b.is_one())
-            .or_else(|| op.absorbed::<Float>(|b| b.is_zero() && zero_wins()))
-            .or_else(|| op.evaluate::<Float>(|a, b| a.checked_mul(*b)))
-    },
-    DivFOp => |op| {
-        op.identity::<Float>(|b| b.is_one())
-            .or_else(|| op.evaluate::<Float>(|a, b| a.checked_div(*b)))
-    },
-    RemFOp => |op| op.evaluate::<Float>(|a, b| a.checked_rem(*b)),
-    MaximumFOp => |op| pick(op, |b| b.is_infinite() && b.is_negative(), |a, b| Some(a.maximum(*b))),
-    MinimumFOp => |op| pick(op, |b| b.is_infinite() && !b.is_negative(), |a, b| Some(a.minimum(*b))),
-    MaxNumFOp => |op| pick(op, |b| b.is_nan(), |a, b| Some(a.maxnum(*b))),
-    MinNumFOp => |op| pick(op, |b| b.is_nan(), |a, b| Some(a.minnum(*b))),
+/// Only negative zero is neutral: -0 + 0 is 0.
+pub fn add<'c>(op: &Binary<'_, 'c>) -> Option<Folded<'c>> {
+    op.identity::<Float>(|b| b.is_zero() && b.is_negative())
+        .or_else(|| op.evaluate::<Float>(|a, b| a.checked_add(*b)))
+}
+
+pub fn subtract<'c>(op: &Binary<'_, 'c>) -> Option<Folded<'c>> {
+    op.identity::<Float>(|b| b.is_zero() && !b.is_negative())
+        .or_else(|| op.evaluate::<Float>(|a, b| a.checked_sub(*b)))
+}
+
+pub fn multiply<'c>(op: &Binary<'_, 'c>) -> Option<Folded<'c>> {
+    let flags = || op.op.cast::<MulFOp>(op.ir).fastmath(op.ir);
+    let zero_wins = || flags().contains(FastMathFlags::NNAN | FastMathFlags::NSZ);
+    op.identity::<Float>(|b| b.is_one())
+        .or_else(|| op.absorbed::<Float>(|b| b.is_zero() && zero_wins()))
+        .or_else(|| op.evaluate::<Float>(|a, b| a.checked_mul(*b)))
+}
+
+pub fn divide<'c>(op: &Binary<'_, 'c>) -> Option<Folded<'c>> {
+    op.identity::<Float>(|b| b.is_one()).or_else(|| op.evaluate::<Float>(|a, b| a.checked_div(*b)))
+}
+
+pub fn remainder<'c>(op: &Binary<'_, 'c>) -> Option<Folded<'c>> {
+    op.evaluate::<Float>(|a, b| a.checked_rem(*b))
+}
+
+pub fn maximum<'c>(op: &Binary<'_, 'c>) -> Option<Folded<'c>> {
+    pick(op, |b| b.is_infinite() && b.is_negative(), |a, b| Some(a.maximum(*b)))
+}
+
+pub fn minimum<'c>(op: &Binary<'_, 'c>) -> Option<Folded<'c>> {
+    pick(op, |b| b.is_infinite() && !b.is_negative(), |a, b| Some(a.minimum(*b)))
+}
+
+pub fn max_number<'c>(op: &Binary<'_, 'c>) -> Option<Folded<'c>> {
+    pick(op, |b| b.is_nan(), |a, b| Some(a.maxnum(*b)))
+}
+
+pub fn min_number<'c>(op: &Binary<'_, 'c>) -> Option<Folded<'c>> {
+    pick(op, |b| b.is_nan(), |a, b| Some(a.minnum(*b)))
 }
 
 /// A minimum or maximum, given the value that never wins.

@@ -1,45 +1,5 @@
 use super::*;
 
-binary_folds! {
-    AddIOp => add,
-    SubIOp => subtract,
-    MulIOp => |op| {
-        op.absorbed(ApInt::is_zero)
-            .or_else(|| op.identity(ApInt::is_one))
-            .or_else(|| op.evaluate::<ApInt>(|a, b| Some(a * b)))
-    },
-    DivUIOp => |op| {
-        other_factor(op, IntegerOverflowFlags::NUW).or_else(|| divide(op, ApInt::udiv))
-    },
-    DivSIOp => |op| {
-        other_factor(op, IntegerOverflowFlags::NSW).or_else(|| divide(op, ApInt::sdiv))
-    },
-    CeilDivUIOp => |op| divide(op, ApInt::udiv_ceil),
-    CeilDivSIOp => |op| divide(op, signed_ceiling),
-    FloorDivSIOp => |op| divide(op, ApInt::sdiv_floor),
-    RemUIOp => |op| remainder(op, ApInt::urem),
-    RemSIOp => |op| remainder(op, ApInt::srem),
-    AndIOp => and,
-    OrIOp => or,
-    XOrIOp => xor,
-    ShLIOp => |op| shift(op, ApInt::checked_shl),
-    ShRUIOp => |op| shift(op, ApInt::checked_lshr),
-    ShRSIOp => |op| shift(op, ApInt::checked_ashr),
-    MaxSIOp => |op| pick(op, ApInt::is_signed_max, ApInt::is_signed_min, |a, b| Some(a.smax(b))),
-    MaxUIOp => |op| pick(op, ApInt::is_all_ones, ApInt::is_zero, |a, b| Some(a.umax(b))),
-    MinSIOp => |op| pick(op, ApInt::is_signed_min, ApInt::is_signed_max, |a, b| Some(a.smin(b))),
-    MinUIOp => |op| pick(op, ApInt::is_zero, ApInt::is_all_ones, |a, b| Some(a.umin(b))),
-    AddUIExtendedOp => |op| {
-        let carry: Function = |a, b| Some(ApInt::from_bool(a.overflowing_uadd(b).1));
-        lhs_and_zero(op, ApInt::is_zero).or_else(|| evaluate_both(op, |a, b| Some(a + b), carry))
-    },
-    MulSIExtendedOp => |op| multiply_extended(op, |a, b| Some(a.smul_high(b))),
-    MulUIExtendedOp => |op| {
-        lhs_and_zero(op, ApInt::is_one)
-            .or_else(|| multiply_extended(op, |a, b| Some(a.umul_high(b))))
-    },
-}
-
 type Function = fn(&ApInt, &ApInt) -> Option<ApInt>;
 
 /// If `value` is a `T` of `operand` and something else, in either order, the latter.
@@ -63,7 +23,7 @@ fn cancelled<'c>(op: &Binary<'_, 'c>) -> Option<Folded<'c>> {
     if op.lhs == op.rhs { zero(op) } else { None }
 }
 
-fn add<'c>(op: &Binary<'_, 'c>) -> Option<Folded<'c>> {
+pub fn add<'c>(op: &Binary<'_, 'c>) -> Option<Folded<'c>> {
     // (a - b) + b
     let restored = |(difference, added)| {
         let (minuend, subtrahend) = operands_of::<SubIOp>(op.ir, difference)?;
@@ -74,15 +34,29 @@ fn add<'c>(op: &Binary<'_, 'c>) -> Option<Folded<'c>> {
         .or_else(|| op.evaluate::<ApInt>(|a, b| Some(a + b)))
 }
 
-fn subtract<'c>(op: &Binary<'_, 'c>) -> Option<Folded<'c>> {
+pub fn subtract<'c>(op: &Binary<'_, 'c>) -> Option<Folded<'c>> {
     cancelled(op)
         .or_else(|| op.identity(ApInt::is_zero))
         .or_else(|| other_operand::<AddIOp>(op.ir, op.lhs, op.rhs).map(Into::into))
         .or_else(|| op.evaluate::<ApInt>(|a, b| Some(a - b)))
 }
 
-fn divide<'c>(op: &Binary<'_, 'c>, quotient: Function) -> Option<Folded<'c>> {
-    op.identity(ApInt::is_one).or_else(|| op.evaluate(quotient))
+pub fn multiply<'c>(op: &Binary<'_, 'c>) -> Option<Folded<'c>> {
+    op.absorbed(ApInt::is_zero)
+        .or_else(|| op.identity(ApInt::is_one))
+        .or_else(|| op.evaluate::<ApInt>(|a, b| Some(a * b)))
+}
+
+pub fn divide<'c>(quotient: Function) -> impl Fn(&Binary<'_, 'c>) -> Option<Folded<'c>> {
+    move |op| op.identity(ApInt::is_one).or_else(|| op.evaluate(quotient))
+}
+
+pub fn divide_unsigned<'c>(op: &Binary<'_, 'c>) -> Option<Folded<'c>> {
+    other_factor(op, IntegerOverflowFlags::NUW).or_else(|| divide(ApInt::udiv)(op))
+}
+
+pub fn divide_signed<'c>(op: &Binary<'_, 'c>) -> Option<Folded<'c>> {
+    other_factor(op, IntegerOverflowFlags::NSW).or_else(|| divide(ApInt::sdiv)(op))
 }
 
 /// `(a * b) / b`, where the product does not wrap.
@@ -93,18 +67,20 @@ fn other_factor<'c>(op: &Binary<'_, 'c>, no_wrap: IntegerOverflowFlags) -> Optio
 }
 
 /// MLIR leaves the smallest value alone here, and our output is to be the same.
-fn signed_ceiling(a: &ApInt, b: &ApInt) -> Option<ApInt> {
+pub fn signed_ceiling(a: &ApInt, b: &ApInt) -> Option<ApInt> {
     a.sdiv_ceil(b).filter(|_| a.is_zero() || !a.is_signed_min() && !b.is_signed_min())
 }
 
-fn remainder<'c>(op: &Binary<'_, 'c>, function: Function) -> Option<Folded<'c>> {
-    if op.rhs_is(ApInt::is_one) { zero(op) } else { op.evaluate(function) }
+pub fn remainder<'c>(function: Function) -> impl Fn(&Binary<'_, 'c>) -> Option<Folded<'c>> {
+    move |op| if op.rhs_is(ApInt::is_one) { zero(op) } else { op.evaluate(function) }
 }
 
 /// As in MLIR, a shift of or by poison stays.
-fn shift<'c>(op: &Binary<'_, 'c>, function: Function) -> Option<Folded<'c>> {
-    let evaluate = || zip(op.result_type(0), op.known[0]?, op.known[1]?, &function);
-    op.identity(ApInt::is_zero).or_else(|| evaluate().map(Into::into))
+pub fn shift<'c>(function: Function) -> impl Fn(&Binary<'_, 'c>) -> Option<Folded<'c>> {
+    move |op| {
+        let evaluate = || zip(op.result_type(0), op.known[0]?, op.known[1]?, &function);
+        op.identity(ApInt::is_zero).or_else(|| evaluate().map(Into::into))
+    }
 }
 
 /// If one operand is the other xor all ones, that constant.
@@ -115,7 +91,7 @@ fn complement_mask(op: &Binary<'_, '_>) -> Option<Value> {
     })
 }
 
-fn and<'c>(op: &Binary<'_, 'c>) -> Option<Folded<'c>> {
+pub fn and<'c>(op: &Binary<'_, 'c>) -> Option<Folded<'c>> {
     // (a & b) & a
     let masked_again =
         |(inner, outer)| other_operand::<AndIOp>(op.ir, inner, outer).map(|_| inner.into());
@@ -126,20 +102,36 @@ fn and<'c>(op: &Binary<'_, 'c>) -> Option<Folded<'c>> {
         .or_else(|| op.evaluate::<ApInt>(|a, b| Some(a & b)))
 }
 
-fn or<'c>(op: &Binary<'_, 'c>) -> Option<Folded<'c>> {
+pub fn or<'c>(op: &Binary<'_, 'c>) -> Option<Folded<'c>> {
     op.identity(ApInt::is_zero)
         .or_else(|| op.absorbed(ApInt::is_all_ones))
         .or_else(|| complement_mask(op).map(Into::into))
         .or_else(|| op.evaluate::<ApInt>(|a, b| Some(a | b)))
 }
 
-fn xor<'c>(op: &Binary<'_, 'c>) -> Option<Folded<'c>> {
+pub fn xor<'c>(op: &Binary<'_, 'c>) -> Option<Folded<'c>> {
     // (a ^ b) ^ b
     let undone = |(inner, outer)| other_operand::<XOrIOp>(op.ir, inner, outer).map(Into::into);
     op.identity(ApInt::is_zero)
         .or_else(|| cancelled(op))
         .or_else(|| op.either_order().into_iter().find_map(undone))
         .or_else(|| op.evaluate::<ApInt>(|a, b| Some(a ^ b)))
+}
+
+pub fn signed_max<'c>(op: &Binary<'_, 'c>) -> Option<Folded<'c>> {
+    pick(op, ApInt::is_signed_max, ApInt::is_signed_min, |a, b| Some(a.smax(b)))
+}
+
+pub fn unsigned_max<'c>(op: &Binary<'_, 'c>) -> Option<Folded<'c>> {
+    pick(op, ApInt::is_all_ones, ApInt::is_zero, |a, b| Some(a.umax(b)))
+}
+
+pub fn signed_min<'c>(op: &Binary<'_, 'c>) -> Option<Folded<'c>> {
+    pick(op, ApInt::is_signed_min, ApInt::is_signed_max, |a, b| Some(a.smin(b)))
+}
+
+pub fn unsigned_min<'c>(op: &Binary<'_, 'c>) -> Option<Folded<'c>> {
+    pick(op, ApInt::is_zero, ApInt::is_all_ones, |a, b| Some(a.umin(b)))
 }
 
 /// A minimum or maximum, given the values that always and never win.
@@ -153,6 +145,19 @@ fn pick<'c>(
         .or_else(|| op.absorbed(wins))
         .or_else(|| op.identity(loses))
         .or_else(|| op.evaluate(function))
+}
+
+pub fn add_extended<'c>(op: &Binary<'_, 'c>) -> Option<Folded<'c>> {
+    let carry: Function = |a, b| Some(ApInt::from_bool(a.overflowing_uadd(b).1));
+    lhs_and_zero(op, ApInt::is_zero).or_else(|| evaluate_both(op, |a, b| Some(a + b), carry))
+}
+
+pub fn signed_extended_product<'c>(op: &Binary<'_, 'c>) -> Option<Folded<'c>> {
+    multiply_extended(op, |a, b| Some(a.smul_high(b)))
+}
+
+pub fn unsigned_extended_product<'c>(op: &Binary<'_, 'c>) -> Option<Folded<'c>> {
+    lhs_and_zero(op, ApInt::is_one).or_else(|| multiply_extended(op, |a, b| Some(a.umul_high(b))))
 }
 
 /// The two results of an extended op whose right operand changes nothing.

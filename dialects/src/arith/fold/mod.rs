@@ -2,29 +2,73 @@
 //!
 //! A fold may refine: where the op gives poison or has undefined behaviour, it may give any value.
 
-/// Implements `Fold` for binary ops by functions of a [`Binary`].
-macro_rules! binary_folds {
-    ($($name:ident => $fold:expr,)*) => {$(
-        impl<'c> Fold<'c> for $name<'c> {
-            fn fold(self, ir: &mut Ir<'c>, known: Self::Constants<'_>) -> Option<Folded<'c>> {
-                Binary::of(ir, *self, [known.lhs, known.rhs]).fold_by($fold)
-            }
-        }
-    )*};
-}
-
-mod cast;
+pub(super) mod cast;
 mod compare;
 mod elementwise;
-mod float;
-mod integer;
+pub(super) mod float;
+pub(super) mod integer;
 
 use super::*;
 use dialekt::ir::OpCast;
+use dialekt::rewrite::rule::{FromConstant, IntoConstant};
 use elementwise::{Number, map, zip};
 
+/// The value of `#[op(fold = ...)]`.
+pub(crate) trait Folder<'c>:
+    FnOnce(&mut Ir<'c>, Op, &[Option<Attribute<'c>>]) -> Option<Folded<'c>>
+{
+}
+
+impl<'c, F> Folder<'c> for F where
+    F: FnOnce(&mut Ir<'c>, Op, &[Option<Attribute<'c>>]) -> Option<Folded<'c>>
+{
+}
+
+/// Folds an op of one operand and one result.
+#[inline]
+pub(crate) fn unary<'c>(
+    fold: impl FnOnce(&mut Unary<'_, 'c>) -> Option<Folded<'c>>,
+) -> impl Folder<'c> {
+    |ir: &mut Ir<'c>, op: Op, known: &[_]| {
+        let (input, ty) = (op.operand(ir, 0), op.result(ir, 0).ty(ir));
+        fold(&mut Unary { ir, op, input, ty, known: known[0] })
+    }
+}
+
+/// Folds an op of two operands.
+#[inline]
+pub(crate) fn binary<'c>(
+    fold: impl FnOnce(&Binary<'_, 'c>) -> Option<Folded<'c>>,
+) -> impl Folder<'c> {
+    |ir: &mut Ir<'c>, op: Op, known: &[_]| {
+        let (lhs, rhs) = (op.operand(ir, 0), op.operand(ir, 1));
+        fold(&Binary { ir, op, lhs, rhs, known: [known[0], known[1]] })
+    }
+}
+
+/// An op of one operand, as its fold sees it.
+pub(crate) struct Unary<'a, 'c> {
+    ir: &'a mut Ir<'c>,
+    op: Op,
+    input: Value,
+    /// The result type.
+    pub(crate) ty: Type<'c>,
+    known: Option<Attribute<'c>>,
+}
+
+impl<'c> Unary<'_, 'c> {
+    /// The result, if the operand is a constant or poison.
+    #[inline]
+    pub(crate) fn evaluate<A: Number, R: Number>(
+        &self,
+        function: impl Fn(&A) -> Option<R>,
+    ) -> Option<Folded<'c>> {
+        map(self.ty, self.known?, &function).map(Into::into)
+    }
+}
+
 /// An op of two operands, as its fold sees it.
-struct Binary<'a, 'c> {
+pub(crate) struct Binary<'a, 'c> {
     ir: &'a Ir<'c>,
     op: Op,
     lhs: Value,
@@ -32,17 +76,7 @@ struct Binary<'a, 'c> {
     known: [Option<Attribute<'c>>; 2],
 }
 
-impl<'a, 'c> Binary<'a, 'c> {
-    #[inline]
-    fn of(ir: &'a Ir<'c>, op: Op, known: [Option<Attribute<'c>>; 2]) -> Self {
-        Self { ir, op, lhs: op.operand(ir, 0), rhs: op.operand(ir, 1), known }
-    }
-
-    #[inline]
-    fn fold_by(&self, fold: impl FnOnce(&Self) -> Option<Folded<'c>>) -> Option<Folded<'c>> {
-        fold(self)
-    }
-
+impl<'c> Binary<'_, 'c> {
     fn result_type(&self, index: usize) -> Type<'c> {
         self.op.result(self.ir, index).ty(self.ir)
     }
@@ -50,18 +84,24 @@ impl<'a, 'c> Binary<'a, 'c> {
     /// Whether the right operand is a constant or a splat that passes the test.
     #[inline]
     fn rhs_is<N: Number>(&self, test: impl FnOnce(&N) -> bool) -> bool {
-        self.known[1].and_then(N::uniform).is_some_and(|number| test(&number))
+        self.known[1].and_then(N::from_constant).is_some_and(|number| test(&number))
     }
 
     /// The left operand, if the right one is the constant that changes nothing.
     #[inline]
-    fn identity<N: Number>(&self, is_neutral: impl FnOnce(&N) -> bool) -> Option<Folded<'c>> {
+    pub(crate) fn identity<N: Number>(
+        &self,
+        is_neutral: impl FnOnce(&N) -> bool,
+    ) -> Option<Folded<'c>> {
         self.rhs_is(is_neutral).then(|| self.lhs.into())
     }
 
     /// The right operand, if it is the constant that decides the result.
     #[inline]
-    fn absorbed<N: Number>(&self, absorbs: impl FnOnce(&N) -> bool) -> Option<Folded<'c>> {
+    pub(crate) fn absorbed<N: Number>(
+        &self,
+        absorbs: impl FnOnce(&N) -> bool,
+    ) -> Option<Folded<'c>> {
         self.rhs_is(absorbs).then(|| self.rhs.into())
     }
 
@@ -79,7 +119,10 @@ impl<'a, 'c> Binary<'a, 'c> {
 
     /// The result, if both operands are constants or one is poison.
     #[inline]
-    fn evaluate<N: Number>(&self, function: fn(&N, &N) -> Option<N>) -> Option<Folded<'c>> {
+    pub(crate) fn evaluate<N: Number>(
+        &self,
+        function: impl Fn(&N, &N) -> Option<N>,
+    ) -> Option<Folded<'c>> {
         self.evaluate_result(0, function).map(Into::into)
     }
 
@@ -87,7 +130,7 @@ impl<'a, 'c> Binary<'a, 'c> {
     fn evaluate_result<N: Number>(
         &self,
         index: usize,
-        function: fn(&N, &N) -> Option<N>,
+        function: impl Fn(&N, &N) -> Option<N>,
     ) -> Option<Attribute<'c>> {
         match self.known {
             [Some(known), _] | [_, Some(known)] if is_poison(known) => Some(known),
@@ -104,6 +147,6 @@ fn is_poison(constant: Attribute<'_>) -> bool {
 }
 
 /// The integer constant or splat of this type. A type of dynamic shape has none.
-pub(super) fn int_of(ty: Type<'_>, value: i64) -> Option<Attribute<'_>> {
-    constant::splat(ty, IntegerAttr::get(ty.element_type_or_self(), value).into())
+fn int_of(ty: Type<'_>, value: i64) -> Option<Attribute<'_>> {
+    value.into_constant(ty)
 }

@@ -24,7 +24,7 @@ func.func @f() {
 // -----
 
 func.func @f() {
-  // expected-error @+1 {{the type of `value`}}
+  // expected-error @+1 {{all of {value, result} have same type}}
   %0 = "arith.constant"() <{value = 1 : i8}> : () -> i16
   return
 }
@@ -64,7 +64,7 @@ func.func @f(%a: i8) {
 // -----
 
 func.func @f(%a: i8) {
-  // expected-error @+1 {{must be the type of `lhs`}}
+  // expected-error @+1 {{requires the same type for all operands and results}}
   %0 = "arith.subi"(%a, %a) : (i8, i8) -> i9
   return
 }
@@ -144,7 +144,7 @@ func.func @f(%a: memref<2xi8>) {
 // -----
 
 func.func @f(%a: vector<2xi8>) {
-  // expected-error @+1 {{same kind and shape}}
+  // expected-error @+1 {{same shape and base type}}
   %0 = arith.sitofp %a : vector<2xi8> to vector<[2]xf32>
   return
 }
