@@ -25,7 +25,7 @@ fn agreed<T: PartialEq>(at_width: impl Fn(u32) -> Option<T>) -> Option<T> {
 
 /// Folds an op of two constants, where `function` has a result.
 pub fn partial<'c>(function: impl Fn(&ApInt, &ApInt) -> Option<ApInt>) -> impl Folder<'c> {
-    binary(move |op| op.evaluate(|a, b| on_any_target(a, b, &function)))
+    binary(move |op| op.evaluate_numbers(|a, b| on_any_target(a, b, &function)))
 }
 
 /// Folds an op of two constants.
@@ -40,15 +40,15 @@ pub fn signed_quotient<'c>(divide: fn(&ApInt, &ApInt) -> Option<ApInt>) -> impl 
 }
 
 pub fn add<'c>(op: &Binary<'_, 'c>) -> Option<Folded<'c>> {
-    op.evaluate::<ApInt>(|a, b| Some(a + b)).or_else(|| op.identity(ApInt::is_zero))
+    op.evaluate_numbers::<ApInt>(|a, b| Some(a + b)).or_else(|| op.identity(ApInt::is_zero))
 }
 
 pub fn subtract<'c>(op: &Binary<'_, 'c>) -> Option<Folded<'c>> {
-    op.evaluate::<ApInt>(|a, b| Some(a - b)).or_else(|| op.identity(ApInt::is_zero))
+    op.evaluate_numbers::<ApInt>(|a, b| Some(a - b)).or_else(|| op.identity(ApInt::is_zero))
 }
 
 pub fn multiply<'c>(op: &Binary<'_, 'c>) -> Option<Folded<'c>> {
-    op.evaluate::<ApInt>(|a, b| Some(a * b))
+    op.evaluate_numbers::<ApInt>(|a, b| Some(a * b))
         .or_else(|| op.identity(ApInt::is_one))
         .or_else(|| op.absorbed(ApInt::is_zero))
 }
@@ -126,10 +126,14 @@ rules! {
     pub merge_and: AndOp(AndOp(x, const a), const b) => AndOp(x, const a & b);
     pub merge_or: OrOp(OrOp(x, const a), const b) => OrOp(x, const a | b);
     pub merge_xor: XOrOp(XOrOp(x, const a), const b) => XOrOp(x, const a ^ b);
-    pub merge_maxs: MaxSOp(MaxSOp(x, const a), const b) => MaxSOp(x, const pick(a, b, ApInt::smax)?);
-    pub merge_maxu: MaxUOp(MaxUOp(x, const a), const b) => MaxUOp(x, const pick(a, b, ApInt::umax)?);
-    pub merge_mins: MinSOp(MinSOp(x, const a), const b) => MinSOp(x, const pick(a, b, ApInt::smin)?);
-    pub merge_minu: MinUOp(MinUOp(x, const a), const b) => MinUOp(x, const pick(a, b, ApInt::umin)?);
+    pub merge_maxs:
+        MaxSOp(MaxSOp(x, const a), const b) => MaxSOp(x, const pick(a, b, ApInt::smax)?);
+    pub merge_maxu:
+        MaxUOp(MaxUOp(x, const a), const b) => MaxUOp(x, const pick(a, b, ApInt::umax)?);
+    pub merge_mins:
+        MinSOp(MinSOp(x, const a), const b) => MinSOp(x, const pick(a, b, ApInt::smin)?);
+    pub merge_minu:
+        MinUOp(MinUOp(x, const a), const b) => MinUOp(x, const pick(a, b, ApInt::umin)?);
 
     /// A difference may wrap, so its order says nothing of that of `x` and `y`.
     pub compare_directly: {

@@ -31,8 +31,9 @@ dialect! {
         attrs: [CmpPredicateAttr],
         ops: [
             ConstantOp, BoolConstantOp, SizeOfOp, CastSOp, CastUOp, CmpOp,
-            AddOp, SubOp, MulOp, DivSOp, DivUOp, CeilDivSOp, CeilDivUOp, FloorDivSOp, RemSOp, RemUOp,
-            MaxSOp, MaxUOp, MinSOp, MinUOp, ShlOp, ShrSOp, ShrUOp, AndOp, OrOp, XOrOp,
+            AddOp, SubOp, MulOp, AndOp, OrOp, XOrOp, ShlOp, ShrSOp, ShrUOp,
+            DivSOp, DivUOp, CeilDivSOp, CeilDivUOp, FloorDivSOp, RemSOp, RemUOp,
+            MaxSOp, MaxUOp, MinSOp, MinUOp,
         ],
         constants: [ConstantOp, BoolConstantOp],
         interfaces: [Inliner],

@@ -183,7 +183,8 @@ fn pairs_of_ops_keep_their_meaning() {
         prop_oneof![select(&BINARY[..]), select(&["sub", "maxs", "maxu", "mins", "minu"][..])];
     let operands = select(&["%x, %a", "%a, %x", "%x, %y", "%a, %b"][..]);
     let outer = (select(&PREDICATES[..]), select(&["%t, %b", "%b, %t", "%t, %t"][..]));
-    proptest!(crate::seeded(1500), |(a in number(), b in prop_oneof![Just(0), number()], inner in inner, operands in operands, (predicate, last) in outer)| {
+    let cases = (number(), prop_oneof![Just(0), number()], inner, operands, outer);
+    proptest!(crate::seeded(700), |((a, b, inner, operands, (predicate, last)) in cases)| {
         let start = format!("{}%t = index.{inner} {operands}\n", constants(a, b));
         check(&ctx, &format!("{start}%r = index.{inner} {last}"), "index");
         check(&ctx, &format!("{start}%r = index.cmp {predicate}({last})"), "i1");

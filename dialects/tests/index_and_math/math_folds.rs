@@ -71,27 +71,42 @@ fn float() -> impl Strategy<Value = f64> {
     prop_oneof![quarters, near_integral, -1e6..1e6, proptest::num::f64::ANY]
 }
 
+/// `root` is the square root of `a`, in its format.
+fn check_float(ir: &mut Ir<'_>, a: Float, sign: Float, root: f64) {
+    let (x, in_c): (_, [Function; 2]) =
+        (a.to_f64(), [("round", f64::round), ("trunc", f64::trunc)]);
+    for (name, function) in FOR_ANY_FORMAT.into_iter().chain(in_c) {
+        assert_same(name, a, fold_floats(ir, name, &[a]).unwrap(), function(x));
+    }
+    let signed = fold_floats(ir, "copysign", &[a, sign]).unwrap();
+    assert_same("copysign", a, signed, x.copysign(sign.to_f64()));
+    match fold_floats(ir, "sqrt", &[a]) {
+        Some(folded) => assert_same("sqrt", a, folded, root),
+        None => assert!(a.is_negative()),
+    }
+}
+
+fn check_class(ir: &mut Ir<'_>, x: f64) {
+    let tests = [
+        ("isnan", x.is_nan()),
+        ("isinf", x.is_infinite()),
+        ("isfinite", x.is_finite()),
+        ("isnormal", x.is_normal()),
+    ];
+    for (name, holds) in tests {
+        let expected = BoolAttr::get(ir.context(), holds).into();
+        assert_eq!(fold_floats(ir, name, &[x.into()]), Some(expected), "{name} {x}");
+    }
+}
+
 #[test]
 fn floats_fold_to_their_values() {
     let ctx = crate::context();
     proptest!(crate::seeded(1000), |(x in float(), sign in float())| {
-        let ir = &mut Ir::new(&ctx);
-        let singles = (x as f32).sqrt().into();
-        for (a, b, root) in [(x.into(), sign.into(), x.sqrt()), (Float::from(x as f32), Float::from(sign as f32), singles)] {
-            let (x, in_c): (_, [Function; 2]) = (a.to_f64(), [("round", f64::round), ("trunc", f64::trunc)]);
-            for (name, function) in FOR_ANY_FORMAT.into_iter().chain(in_c) {
-                assert_same(name, a, fold_floats(ir, name, &[a]).unwrap(), function(x));
-            }
-            assert_same("copysign", a, fold_floats(ir, "copysign", &[a, b]).unwrap(), x.copysign(sign));
-            match fold_floats(ir, "sqrt", &[a]) {
-                Some(folded) => assert_same("sqrt", a, folded, root),
-                None => assert!(a.is_negative()),
-            }
-        }
-        let tests = [("isnan", x.is_nan()), ("isinf", x.is_infinite()), ("isfinite", x.is_finite()), ("isnormal", x.is_normal())];
-        for (name, holds) in tests {
-            assert_eq!(fold_floats(ir, name, &[x.into()]), Some(BoolAttr::get(&ctx, holds).into()));
-        }
+        let (ir, single) = (&mut Ir::new(&ctx), x as f32);
+        check_float(ir, x.into(), sign.into(), x.sqrt());
+        check_float(ir, single.into(), (sign as f32).into(), single.sqrt().into());
+        check_class(ir, x);
     });
 }
 

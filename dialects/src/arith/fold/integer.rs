@@ -77,10 +77,7 @@ pub fn remainder<'c>(function: Function) -> impl Fn(&Binary<'_, 'c>) -> Option<F
 
 /// As in MLIR, a shift of or by poison stays.
 pub fn shift<'c>(function: Function) -> impl Fn(&Binary<'_, 'c>) -> Option<Folded<'c>> {
-    move |op| {
-        let evaluate = || zip(op.result_type(0), op.known[0]?, op.known[1]?, &function);
-        op.identity(ApInt::is_zero).or_else(|| evaluate().map(Into::into))
-    }
+    move |op| op.identity(ApInt::is_zero).or_else(|| op.evaluate_numbers(function))
 }
 
 /// If one operand is the other xor all ones, that constant.

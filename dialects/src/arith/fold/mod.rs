@@ -126,6 +126,15 @@ impl<'c> Binary<'_, 'c> {
         self.evaluate_result(0, function).map(Into::into)
     }
 
+    /// The result, if both operands are constants other than poison.
+    #[inline]
+    pub(crate) fn evaluate_numbers<N: Number>(
+        &self,
+        function: impl Fn(&N, &N) -> Option<N>,
+    ) -> Option<Folded<'c>> {
+        zip(self.result_type(0), self.known[0]?, self.known[1]?, &function).map(Into::into)
+    }
+
     #[inline]
     fn evaluate_result<N: Number>(
         &self,

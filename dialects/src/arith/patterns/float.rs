@@ -7,7 +7,7 @@ rules! {
     pub quotient_of_negations:
         DivFOp(NegFOp(x), NegFOp(y)) { fastmath } => DivFOp(x, y) { fastmath };
 
-    /// An integer goes straight to the narrow float, unless the way through the wide one rounds twice.
+    /// An integer goes straight to the narrow float, unless the wide one makes it round twice.
     pub convert_directly: {
         TruncFOp(wide @ SIToFPOp(x)) { rounding_mode: None }: to
             if FromInteger::of(ir, wide)?.rounds_once(format_of(to)?) => SIToFPOp(x);

@@ -34,3 +34,13 @@ func.func @compared(%m: index, %n: index) -> (i1, i1, i1, i1) {
   %3 = index.cmp slt(%n, %n)
   return %0, %1, %2, %3 : i1, i1, i1, i1
 }
+
+// The dialect has no constant for poison, but its identities still hold.
+func.func @poison() -> (index, index, index) {
+  %poison = ub.poison : index
+  %zero = index.constant 0
+  %0 = index.add %poison, %zero
+  %1 = index.mul %poison, %zero
+  %2 = index.xor %poison, %zero
+  return %0, %1, %2 : index, index, index
+}
