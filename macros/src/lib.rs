@@ -96,9 +96,9 @@ pub fn derive_field(input: TokenStream) -> TokenStream {
 /// assert_eq!(PolyType::get(&ctx, 3).to_string(), "!poly.poly<3>");
 /// ```
 ///
-/// Its options are `mnemonic`, `format`, `syntax`, `verify`, `interfaces`, `context`, `get`, `view`,
-/// `manual` and `crate`, and `default` and `private` on a field. The manual's page on types and
-/// attributes describes them.
+/// Its options are `mnemonic`, `format`, `syntax`, `verify`, `interfaces`, `markers`,
+/// `rename_all`, `context`, `get`, `view`, `manual` and `crate`, and `default`, `constraint`,
+/// `length`, `name` and `private` on a field. The manual's page on types and attributes describes them.
 #[proc_macro_attribute]
 pub fn type_def(options: TokenStream, item: TokenStream) -> TokenStream {
     entity::expand(entity::Class::Type, options.into(), item.into()).into()
@@ -129,7 +129,7 @@ pub fn type_def(options: TokenStream, item: TokenStream) -> TokenStream {
 /// ```
 ///
 /// It has the options of `type_def`, and `own_type`; an enum also has `flags`, `separator`,
-/// `verbatim` and `integer`. The manual's page on types and attributes describes them.
+/// `quoted`, `verbatim` and `integer`. The manual's page on types and attributes describes them.
 #[proc_macro_attribute]
 pub fn attr_def(options: TokenStream, item: TokenStream) -> TokenStream {
     entity::expand(entity::Class::Attribute, options.into(), item.into()).into()
@@ -164,8 +164,8 @@ pub fn attr_def(options: TokenStream, item: TokenStream) -> TokenStream {
 ///
 /// Its options are `mnemonic`, `shape`, `format`, `syntax`, `traits`, `interfaces`, `verify`,
 /// `infer`, `compatible`, `fold`, `constant`, `patterns`, `rename_all`, `result_name`,
-/// `default_dialect`, `build` and `crate`. The manual's pages on operations and formats describe them, and the options of
-/// `#[field(...)]`.
+/// `default_dialect`, `build` and `crate`. The manual's pages on operations and formats describe
+/// them, and the options of `#[field(...)]`.
 #[proc_macro_attribute]
 pub fn op(options: TokenStream, item: TokenStream) -> TokenStream {
     op::expand(options.into(), item.into()).into()
@@ -225,7 +225,8 @@ pub fn resume_op(input: TokenStream) -> TokenStream {
 /// ```
 ///
 /// An entity implements the trait, and lists it under `interfaces(...)`. The other options are
-/// `handle`, `verify` and `crate`.
+/// `handle`, `verify` and `crate`. An interface may have others as supertraits, and methods without
+/// `self`.
 #[proc_macro_attribute]
 pub fn interface(options: TokenStream, item: TokenStream) -> TokenStream {
     interface::expand(options.into(), item.into()).into()
@@ -251,7 +252,8 @@ pub fn derive_model(input: TokenStream) -> TokenStream {
     model::derive(input.into()).into()
 }
 
-/// Defines a dialect, or with `group` a part of its lists. It is the only registration.
+/// Defines a dialect, with `group` a part of its lists, or with `extends` more members of another
+/// crate's. It is the only registration.
 ///
 /// ```
 /// use dialekt::prelude::*;
