@@ -2,7 +2,7 @@
 
 pub use super::build::{BuildArgs, GivenOperands, build_op, build_region};
 pub use super::constant::materialize_as;
-pub use super::hooks::FoldOption;
+pub use super::hooks::{DeclaresFold, FoldOption};
 pub use super::shape::*;
 pub use super::traits::OpSet;
 

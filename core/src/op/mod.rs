@@ -16,8 +16,7 @@ pub mod traits;
 mod verify;
 
 pub(crate) use build::{apply_rule, ensure_terminator, finish_results, try_build_op};
-#[doc(hidden)]
-pub use def::*;
+pub(crate) use def::*;
 pub(crate) use groups::{OPERAND_SEGMENTS, RESULT_SEGMENTS, even_split, segments_attr};
 pub use hooks::{Fold, FoldResult, Folded, HasConstants, InferTypes, Materializer, VerifyOp};
 pub use index_list::{
