@@ -6,7 +6,9 @@ dialect!(Demo("demo") { ops: [NegateOp] });
 struct NegateOp<'c> { value: Operand, result: Output }
 
 impl<'c> Fold<'c> for NegateOp<'c> {
-    fn fold(self, _: &mut Ir<'c>, _: Self::Constants<'_>) -> Option<Folded<'c>> { None }
+    fn fold(self, _: &mut Ir<'c>, known: Self::Constants<'_>) -> Option<Folded<'c>> {
+        known.value::<IntegerAttr>().and(known.value).map(Into::into)
+    }
 }
 
 fn main() {}

@@ -42,7 +42,7 @@ renamed::dialect! {
 
 renamed::dialect! {
     /// Its ops.
-    pub group Operations { crate: renamed, ops: [NumberOp, EverythingOp, ListsOp] }
+    pub group Operations { crate: renamed, ops: [NumberOp, EverythingOp, ListsOp, SeekOp] }
 }
 
 renamed::type_constraint! {
@@ -274,6 +274,30 @@ fn parse_last(parser: &mut OpParser<'_, '_>, _: &[Type<'_>]) -> renamed::Result<
 
 fn print_last<T>(printer: &mut OpPrinter<'_, '_>, last: Value, _: T) {
     printer.value(last);
+}
+
+/// A shape.
+#[renamed::op_shape(
+    crate = renamed,
+    format = "$source $offsets attr-dict",
+    rename_all = "camelCase",
+    fold = |_, _, _| Maybe::None,
+    shared(verify)
+)]
+pub struct Indexed<'c, T> {
+    source: Operand<T>,
+    offsets: renamed::op::DynamicIndexList,
+}
+
+impl<'c, T> renamed::op::VerifyOp<'c> for Indexed<'c, T> {}
+
+type Position = Output<I32>;
+
+/// An op of that shape, with an alias.
+#[renamed::op(crate = renamed, shape = Indexed<I32>)]
+pub struct SeekOp<'c> {
+    #[field(is = Output)]
+    position: Position,
 }
 
 /// Whether the definitions work.

@@ -1,0 +1,11 @@
+use dialekt::prelude::*;
+
+dialect!(Demo("demo") { ops: [UseOp] });
+
+#[op_shape(format = "$value attr-dict `:` type($value)")]
+struct Unary<'c, T> { value: Operand<T> }
+
+#[op(shape = Unary<I32>)]
+struct UseOp<'c> { value: i32 }
+
+fn main() {}
