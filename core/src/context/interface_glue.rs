@@ -1,4 +1,7 @@
 //! What the code that `#[interface]` and `#[derive(Model)]` emit is written with.
+//!
+//! Generated code cannot have `#[diagnostic]` attributes, which do not resolve where the prelude is
+//! off. So each of its bounds that can fail is a trait here, with the words for that mistake.
 
 use super::{Attribute, Class, InterfaceImpl, InterfaceOf, Model, Type};
 use crate::ir::Op;
@@ -83,6 +86,68 @@ pub trait Includes<H> {
     /// The same subject as an `H`.
     fn upcast(handle: Self) -> H;
 }
+
+/// [`Includes`], as the bound of the impl that gives handles an interface's trait. It fails for
+/// every type that lacks an impl of its own.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` does not implement the interface of `{H}`",
+    label = "this needs an `impl` of that interface's trait"
+)]
+pub trait StandsFor<H> {
+    /// [`Includes::upcast`]
+    fn handle(this: Self) -> H;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Includes<H>, H> StandsFor<H> for T {
+    #[inline(always)]
+    fn handle(this: Self) -> H {
+        T::upcast(this)
+    }
+}
+
+macro_rules! listings {
+    ($($name:ident $label:tt $note:tt;)*) => {$(
+        /// An entity that can list the interface whose handle is `H`.
+        #[diagnostic::on_unimplemented(
+            message = "`{Self}` does not implement the interface of `{H}`",
+            label = $label,
+            note = $note
+        )]
+        pub trait $name<H> {
+            /// Makes its implementation.
+            const IMPLEMENTATION: fn() -> InterfaceImpl;
+        }
+
+        #[diagnostic::do_not_recommend]
+        impl<M, H: InterfaceOf<M>> $name<H> for M {
+            const IMPLEMENTATION: fn() -> InterfaceImpl = H::implementation;
+        }
+    )*};
+}
+
+listings! {
+    TypeImplements "an interface for types" "only types can list it, and each needs an `impl` of its trait";
+    AttrImplements "an interface for attributes" "only attributes can list it, and each needs an `impl` of its trait";
+    OpImplements "an interface for ops" "only ops can list it, and each needs an `impl` of its trait";
+    DialectImplements "an interface for dialects" "only dialects can list it, and each needs an `impl` of its trait";
+}
+
+/// Holds for a type that stands for an interface's trait, if `T` implements that trait.
+pub trait IsImplementedBy<T> {}
+
+/// The handle of an interface with several parents, if it implements the trait of `Parent`.
+#[diagnostic::on_unimplemented(
+    message = "an interface with several parents must list all of its ancestors",
+    label = "this extends an interface that is not listed"
+)]
+pub trait ListsAncestorsOf<Parent> {
+    /// Naming it checks the bound.
+    const CHECK: () = ();
+}
+
+#[diagnostic::do_not_recommend]
+impl<H, Parent: IsImplementedBy<H>> ListsAncestorsOf<Parent> for H {}
 
 /// Implements every interface, so that generated code can name a trait's items whether or not the
 /// user's type implements it.

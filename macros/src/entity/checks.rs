@@ -2,7 +2,7 @@
 
 use super::model::{Entity, Param};
 use crate::types;
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::TokenStream;
 use quote::quote_spanned;
 use syn::spanned::Spanned;
 use syn::{Expr, Type};
@@ -26,9 +26,10 @@ pub fn expand(entity: &Entity) -> TokenStream {
         });
         let constraint = field.constraint.as_ref().map(|constraint| {
             let constraint = types::replace_lifetime(constraint, Some(&entity.lifetime), "static");
-            let value = Ident::new("value", Span::mixed_site().located_at(constraint.span()));
+            // The second name is at the user's token, where an error about the value then appears.
             let check = quote_spanned! {constraint.span()=>
-                __d::ParameterValue::of(#value, #ctx).check::<#constraint>(#name)?;
+                let __value = #value;
+                __d::ParameterValue::of(__value, #ctx).check::<#constraint>(#name)?;
             };
             for_each_item(optional.unwrap_or(&storage.ty), check)
         });

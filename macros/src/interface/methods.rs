@@ -97,7 +97,7 @@ impl Method {
             #conditions
             #[inline]
             #header {
-                let handle = <Self as __d::Includes<#handle<#lifetime>>>::upcast(self);
+                let handle = <Self as __d::StandsFor<#handle<#lifetime>>>::handle(self);
                 handle.table.#name(handle.subject, #arguments)
             }
         }

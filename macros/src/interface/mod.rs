@@ -152,12 +152,10 @@ impl Interface<'_> {
         let (verifying, handle_impls) = (self.verifying(), self.handle_impls(&table));
         let (upcasts, from_marked) = (self.upcasts(&parents), self.conversion_of_marked());
         let (statics, static_impls) = self.statics(&methods);
-        let (gate, gate_impl) = self.gate();
         let (link, link_impl) = self.link();
         let impls = d.scope(code! {
             impl<#lifetime, __M> #twin<#lifetime> for __d::Through<__M> where #implements { #(#through_model)* }
 
-            #[diagnostic::do_not_recommend]
             impl<#lifetime, __M> __d::InterfaceOf<__M> for #handle<#lifetime> where #implements {
                 fn implementation() -> __d::InterfaceImpl {
                     let table = const { &(&__d::Through::<__M>(__d::PhantomData) as #table) };
@@ -172,22 +170,21 @@ impl Interface<'_> {
                 }
             }
 
-            #[diagnostic::do_not_recommend]
-            impl<#lifetime, __H: __d::Includes<#handle<#lifetime>> + #supertraits> #name<#lifetime> for __H {
+            impl<#lifetime, __H: __d::StandsFor<#handle<#lifetime>> + #supertraits> #name<#lifetime> for __H {
                 #(#through_table)*
                 #(#stubs)*
             }
 
-            #upcasts #from_marked #handle_impls #static_impls #gate_impl #link_impl
+            #upcasts #from_marked #handle_impls #static_impls #link_impl
         });
 
-        let (gate_name, link_name) = (self.hidden("Implementer"), self.hidden("Interface"));
+        let (listing_bound, link_name) = (self.listing_bound(), self.hidden("Interface"));
         let mut item = self.item.clone();
         item.generics = syn::parse_quote!(<#lifetime>);
         item.supertraits = syn::parse_quote!(#supertraits + #link_name<#lifetime>);
         item.items.push(syn::parse_quote! {
             #[doc(hidden)]
-            fn __declared_with_interface_macro<__M: #gate_name>() -> #d::InterfaceImpl { __M::__IMPLEMENTATION() }
+            fn __declared_with_interface_macro<__M: #listing_bound>() -> #d::InterfaceImpl { <__M as #listing_bound>::IMPLEMENTATION() }
         });
         let aliases = parents.iter().map(|parent| &parent.alias);
         let doc = format!(
@@ -195,7 +192,6 @@ impl Interface<'_> {
         );
         code! {
             #item
-            #gate
             #link
             #(#aliases)*
 
@@ -217,30 +213,14 @@ impl Interface<'_> {
     }
 
     /// The one bound that listing the interface needs, so that any mistake there is one error.
-    fn gate(&self) -> (TokenStream, TokenStream) {
-        let Self { runtime: d, handle, item: ItemTrait { vis, ident: name, .. }, .. } = self;
-        let gate = self.hidden("Implementer");
-        let subjects = match self.subject {
-            Subject::Entity(class) => class.pick("types", "attributes"),
-            Subject::Op => "ops",
-            Subject::Dialect => "dialects",
+    fn listing_bound(&self) -> TokenStream {
+        let Self { runtime: d, handle, .. } = self;
+        let bound = match self.subject {
+            Subject::Entity(class) => class.pick(code!(TypeImplements), code!(AttrImplements)),
+            Subject::Op => code!(OpImplements),
+            Subject::Dialect => code!(DialectImplements),
         };
-        let message = format!("`{{Self}}` does not implement the interface `{name}`");
-        let label = format!("an interface for {subjects}");
-        let note = format!("only {subjects} can list it, and each needs `impl<'c> {name}<'c>`");
-        let definition = code! {
-            #[doc(hidden)]
-            #[diagnostic::on_unimplemented(message = #message, label = #label, note = #note)]
-            #vis trait #gate { const __IMPLEMENTATION: fn() -> #d::InterfaceImpl; }
-        };
-        let (_, class) = self.subject_types(d);
-        let implementation = code! {
-            #[diagnostic::do_not_recommend]
-            impl<__M: __d::ModelOf<#class>> #gate for __M where for<'__x> __M::At<'__x>: #name<'__x> {
-                const __IMPLEMENTATION: fn() -> __d::InterfaceImpl = <#handle<'static> as __d::InterfaceOf<__M>>::implementation;
-            }
-        };
-        (definition, implementation)
+        code!(#d::#bound<#handle<'static>>)
     }
 
     /// What implements an interface without methods converts to its handle.

@@ -23,8 +23,6 @@ pub struct Parent {
     pub getter: Ident,
     /// Its trait, with the lifetime.
     bound: TokenStream,
-    /// The name of its trait.
-    name: String,
     pub span: Span,
 }
 
@@ -68,7 +66,6 @@ impl Interface<'_> {
                 alias: code!(#[allow(type_alias_bounds, non_camel_case_types)] type #alias<#lifetime, __T: #bound> = #target;),
                 getter: local("__parent", parents.len()),
                 bound,
-                name: plain(&last.ident),
                 span,
             });
         }
@@ -142,24 +139,15 @@ impl Interface<'_> {
     /// Refuses one of several parents whose own parents are not listed too, since the handle would
     /// not have its methods.
     fn ancestor_check(&self, parent: &Parent) -> TokenStream {
-        let (Parent { bound, name, span, .. }, lifetime) = (parent, &self.lifetime);
-        let message =
-            format!("`{}` must also list the interfaces that `{name}` extends", self.item.ident);
+        let (Parent { bound, span, .. }, lifetime) = (parent, &self.lifetime);
         let handle = self.handle_mentioning(parent);
-        let listed = self.hidden(&format!("ListsAncestorsOf{name}"));
-        let check = quote_spanned!(*span=> <#handle as #listed<#lifetime>>::CHECK);
+        let check = quote_spanned!(*span=> <#handle as __d::ListsAncestorsOf<__Parent>>::CHECK);
         code! {
             #[allow(dead_code, clippy::extra_unused_lifetimes)]
             const _: () = {
-                #[diagnostic::on_unimplemented(
-                    message = #message,
-                    label = "this extends an interface that is not listed",
-                    note = "an interface with several parents lists all of its ancestors"
-                )]
-                trait #listed<#lifetime> { const CHECK: () = (); }
+                enum __Parent {}
 
-                #[diagnostic::do_not_recommend]
-                impl<#lifetime, __T: #bound> #listed<#lifetime> for __T {}
+                impl<#lifetime, __T: #bound> __d::IsImplementedBy<__T> for __Parent {}
 
                 fn check<#lifetime>() { #check }
             };

@@ -35,6 +35,36 @@ macro_rules! vec { () => {}; }
 
 ::core::include!("shared/every_macro.rs");
 
+/// Parents, static methods, markers, checked parameters and extensions.
+mod extended {
+    use ::renamed::builtin::{Builtin, Positive};
+
+    #[::renamed::interface(type, crate = ::renamed)]
+    trait Counted<'c> {
+        fn count() -> u8 {
+            1
+        }
+    }
+
+    #[::renamed::interface(type, crate = ::renamed)]
+    trait Marked<'c> {}
+
+    #[::renamed::interface(type, crate = ::renamed)]
+    trait Child<'c>: Counted<'c> {}
+
+    #[::renamed::interface(type, crate = ::renamed)]
+    trait Both<'c>: Counted<'c> + Marked<'c> {}
+
+    #[::renamed::type_def(crate = ::renamed, markers(Counted, Marked, Child, Both))]
+    struct SizesType<'c> {
+        #[field(constraint = Positive, length = 1..)]
+        sizes: &'c [i64],
+    }
+
+    ::renamed::dialect! { Base("base") { crate: ::renamed, depends_on: [Builtin] } }
+    ::renamed::dialect! { More extends Base { crate: ::renamed, types: [SizesType] } }
+}
+
 fn main() {
     ::core::assert!(all_is_well());
 }

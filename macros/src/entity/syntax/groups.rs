@@ -45,7 +45,7 @@ impl Generator<'_> {
             .unzip();
         let parse = code! {{
             let this = #instance?;
-            let (entity, cell) = (__d::Entity::from(this), &this.0.get().#member);
+            let (entity, cell) = (<__d::Entity<'_> as __d::From<_>>::from(this), &this.0.get().#member);
             if parser.at(#opening) {
                 let mark = parser.mark();
                 parser.read_body(entity, &mut |parser| { #parse_then __d::Ok(()) })?;
