@@ -15,7 +15,9 @@ pub fn expand(op: &Op) -> TokenStream {
         (code!(__d::rule::NoAttributes), None)
     } else {
         let fields = suffixed(name, "Fields");
-        let definition = code!(#[allow(dead_code)] #vis struct #fields<#lifetime> { #(#keys),* });
+        // Not at the user's lifetime, where the compiler would repeat an unknown type to suggest a parameter.
+        let keys = crate::types::replace_lifetime(code!(#(#keys),*), Some(lifetime), "__c");
+        let definition = code!(#[allow(dead_code)] #vis struct #fields<'__c> { #keys });
         (code!(#fields<#lifetime>), Some(definition))
     };
     let names: Vec<_> = op.of(Kind::Property).map(|field| plain(&field.name)).collect();
