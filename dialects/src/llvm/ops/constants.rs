@@ -12,6 +12,7 @@ dialect! { pub(in crate::llvm) group Constants { ops: [ConstantOp, ZeroOp, Undef
     mnemonic = "mlir.constant",
     format = "`(` $value `)` attr-dict `:` type($result)",
     traits(Pure, ConstantLike),
+    interfaces(ConvertsConstant),
     verify
 )]
 pub struct ConstantOp<'c> {
@@ -46,6 +47,17 @@ impl<'c> ConstantOp<'c> {
     /// Its bits at the width of the result, if it is an integer.
     pub fn as_int(self, ir: &Ir<'c>) -> Option<ApInt> {
         integer_as(Some(self.value(ir)), self.result(ir).ty(ir))
+    }
+}
+
+impl<'c> ConvertsConstant<'c> for ConstantOp<'c> {
+    fn converted_constant(self, ir: &Ir<'c>) -> Option<Attribute<'c>> {
+        let ty = self.result(ir).ty(ir);
+        match self.as_int(ir) {
+            Some(bits) => Some(IntegerAttr::from_ap_int(ty, &bits).into()),
+            // No builtin attribute has such a type, so nobody expects it to.
+            None => Aggregate::matches(ty).then(|| self.value(ir)),
+        }
     }
 }
 

@@ -82,3 +82,13 @@ llvm.func @accesses(%p: !llvm.ptr, %f: f64) {
   %loud = llvm.intr.experimental.constrained.fptrunc %f tonearest strict : f64 to f32
   llvm.return
 }
+
+// A constant's attribute need not have its type, which the folds of other dialects must survive.
+func.func @foreign_folds() -> (i32, i1) {
+  %0 = llvm.mlir.constant(1 : index) : i32
+  %1 = llvm.mlir.constant(2 : i8) : i32
+  %2 = arith.addi %0, %1 : i32
+  %3 = arith.muli %1, %1 : i32
+  %4 = arith.cmpi slt, %2, %3 : i32
+  return %2, %4 : i32, i1
+}
