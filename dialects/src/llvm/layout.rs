@@ -71,7 +71,7 @@ impl<'c> HasLayout<'c> for StructType<'c> {
         let mut layout = target.record(body.elements, body.is_packed)?;
         if let Some((_, value)) = target.type_entries::<Self>().last() {
             let least = entry_numbers(value, 1..=2)?;
-            let bits = |least: u64| least.max(layout.alignment * 8);
+            let bits = |least: u64| least.max(layout.alignment.saturating_mul(8));
             let required = bits(if body.is_packed { 0 } else { least[0] });
             layout = layout.aligned_to_bits(required, bits(least[least.len() - 1]))?;
         }

@@ -34,7 +34,7 @@ pub struct UnsignedCast<'c, Out> {
 }
 
 /// Reads the bits of a value as another type of the same size.
-#[op(shape = Cast<NonAggregate, NonAggregate>, verify, fold)]
+#[op(shape = Cast<NonAggregate, NonAggregate>, verify, fold = fold_chain)]
 pub struct BitcastOp<'c>;
 
 impl<'c> VerifyOp<'c> for BitcastOp<'c> {
@@ -52,24 +52,12 @@ impl<'c> VerifyOp<'c> for BitcastOp<'c> {
     }
 }
 
-impl<'c> Fold<'c> for BitcastOp<'c> {
-    fn fold(self, ir: &mut Ir<'c>, _: Self::Constants<'_>) -> Option<Folded<'c>> {
-        fold_chain(ir, *self)
-    }
-}
-
 /// Converts a pointer to another address space.
-#[op(shape = Cast<Pointers, Pointers>, mnemonic = "addrspacecast", fold)]
+#[op(shape = Cast<Pointers, Pointers>, mnemonic = "addrspacecast", fold = fold_chain)]
 pub struct AddrSpaceCastOp<'c>;
 
-impl<'c> Fold<'c> for AddrSpaceCastOp<'c> {
-    fn fold(self, ir: &mut Ir<'c>, _: Self::Constants<'_>) -> Option<Folded<'c>> {
-        fold_chain(ir, *self)
-    }
-}
-
 /// For a cast that loses nothing, only the types at the two ends of a chain matter.
-fn fold_chain<'c>(ir: &mut Ir<'c>, cast: Op) -> Option<Folded<'c>> {
+fn fold_chain<'c>(ir: &mut Ir<'c>, cast: Op, _: &[Option<Attribute<'c>>]) -> Option<Folded<'c>> {
     let source = |value: Value| {
         let inner = value.defining_op(ir).filter(|inner| inner.name(ir) == cast.name(ir))?;
         Some(inner.operand(ir, 0))
