@@ -4,6 +4,7 @@
 
 use crate::Context;
 use parking_lot::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 impl Context {
     /// Sets how many threads work on a large job, the caller's included.
@@ -19,6 +20,16 @@ impl Context {
     /// How many threads work on a large job.
     pub fn thread_count(&self) -> usize {
         if self.is_threaded() { executor::count(self) } else { 1 }
+    }
+
+    /// Calls `work` on each item, on the context's threads, and returns the results in order.
+    pub fn parallel_map<T: Sync, R: Send>(
+        &self,
+        items: &[T],
+        work: impl Fn(&T) -> R + Sync,
+    ) -> Vec<R> {
+        let threads = if items.len() > 1 { self.thread_count() } else { 1 };
+        map_indices(self, threads, items.len(), || (), |(), index| work(&items[index]))
     }
 }
 
@@ -38,6 +49,27 @@ pub(crate) fn with_workers(
     own: &mut dyn FnMut(),
 ) {
     if threads > 1 { executor::with_workers(ctx, threads, worker, own) } else { own() }
+}
+
+/// The result of `job` for each index below `count`. Each thread has a state of its own, and takes
+/// the next index that is free.
+pub(crate) fn map_indices<S, R: Send>(
+    ctx: &Context,
+    threads: usize,
+    count: usize,
+    new_state: impl Fn() -> S + Sync,
+    job: impl Fn(&mut S, usize) -> R + Sync,
+) -> Vec<R> {
+    let next = AtomicUsize::new(0);
+    let done = run(ctx, threads.min(count).max(1), |_| {
+        let mut state = new_state();
+        let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+        let indices = indices.take_while(|&index| index < count);
+        indices.map(|index| (index, job(&mut state, index))).collect::<Vec<_>>()
+    });
+    let mut done: Vec<_> = done.into_iter().flatten().collect();
+    done.sort_by_key(|&(index, _)| index);
+    done.into_iter().map(|(_, result)| result).collect()
 }
 
 /// Runs `job(0)` here, and `job(1)` to `job(threads - 1)` in the pool.

@@ -1,7 +1,6 @@
 //! Ready-made MLIR dialects for [`dialekt`], each behind the cargo feature of its name.
 //!
 //! They use only the public API, so they also serve as examples.
-#![forbid(unsafe_code)]
 
 #[cfg(feature = "arith")]
 pub mod arith;

@@ -15,7 +15,7 @@ use crate::{Attribute, Context, threads};
 use std::mem::take;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 /// Below this many ops in all, waking threads takes longer than the work.
 const OPS_FOR_THREADS: usize = 2048;
@@ -136,39 +136,33 @@ impl<'c> Ir<'c> {
         let mut ops = targets.iter().flat_map(|target| target.descendants(self));
         let is_large = targets.len() > 1 && ops.nth(OPS_FOR_THREADS).is_some();
         drop(ops);
-        let threads = if is_large { self.ctx.thread_count().min(targets.len()) } else { 1 };
+        let threads = if is_large { self.ctx.thread_count() } else { 1 };
 
         let pools = SharedPools::take_from(self);
         let mut snapshot = Self::with_stamps(self.ctx, self.stamps);
         pools.give_views_to(&mut snapshot);
         (snapshot.journal, snapshot.fork) = (self.journal.continued(), self.fork.clone());
         snapshot.symbols = self.symbols.clone();
-        let (snapshot, next, is_recorded) =
-            (Arc::new(snapshot), AtomicUsize::new(0), self.journal.has_listeners());
-        let work = |_| {
-            let (mut fork, mut done) = (Self::with_stamps(self.ctx, self.stamps), Vec::new());
+        let (snapshot, is_recorded) = (Arc::new(snapshot), self.journal.has_listeners());
+        let new_fork = || {
+            let mut fork = Self::with_stamps(self.ctx, self.stamps);
             pools.give_views_to(&mut fork);
-            loop {
-                let index = next.fetch_add(1, Ordering::Relaxed);
-                let Some(&target) = targets.get(index) else { return done };
-                fork.stamps = snapshot.stamps.of_fork(index, targets.len());
-                done.push((
-                    index,
-                    fork.run_job(&snapshot, target, is_recorded, |ir| job(ir, index)),
-                ));
-            }
+            fork
         };
-        let done = panic::catch_unwind(AssertUnwindSafe(|| threads::run(self.ctx, threads, work)));
+        let work = |fork: &mut Self, index| {
+            fork.stamps = snapshot.stamps.of_fork(index, targets.len());
+            fork.run_job(&snapshot, targets[index], is_recorded, |ir| job(ir, index))
+        };
+        let work_all = || threads::map_indices(self.ctx, threads, targets.len(), new_fork, work);
+        let done = panic::catch_unwind(AssertUnwindSafe(work_all));
         drop(snapshot);
         pools.give_back_to(self);
         self.locations.grow_to(self.ops.limit(), Location::unknown(self.ctx));
 
         let done = done.unwrap_or_else(|payload| panic::resume_unwind(payload));
-        let mut done: Vec<_> = done.into_iter().flatten().collect();
-        done.sort_by_key(|&(index, _)| index);
-        let most_stamps = done.iter().map(|(_, (_, patch))| patch.stamps_taken).max();
+        let most_stamps = done.iter().map(|(_, patch)| patch.stamps_taken).max();
         self.stamps.skip_forks(targets.len(), most_stamps.unwrap_or(0));
-        done.into_iter().map(|(_, outcome)| outcome).collect()
+        done
     }
 
     fn run_job<R>(

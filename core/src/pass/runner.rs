@@ -200,7 +200,9 @@ impl<'r, 'c> Runner<'r, 'c> {
         let mut cx = PassContext { ir, analyses, log, preserved, counts, statistics };
         let result = (prepared.run.0)(&mut cx, op);
         cx.analyses.invalidate(cx.ir, &cx.preserved);
-        statistics.inspect(|(totals, position)| totals.add(*position, prepared.pass, &cx.counts));
+        statistics.inspect(|(totals, position)| {
+            totals.add(*position, own.is_none(), prepared.pass, &cx.counts)
+        });
         result
     }
 }

@@ -171,7 +171,6 @@ fn patterns_are_prepared_once_and_inner_pipelines_count_too() {
         (preparations.load(Ordering::Relaxed), statistics.total("stamp", "num-stamped")),
         (1, 2)
     );
-    let report =
-        "neg-to-abs\nstamp\n  (S) 0 never - Nothing\n  (S) 2 num-stamped - Functions stamped\n";
+    let report = "neg-to-abs\n  stamp\n    (S) 0 never - Nothing\n    (S) 2 num-stamped - Functions stamped\n";
     assert_eq!(statistics.to_string(), report);
 }
