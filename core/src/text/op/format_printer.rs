@@ -2,11 +2,12 @@
 
 use super::generic::sorted;
 use super::{OpPrinter, RegionStyle};
+use crate::Attribute;
 use crate::builtin::NamedAttribute;
 use crate::ir::{Ir, Op, Region, Values};
 use crate::op::format::{Element, Group, Typed};
 use crate::op::glue::property;
-use crate::op::{Arity, OpDef, Slot, SyntaxDef, TypeRule, apply_rule, types_in};
+use crate::op::{Arity, OpDef, OpName, Slot, SyntaxDef, TypeRule, apply_rule, types_in};
 use smallvec::SmallVec;
 
 #[inline]
@@ -32,8 +33,12 @@ fn field_regions<'a>(ir: &'a Ir<'_>, op: Op, def: &OpDef, field: u8) -> &'a [Reg
 /// Whether the attribute in a slot is set to something else than its default.
 #[inline]
 fn is_set(ir: &Ir<'_>, op: Op, slot: usize) -> bool {
-    let (value, name) = (op.properties(ir)[slot], op.name(ir));
-    value != name.default_properties()[slot] && (value.is_none() || value != name.default_of(slot))
+    op.properties(ir)[slot].is_some_and(|value| !is_default(op.name(ir), slot, value))
+}
+
+#[inline]
+fn is_default<'c>(name: OpName<'c>, slot: usize, value: Attribute<'c>) -> bool {
+    name.default_properties()[slot].or_else(|| name.default_of(slot)) == Some(value)
 }
 
 /// Whether any field that the elements stand for has something to show.
@@ -284,14 +289,14 @@ fn unshown_properties<'a, 'c>(
     op: Op,
     def: &'a OpDef,
 ) -> impl Iterator<Item = NamedAttribute<'c>> + 'a {
-    let slots = (0..def.properties.len())
-        .filter(move |&slot| !def.properties[slot].in_format && is_set(ir, op, slot));
-    slots.filter_map(move |slot| {
-        Some(NamedAttribute {
-            name: op.name(ir).property_names()[slot],
-            value: op.properties(ir)[slot]?,
-        })
-    })
+    let name = op.name(ir);
+    op.properties(ir).iter().zip(def.properties).enumerate().filter_map(
+        move |(slot, (value, field))| {
+            let value =
+                value.filter(|&value| !field.in_format && !is_default(name, slot, value))?;
+            Some(NamedAttribute { name: name.property_names()[slot], value })
+        },
+    )
 }
 
 impl Op {
