@@ -5,6 +5,7 @@ use crate::context::{AttrHandle, Verify};
 use crate::diagnostic::{Origin, Position};
 use crate::{Attribute, Context, Result, attr_def, ensure};
 use hashbrown::HashSet;
+use smallvec::SmallVec;
 use std::any::TypeId;
 use std::fmt;
 
@@ -117,6 +118,33 @@ location_kinds!(FileLoc, UnknownLoc, NameLoc, CallSiteLoc, FusedLoc, OpaqueLoc, 
 #[attr_def(view = is_location)]
 pub struct LocationAttr<'c>(Attribute<'c>);
 
+impl<'c> LocationAttr<'c> {
+    /// [`Location::fused`], for places that are attributes already.
+    pub(crate) fn fused(
+        ctx: &'c Context,
+        locations: impl IntoIterator<Item = Self>,
+        metadata: Option<Attribute<'c>>,
+    ) -> Self {
+        let mut parts = SmallVec::<[Self; 4]>::new();
+        for location in locations.into_iter().filter(|it| !it.isa::<UnknownLoc>()) {
+            match location.dyn_cast().filter(|fused: &FusedLoc| fused.metadata() == metadata) {
+                Some(alike) => parts.extend_from_slice(alike.locations()),
+                None => parts.push(location),
+            }
+        }
+        if parts.is_empty() {
+            parts.push(UnknownLoc::get(ctx).into());
+        } else if parts.len() > 1 {
+            let mut seen = HashSet::new();
+            parts.retain(|place| seen.insert(*place));
+        }
+        match parts[..] {
+            [only] if metadata.is_none() => only,
+            _ => FusedLoc::unique_with(ctx, &parts, metadata).into(),
+        }
+    }
+}
+
 /// The location of an op or an argument. A file, line and column are held inline, so that making
 /// one allocates nothing.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -153,20 +181,7 @@ impl<'c> Location<'c> {
     /// Several places at once. Unknown and repeated places are dropped, those fused with the same
     /// metadata are taken apart, and one place without metadata stays as it is.
     pub fn fused(ctx: &'c Context, locations: &[Self], metadata: Option<Attribute<'c>>) -> Self {
-        let (mut parts, mut seen) = (Vec::new(), HashSet::new());
-        for location in locations.iter().filter(|location| !location.is_unknown()) {
-            let whole = [location.to_attr()];
-            let alike = whole[0].dyn_cast().filter(|fused: &FusedLoc| fused.metadata() == metadata);
-            let places = alike.map_or(&whole[..], |fused| fused.locations());
-            parts.extend(places.iter().filter(|&&place| seen.insert(place)));
-        }
-        if parts.is_empty() {
-            parts.push(LocationAttr::from(UnknownLoc::get(ctx)));
-        }
-        match parts[..] {
-            [only] if metadata.is_none() => only.into(),
-            _ => FusedLoc::unique_with(ctx, &parts, metadata).into(),
-        }
+        LocationAttr::fused(ctx, locations.iter().map(|it| it.to_attr()), metadata).into()
     }
 
     /// The context that it belongs to.

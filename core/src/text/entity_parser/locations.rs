@@ -1,9 +1,10 @@
 //! Locations.
 
-use crate::builtin::{FileLoc, Location, LocationAttr, OpaqueAttr, StringAttr, UnregisteredLoc};
+use crate::builtin::*;
 use crate::text::name_table::Name;
 use crate::text::{Mark, Parser, TokenKind};
 use crate::{Attribute, Result};
+use smallvec::SmallVec;
 
 /// The `loc(...)` after an op or an argument.
 pub(in crate::text) enum TrailingLocation<'c> {
@@ -55,22 +56,30 @@ impl<'c> Parser<'_, 'c> {
                 format_args!("operation location alias was never defined: '{name}'"),
             )
         };
-        self.as_location(mark, attr.ok_or_else(undefined)?)
+        self.as_location(mark, attr.ok_or_else(undefined)?).map(Into::into)
     }
 
-    fn as_location(&self, mark: Mark, attr: Attribute<'c>) -> Result<Location<'c>> {
+    fn as_location(&self, mark: Mark, attr: Attribute<'c>) -> Result<LocationAttr<'c>> {
         if let Some(unregistered) = attr.dyn_cast::<OpaqueAttr>() {
             return Ok(UnregisteredLoc::get(unregistered).into());
         }
-        self.narrow::<_, LocationAttr>(mark, attr, || "a location".into()).map(Into::into)
+        self.narrow(mark, attr, || "a location".into())
+    }
+
+    /// A location inside another. An alias is an attribute already, and is not looked up again.
+    fn inner_location(&mut self) -> Result<LocationAttr<'c>> {
+        if self.peek() != TokenKind::HashId {
+            return self.bare_location().map(Location::to_attr);
+        }
+        let (mark, attr) = (self.mark(), self.dialect_attr(None)?);
+        self.as_location(mark, attr)
     }
 
     fn bare_location(&mut self) -> Result<Location<'c>> {
         if self.peek() == TokenKind::String {
             self.file_or_name_location()
         } else if self.peek() == TokenKind::HashId {
-            let (mark, attr) = (self.mark(), self.dialect_attr(None)?);
-            self.as_location(mark, attr)
+            self.inner_location().map(Into::into)
         } else if self.eat("unknown") {
             Ok(Location::unknown(self.context()))
         } else if self.eat("callsite") {
@@ -87,8 +96,8 @@ impl<'c> Parser<'_, 'c> {
         let known = self.entities.last_file.filter(|(last, _)| *last == token);
         let name = known.map_or_else(|| StringAttr::from_bytes(ctx, &bytes), |(_, name)| name);
         if self.eat("(") {
-            let child = self.nested(Self::bare_location)?;
-            return self.expect(")").map(|()| Location::named(name, child));
+            let child = self.nested(Self::inner_location)?;
+            return self.expect(")").map(|()| NameLoc::get_with(name, child).into());
         } else if !self.eat(":") {
             return Ok(Location::named(name, Location::unknown(ctx)));
         }
@@ -116,10 +125,10 @@ impl<'c> Parser<'_, 'c> {
 
     fn call_site_location(&mut self) -> Result<Location<'c>> {
         self.expect("(")?;
-        let callee = self.bare_location()?;
+        let callee = self.inner_location()?;
         self.expect("at")?;
-        let caller = self.bare_location()?;
-        self.expect(")").map(|()| Location::call_site(callee, caller))
+        let caller = self.inner_location()?;
+        self.expect(")").map(|()| CallSiteLoc::get(callee, caller).into())
     }
 
     fn fused_location(&mut self) -> Result<Location<'c>> {
@@ -128,7 +137,8 @@ impl<'c> Parser<'_, 'c> {
             metadata = Some(self.attr()?);
             self.expect(">")?;
         }
-        let locations = self.list("[", "]", Self::bare_location)?;
-        Ok(Location::fused(self.context(), &locations, metadata))
+        let mut places = SmallVec::<[LocationAttr; 4]>::new();
+        self.delimited("[", "]", |parser| parser.inner_location().map(|it| places.push(it)))?;
+        Ok(LocationAttr::fused(self.context(), places, metadata).into())
     }
 }
