@@ -83,6 +83,7 @@ impl<'u> Erased<'u> {
 
     /// What [`Storage::kind_info`] made for the instance's kind, if it is a `T`.
     #[inline]
+    #[doc(hidden)]
     pub fn kind_info<T: Any>(self) -> Option<&'u T> {
         self.kind().info()
     }

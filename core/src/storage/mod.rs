@@ -62,6 +62,7 @@ pub(crate) use uniquer::uniquer_wrapper;
 use std::any::Any;
 
 /// Data that all instances of one kind share within a uniquer.
+#[doc(hidden)]
 pub type KindInfo = Box<dyn Any + Send + Sync>;
 
 /// A kind of uniqued value. Usually derived: see [`macro@Storage`].
@@ -103,6 +104,7 @@ pub trait Storage: 'static {
     fn check_drop(_uniquer: DropCheck<Self>) {}
 
     /// Makes the data that [`Erased::kind_info`] returns, when a uniquer first meets this kind.
+    #[doc(hidden)]
     fn kind_info(_uniquer: &StorageUniquer) -> Option<KindInfo> {
         None
     }

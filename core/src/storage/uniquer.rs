@@ -150,6 +150,7 @@ impl StorageUniquer {
     }
 
     /// What [`Storage::kind_info`] made for `S`, if it is a `T`.
+    #[doc(hidden)]
     pub fn kind_info<S: Storage, T: Any>(&self) -> Option<&T> {
         self.kind(TypeId::of::<S>(), admit::<S>).info()
     }

@@ -35,8 +35,11 @@ fn nothing_is_left_wherever_the_text_breaks_off() {
 #[test]
 fn a_file_that_fails_leaves_the_external_resources_alone() {
     let ctx = context();
-    Ir::new(&ctx).parse("{-# external_resources: { a: { b: true } } #-} ?").unwrap_err();
-    assert_eq!(ctx.external_resources(), []);
+    for fault in ["?", "\"builtin.module\"() : () -> ()"] {
+        let text = format!("{{-# external_resources: {{ a: {{ b: true }} }} #-}} {fault}");
+        Ir::new(&ctx).parse(&text).unwrap_err();
+        assert_eq!(ctx.external_resources(), []);
+    }
 }
 
 #[test]

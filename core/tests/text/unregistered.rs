@@ -101,6 +101,14 @@ fn distinct_attributes_stay_apart_everywhere() {
 }
 
 #[test]
+fn distinct_attributes_in_trailing_aliases_go_on_with_the_numbers() {
+    let text = op_with("a = distinct[7]<>") + " loc(fused<#u.scope<distinct[3]<>>>[\"f\":1:2])";
+    let printed = reprint_with(&text, located());
+    assert_has(&printed, "a = distinct[0]<>");
+    assert_has(&printed, "fused<#u.scope<distinct[1]<>>>");
+}
+
+#[test]
 fn a_resource_is_kept_wherever_it_is_named() {
     let section = "{-# dialect_resources: { builtin: { w: \"0x0100000007\" } } #-}";
     for attr in [

@@ -183,11 +183,9 @@ impl<'c> Parser<'_, 'c> {
         })
     }
 
-    /// Gives the context the external resources of a file that has been read.
-    pub(in crate::text) fn publish_external_resources(&mut self) {
-        if !self.entities.external.is_empty() {
-            self.context().set_external_resources(take(&mut self.entities.external));
-        }
+    /// The external resources of a file that has been read.
+    pub(in crate::text) fn take_external_resources(&mut self) -> Vec<ExternalGroup> {
+        take(&mut self.entities.external)
     }
 
     fn dialect_resources(&mut self) -> Result {

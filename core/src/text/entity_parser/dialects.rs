@@ -216,6 +216,7 @@ impl<'a, 'c> Parser<'a, 'c> {
     }
 
     /// Whether the next token can start what [`stripped_type`](Self::stripped_type) reads.
+    #[doc(hidden)]
     pub fn at_stripped_type(&self, kind: Option<&'static EntityDef>) -> bool {
         match self.stripped_kind(kind, TokenKind::BangId) {
             Some(def) => self.at_body_of(def),
@@ -224,6 +225,7 @@ impl<'a, 'c> Parser<'a, 'c> {
     }
 
     /// Whether the next token can start what [`stripped_attr`](Self::stripped_attr) reads.
+    #[doc(hidden)]
     pub fn at_stripped_attr(&self, kind: Option<&'static EntityDef>) -> bool {
         match (self.stripped_kind(kind, TokenKind::HashId), kind.map(|def| def.mnemonic)) {
             (Some(def), _) => self.at_body_of(def),

@@ -11,30 +11,41 @@ impl<'c> Ir<'c> {
     /// Reads and verifies a file. Unless it is one module, its ops are put in a new one. After an
     /// error, nothing of the file stays in the `Ir`.
     pub fn parse<'s>(&mut self, source: impl Into<Source<'s>>) -> Result<ModuleOp<'c>> {
-        let module = self.parse_unverified(source.into())?;
-        self.verify(module).inspect_err(|_| self.erase(module))?;
-        Ok(module)
+        self.parse_checked(source.into(), |ir, module| ir.verify(module))
     }
 
     /// Like [`parse`](Self::parse), for IR that need not be valid.
     pub fn parse_unverified(&mut self, source: Source<'_>) -> Result<ModuleOp<'c>> {
+        self.parse_checked(source, |_, _| Ok(()))
+    }
+
+    fn parse_checked(
+        &mut self,
+        source: Source<'_>,
+        check: fn(&Self, ModuleOp<'c>) -> Result,
+    ) -> Result<ModuleOp<'c>> {
         let ctx = self.context();
         ctx.load::<Builtin>();
         let mut parser = OpParser::new(self, source)?;
         let start = Location::file(StringAttr::get(ctx, source.name), 0, 0);
-        let module = ModuleOp::located(parser.ir, start);
-        let body = module.body_block(parser.ir);
+        let implicit = ModuleOp::located(parser.ir, start);
+        let body = implicit.body_block(parser.ir);
         diagnostic::fail_on_errors(ctx, || parser.file_contents(body))
-            .inspect_err(|_| parser.roll_back(*module))?;
-        parser.publish_external_resources();
+            .inspect_err(|_| parser.roll_back(*implicit))?;
+        let external = parser.take_external_resources();
         drop(parser);
         let only = body.first_op(self).filter(|op| op.next(self).is_none());
-        let Some(written) = only.and_then(|op| op.dyn_cast::<ModuleOp<'c>>(self)) else {
-            return Ok(module);
-        };
-        self.move_op(written, InsertPoint::Detached);
-        self.erase(module);
-        Ok(written)
+        let written = only.and_then(|op| op.dyn_cast::<ModuleOp<'c>>(self));
+        if let Some(written) = written {
+            self.move_op(written, InsertPoint::Detached);
+            self.erase(implicit);
+        }
+        let module = written.unwrap_or(implicit);
+        check(self, module).inspect_err(|_| self.erase(module))?;
+        if !external.is_empty() {
+            ctx.set_external_resources(external);
+        }
+        Ok(module)
     }
 }
 
