@@ -5,7 +5,6 @@ use crate::context::{AttrHandle, Verify, glue::valid};
 use crate::storage::Field;
 use crate::{Attribute, Context, Result, attr_def, ensure};
 use smallvec::SmallVec;
-use std::cmp::Ordering;
 
 /// An entry of a dictionary.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Field)]
@@ -25,14 +24,8 @@ impl<'c> NamedAttribute<'c> {
 
     /// Sorts entries by name.
     pub(crate) fn sort(entries: &mut [Self]) {
-        entries.sort_by(|a, b| compare(a.name.bytes(), b.name.bytes()));
+        entries.sort_by_key(|entry| entry.name.bytes());
     }
-}
-
-/// The order of names. Their first bytes mostly decide it, which saves a call.
-#[inline(always)]
-fn compare(left: &[u8], right: &[u8]) -> Ordering {
-    left.first().cmp(&right.first()).then_with(|| left.cmp(right))
 }
 
 /// Attributes with unique names, sorted by name: `{a = 1, b}`.
@@ -56,7 +49,7 @@ impl<'c> DictionaryAttr<'c> {
 
     /// The dictionary of these entries, in any order, or why there is none.
     pub fn get_checked(ctx: &'c Context, entries: &[NamedAttribute<'c>]) -> Result<Self> {
-        if entries.is_sorted_by(|a, b| compare(a.name.bytes(), b.name.bytes()).is_le()) {
+        if entries.is_sorted_by_key(|entry| entry.name.bytes()) {
             return Self::unique_checked(ctx, entries);
         }
         let mut sorted = Entries::from_slice(entries);
@@ -88,7 +81,7 @@ impl<'c> DictionaryAttr<'c> {
 
     #[inline]
     fn search(self, name: &[u8]) -> Result<usize, usize> {
-        self.entries().binary_search_by(|entry| compare(entry.name.bytes(), name))
+        self.entries().binary_search_by(|entry| entry.name.bytes().cmp(name))
     }
 
     /// The value of this name.
@@ -133,7 +126,7 @@ impl Verify for DictionaryAttr<'_> {
             let bytes = name.bytes();
             ensure!(!bytes.is_empty(), "the name of an attribute cannot be empty");
             ensure!(!name.is_typed(), "the name of an attribute cannot have a type: {name}");
-            let order = compare(previous, bytes);
+            let order = previous.cmp(bytes);
             ensure!(order.is_ne(), "the name {name} is given twice");
             ensure!(order.is_lt(), "the entries are not sorted: {name} comes too late");
             previous = bytes;

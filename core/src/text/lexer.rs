@@ -44,8 +44,6 @@ const HEX: Class = Class::new(b"09AFaf");
 const BARE_NAME: Class = Class::new(b"$$..09AZ__az");
 const PREFIXED_NAME: Class = Class::new(b"$$-.09AZ__az");
 const SPACE: Class = Class::new(b"  ");
-/// What is in most strings, and means nothing special there.
-const PLAIN: Class = Class::new(b" !#[]~");
 
 /// Whether `name` can be written without quotes.
 #[inline]
@@ -167,11 +165,6 @@ fn string(text: &[u8], start: usize, contents: usize, kind: TokenKind) -> Token 
 /// The end of the string that goes on at `offset`, or the place of its fault.
 #[inline(never)]
 fn string_end(text: &[u8], start: usize, mut offset: usize) -> Result<usize, usize> {
-    // Most strings end before a vectorised search has started up.
-    offset = PLAIN.skip(&text[..text.len().min(offset + 32)], offset);
-    if text.get(offset) == Some(&b'"') {
-        return Ok(offset + 1);
-    }
     loop {
         offset += memchr::memchr3(b'"', b'\\', b'\n', &text[offset..]).ok_or(start)?;
         match text[offset..] {

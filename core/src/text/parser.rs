@@ -124,11 +124,14 @@ impl<'a, 'c> Parser<'a, 'c> {
     /// Whether the next token is `literal`.
     #[inline]
     pub fn at(&self, literal: &str) -> bool {
-        self.token.end - self.token.start == literal.len()
-            && self.source.text.as_bytes()[self.token.start..]
-                .iter()
-                .zip(literal.bytes())
-                .all(|(a, b)| *a == b)
+        let Token { start, end, .. } = self.token;
+        let text = self.source.text.as_bytes();
+        // Most literals are one mark, which takes no call to compare.
+        end - start == literal.len()
+            && match literal.as_bytes() {
+                [mark] => text[start] == *mark,
+                word => text[start..end] == *word,
+            }
     }
 
     /// Consumes the next token if it is `literal`.
@@ -303,10 +306,6 @@ impl<'a, 'c> Parser<'a, 'c> {
             self.eat_token(TokenKind::Integer).ok_or_else(|| self.expected("integer value"))?;
         let magnitude = match digits.strip_prefix("0x") {
             Some(hex) => u128::from_str_radix(hex, 16),
-            None if digits.len() < 20 => {
-                let add = |value: u64, digit: u8| value * 10 + u64::from(digit - b'0');
-                Ok(digits.bytes().fold(0, add).into())
-            }
             None => digits.parse(),
         };
         Ok((negative, magnitude.ok()))
@@ -314,6 +313,7 @@ impl<'a, 'c> Parser<'a, 'c> {
 
     /// One step through `key = value` pairs in any order: reads any comma, a key and `=`, and
     /// returns the key's index. `seen` has an entry for each key, false at the start.
+    #[doc(hidden)]
     pub fn struct_key(&mut self, keys: &[&str], seen: &mut [bool]) -> Result<Option<usize>> {
         let goes_on = match seen.contains(&true) {
             true => seen.contains(&false) && self.eat(","),

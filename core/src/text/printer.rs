@@ -157,7 +157,8 @@ impl<'a, 'c> Printer<'a, 'c> {
     /// Writes an integer in decimal.
     #[inline]
     pub fn integer(&mut self, value: impl itoa::Integer) -> &mut Self {
-        self.text(itoa::Buffer::new().format(value))
+        append::decimal(&mut self.out, value);
+        self
     }
 
     /// Writes a string with quotes and escapes.
@@ -202,13 +203,8 @@ impl<'a, 'c> Printer<'a, 'c> {
     /// Starts a new line at the current indentation.
     #[inline]
     pub fn newline(&mut self) -> &mut Self {
-        const SHALLOW: &[u8; 16] = b"\n               ";
-        if self.indent < SHALLOW.len() {
-            append::start_of(&mut self.out, SHALLOW, 1 + self.indent);
-        } else {
-            self.out.push(b'\n');
-            self.out.resize(self.out.len() + self.indent, b' ');
-        }
+        self.out.push(b'\n');
+        self.out.resize(self.out.len() + self.indent, b' ');
         self
     }
 

@@ -69,8 +69,7 @@ impl<'a, 'c> Parser<'a, 'c> {
 
     fn array_elements(&mut self, ty: Type<'c>, is_empty: bool) -> Result<Attribute<'c>> {
         let scalar = DenseArrayAttr::scalar_for(ty)?;
-        let (mut data, mut len) = (std::mem::take(&mut self.entities.scratch), 0);
-        data.clear();
+        let (mut data, mut len) = (Vec::new(), 0);
         if !is_empty {
             self.comma_separated(|parser| {
                 if scalar.width() == 1 && parser.at_number() {
@@ -80,9 +79,7 @@ impl<'a, 'c> Parser<'a, 'c> {
                 parser.scalar_into(scalar, ty, &mut data)
             })?;
         }
-        let array = DenseArrayAttr::get_checked(ty, len, &data);
-        self.entities.scratch = data;
-        array.map(Into::into)
+        DenseArrayAttr::get_checked(ty, len, &data).map(Into::into)
     }
 
     pub(super) fn dense_elements(&mut self, given: Option<Type<'c>>) -> Result<Attribute<'c>> {

@@ -92,16 +92,14 @@ impl<'c> Parser<'_, 'c> {
     }
 
     fn file_or_name_location(&mut self) -> Result<Location<'c>> {
-        let (ctx, token, bytes) = (self.context(), self.token_text(), self.bytes()?);
-        let known = self.entities.last_file.filter(|(last, _)| *last == token);
-        let name = known.map_or_else(|| StringAttr::from_bytes(ctx, &bytes), |(_, name)| name);
+        let ctx = self.context();
+        let name = StringAttr::from_bytes(ctx, &self.bytes()?);
         if self.eat("(") {
             let child = self.nested(Self::inner_location)?;
             return self.expect(")").map(|()| NameLoc::get_with(name, child).into());
         } else if !self.eat(":") {
             return Ok(Location::named(name, Location::unknown(ctx)));
         }
-        self.entities.last_file = Some((token, name));
         let line = self.line_or_column()?;
         if !self.eat(":") {
             return Ok(Location::file(name, line, 0));

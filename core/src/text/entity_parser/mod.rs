@@ -16,7 +16,7 @@ pub(super) use locations::TrailingLocation;
 
 use super::name_table::NameTable;
 use super::{Mark, Parser, Source};
-use crate::builtin::{DistinctAttr, ExternalGroup, NamedAttribute, Resource, StringAttr};
+use crate::builtin::{DistinctAttr, ExternalGroup, NamedAttribute, Resource};
 use crate::context::{Cast, Entity, EntityDef};
 use crate::storage::Erased;
 use crate::{Attribute, Context, Error, Result, Type};
@@ -40,9 +40,7 @@ pub(super) struct EntityState<'a, 'c> {
     pub(super) has_side_effects: bool,
     scalars: types::ScalarCache<'c>,
     recent: recent::Recent<'a, 'c>,
-    /// A buffer that short arrays share.
-    scratch: Vec<u8>,
-    /// One that dictionaries share.
+    /// A buffer that dictionaries share.
     spare_entries: Vec<NamedAttribute<'c>>,
     attribute: dialects::OpenAttribute<'c>,
     /// The kind that has just been named, for the hook that all run-time kinds share.
@@ -58,8 +56,6 @@ pub(super) struct EntityState<'a, 'c> {
     external_indices: HashMap<&'a str, usize>,
     /// Whether a resource's name means the context's resource of that name, and not a new one.
     shares_resources: bool,
-    /// The token and name of the last file in a location.
-    last_file: Option<(&'a str, StringAttr<'c>)>,
 }
 
 impl EntityState<'_, '_> {
@@ -98,6 +94,7 @@ impl<'c> Parser<'_, 'c> {
     }
 
     /// Casts what was read at `mark`, or reports that it is not `what()`.
+    #[doc(hidden)]
     pub fn narrow<U: Copy + std::fmt::Display, T: Cast<U>>(
         &self,
         mark: Mark,

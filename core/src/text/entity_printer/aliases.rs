@@ -177,7 +177,7 @@ impl<'c> Printer<'_, 'c> {
     pub(super) fn alias_name(&mut self, index: usize) {
         let Aliases { all, names, .. } = &*self.entities.aliases;
         self.out.push(if matches!(all[index].entity, Entity::Type(_)) { b'!' } else { b'#' });
-        append::part(&mut self.out, names, all[index].name.clone());
+        self.out.extend_from_slice(&names[all[index].name.clone()]);
     }
 
     /// Writes a line for each alias that goes before the IR, or for each that goes after it.

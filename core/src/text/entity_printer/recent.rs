@@ -4,7 +4,7 @@
 
 use crate::Type;
 use crate::context::Entity;
-use crate::text::{Printer, append};
+use crate::text::Printer;
 
 const SLOTS: usize = 2048;
 /// With this much text, the table starts anew.
@@ -59,7 +59,7 @@ impl<'c> Printer<'_, 'c> {
         let recent = &self.entities.recent;
         match recent.table.get(slot(ty)) {
             Some(known) if known.ty == Some(ty) && self.entities.is_outside_entities() => {
-                append::part(&mut self.out, &recent.text, known.start as usize..known.end as usize);
+                self.out.extend_from_slice(&recent.text[known.start as usize..known.end as usize]);
             }
             _ => self.write_and_remember(ty, write),
         }

@@ -15,9 +15,6 @@ const MEASURED_FROM: u64 = 1 << 12;
 const FLAT: u32 = 3;
 const MEASURED_IF_FLAT: u64 = MAX_PRINTED_PARTS / 4;
 
-/// So few levels need no care for the stack.
-const SHALLOW: u32 = 8;
-
 #[derive(Default)]
 pub(super) struct Nesting<'c> {
     pub(super) depth: u32,
@@ -42,11 +39,7 @@ impl<'c> Printer<'_, 'c> {
             return;
         }
         self.entities.nesting.depth += 1;
-        if self.entities.nesting.depth < SHALLOW {
-            print(self);
-        } else {
-            crate::stack::recurse(|| print(self));
-        }
+        crate::stack::recurse(|| print(self));
         self.entities.nesting.depth -= 1;
     }
 

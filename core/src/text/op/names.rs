@@ -5,7 +5,7 @@
 
 use crate::interfaces::{AnyAsmNames, AsmNames};
 use crate::ir::{Block, Definition, Ir, Op, Region, Value};
-use crate::sparse_map::SparseMap;
+use crate::sparse_map::SparseVec;
 use crate::text::append;
 use hashbrown::{HashMap, HashTable};
 use std::fmt::Display;
@@ -42,43 +42,12 @@ struct Counters {
     conflict: u32,
 }
 
-/// A number for each value or block by its index, zero at first.
-enum Table {
-    Dense(Vec<u32>),
-    /// For a small part of a large `Ir`.
-    Sparse(SparseMap),
-}
-
-impl Default for Table {
-    fn default() -> Self {
-        Self::Sparse(SparseMap::default())
-    }
-}
-
-impl Table {
-    #[inline(always)]
-    fn get(&self, index: usize) -> u32 {
-        match self {
-            Self::Dense(entries) => entries[index],
-            Self::Sparse(entries) => entries.get(index).unwrap_or(0),
-        }
-    }
-
-    #[inline(always)]
-    fn set(&mut self, index: usize, entry: u32) {
-        match self {
-            Self::Dense(entries) => entries[index] = entry,
-            Self::Sparse(entries) => entries.insert(index, entry),
-        }
-    }
-}
-
 #[derive(Default)]
 pub(super) struct Names {
     /// For each value: a number plus one, or `NAMED` and an index into `name_ends`.
-    values: Table,
+    values: SparseVec<u32>,
     /// For each block: its number within its region, plus one.
-    blocks: Table,
+    blocks: SparseVec<u32>,
     text: Vec<u8>,
     name_ends: Vec<u32>,
     /// For an op whose results have several names, where each group starts.
@@ -87,12 +56,7 @@ pub(super) struct Names {
 
 impl Names {
     pub(super) fn new(ir: &Ir<'_>, root: Op, generic: bool) -> Self {
-        let mut names = Self::default();
-        let limits = [ir.value_limit(), ir.block_limit()];
-        if root.descendants(ir).nth((limits[0] + limits[1]) / 64).is_some() {
-            [names.values, names.blocks] = limits.map(|limit| Table::Dense(vec![0; limit]));
-        }
-        let (taken, in_scope, suggestions) = Default::default();
+        let (names, taken, in_scope, suggestions) = Default::default();
         let mut namer = Namer {
             ir,
             generic,
@@ -163,7 +127,7 @@ impl Names {
         out.push(b'%');
         match entry {
             ..NAMED => append::decimal(out, entry - 1),
-            _ => append::part(out, &self.text, self.range(entry & !NAMED)),
+            _ => out.extend_from_slice(&self.text[self.range(entry & !NAMED)]),
         }
     }
 
@@ -183,7 +147,9 @@ impl Names {
     /// The group of results that has the one with this index.
     #[inline]
     pub(super) fn group(&self, op: Op, index: usize, count: usize) -> Range<usize> {
-        let Some(starts) = self.groups.get(&op).filter(|_| count > 1) else { return 0..count };
+        let Some(starts) = (count > 1).then(|| self.groups.get(&op)).flatten() else {
+            return 0..count;
+        };
         let next = starts.partition_point(|&start| start as usize <= index);
         starts[next - 1] as usize..starts.get(next).map_or(count, |&end| end as usize)
     }
@@ -239,7 +205,7 @@ impl Namer<'_, '_> {
             self.take_suggestions();
         }
         for (number, block) in region.blocks(ir).enumerate() {
-            self.names.blocks.set(block.index(), number as u32 + 1);
+            self.names.blocks.replace(block.index(), number as u32 + 1);
             for argument in block.arguments(ir) {
                 if number > 0 {
                     self.number(argument);
@@ -271,7 +237,7 @@ impl Namer<'_, '_> {
         for block in root.successors(ir) {
             if self.names.block(block).is_none() {
                 blocks += 1;
-                self.names.blocks.set(block.index(), blocks);
+                self.names.blocks.replace(block.index(), blocks);
             }
         }
     }
@@ -307,7 +273,7 @@ impl Namer<'_, '_> {
         self.number(first);
         if results.len() > 1 {
             let values = &mut self.names.values;
-            results.for_each(|it| values.set(it.index(), values.get(it.index()) | ONE_OF_SEVERAL));
+            results.for_each(|it| *values.get_mut(it.index()) |= ONE_OF_SEVERAL);
         }
     }
 
@@ -315,7 +281,7 @@ impl Namer<'_, '_> {
     fn number(&mut self, value: Value) {
         if !self.names.is_named(value) {
             self.counters.value += 1;
-            self.names.values.set(value.index(), self.counters.value);
+            self.names.values.replace(value.index(), self.counters.value);
         }
     }
 
@@ -366,7 +332,7 @@ impl Namer<'_, '_> {
         }
         let name = Taken { index: names.name_ends.len() as u32, hash: name_hash };
         names.name_ends.push(names.text.len() as u32);
-        names.values.set(value.index(), NAMED | name.index);
+        names.values.replace(value.index(), NAMED | name.index);
         taken.insert_unique(widen(name.hash), name, |other| widen(other.hash));
         self.in_scope.push(name);
     }

@@ -245,11 +245,6 @@ impl<'a, 'c> OpPrinter<'a, 'c> {
     #[inline]
     fn result_names(&mut self, names: &Names, op: Op) {
         let results = op.results(self.ir);
-        if results.len() == 1 {
-            names.write(results.at(0), &mut self.printer.out);
-            self.text(" = ");
-            return;
-        }
         let mut next = 0;
         while let Some(first) = results.get(next) {
             let group = names.group(op, next, results.len());
