@@ -96,6 +96,15 @@ pub fn expand(errors: &Errors, case: &Case, rule: &Ident) -> TokenStream {
     code!(#(#checks)* #matching)
 }
 
+impl Case {
+    /// Whether an operand of the root itself must be a constant.
+    pub fn needs_constant_operand(&self) -> bool {
+        let is_constant = |shape: &Shape| matches!(shape, Shape::Literal(_) | Shape::Constant(..));
+        let Shape::Op(root) = &self.root.shape else { return false };
+        root.operands.iter().any(|operand| is_constant(&operand.shape))
+    }
+}
+
 pub fn as_op(path: &Path) -> TokenStream {
     quote_spanned!(path.span()=> <#path<'_> as __d::rule::IsOp<'_>>)
 }

@@ -12,7 +12,7 @@ mod replacement;
 use crate::errors::Errors;
 use crate::names::{docs_or, prefixed};
 use crate::options::Runtime;
-use model::{Header, Rule, Rules};
+use model::{Case, Header, Rule, Rules};
 use proc_macro2::TokenStream;
 use syn::parse::{ParseStream, Parser};
 
@@ -66,6 +66,13 @@ fn functions(rule: &Rule, cases: TokenStream, d: &Runtime) -> TokenStream {
     let (docs, entry) = (docs_or(attrs, "A rewrite rule."), entry(rule, d, code!(Rewriter)));
     let shared = header.attrs_named(&["cfg", "allow", "expect", "warn", "deny"]);
     let (body, as_op) = (prefixed("__", name), root.as_ref().map(case::as_op));
+    // Most ops have no constant operand, and then one look rules out all the cases.
+    let filter = (rule.cases.len() > 1 && rule.cases.iter().all(Case::needs_constant_operand))
+        .then(|| {
+            code!(if !__d::rule::has_constant_operand(rewriter.ir(), root) {
+                return __d::None;
+            })
+        });
     code! {
         #docs
         #(#own)*
@@ -78,6 +85,7 @@ fn functions(rule: &Rule, cases: TokenStream, d: &Runtime) -> TokenStream {
         fn #body<'c>(typed: #root<'c>, rewriter: &mut impl #d::rule::Driver<'c>) -> #d::Option<()> {
             use #d as __d;
             let root = #as_op::untyped(typed);
+            #filter
             #cases
             __d::None
         }

@@ -5,7 +5,7 @@ use super::fields::{Arities, AttrKey, Matchable, OperandArity, ResultKey};
 use super::{FromConstant, IntoConstant};
 use crate::context::TypeConstraint;
 use crate::ir::{Ir, Op, Value};
-use crate::op::traits::Commutative;
+use crate::op::traits::{Commutative, ConstantLike};
 use crate::op::{Arity, OpDef, OpTrait, TraitDef, ValueField};
 use crate::{Attribute, Type};
 use smallvec::SmallVec;
@@ -233,6 +233,13 @@ pub fn is_constant<'c>(ir: &Ir<'c>, value: Value, wanted: impl IntoConstant<'c>)
     value.constant(ir).is_some_and(|found: Attribute<'c>| {
         wanted.into_constant(found.own_type().unwrap_or_else(|| value.ty(ir))) == Some(found)
     })
+}
+
+/// Whether any operand may be a constant.
+#[inline]
+pub fn has_constant_operand(ir: &Ir<'_>, op: Op) -> bool {
+    let is_constant = |op: Op| op.has_trait::<ConstantLike>(ir);
+    op.operands(ir).any(|operand| operand.defining_op(ir).is_some_and(is_constant))
 }
 
 /// Whether a type meets a constraint.

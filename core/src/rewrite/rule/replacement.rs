@@ -149,6 +149,7 @@ impl<A: Arities, F> Kind<A, F> {
 
     /// The values for the operand field whose arity is first here.
     #[inline(always)]
+    #[allow(clippy::type_complexity)]
     pub fn accept<G: Fits<A::First>>(self, given: &G) -> impl Fn(&mut dyn FnMut(&[Value])) {
         move |each| given.operands().visit(each)
     }
@@ -163,6 +164,7 @@ impl<A: Arities, F> Kind<A, F> {
 
 /// The values for an item of a list, or for results of the matched op.
 #[inline(always)]
+#[allow(clippy::type_complexity)]
 pub fn accept_any<G: Fits<Many>>(given: &G) -> impl Fn(&mut dyn FnMut(&[Value])) {
     move |each| given.operands().visit(each)
 }
