@@ -16,8 +16,9 @@ pub struct PrintOptions {
     /// Write no aliases, and look at nothing outside the printed op: its values are numbered from
     /// zero, and those from outside are `%outer0`, `%outer1` and so on.
     pub local_scope: bool,
-    /// Write `dense_resource<__elided__>` for a dense or sparse constant with more elements than
-    /// this, unless it is a splat. The text reads back, without the elements.
+    /// Write `dense_resource<__elided__>` for a dense constant with more elements than this, unless
+    /// it is a splat, and for a sparse one whose indices or values are such a constant. The text
+    /// reads back, without the elements.
     pub elide_elements_if_larger: Option<u64>,
 }
 

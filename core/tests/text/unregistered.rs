@@ -179,14 +179,16 @@ fn they_may_have_any_interface() {
 fn large_constants_can_be_elided() {
     let text = op_with(
         "a = dense<[1, 2]> : tensor<2xi8>, b = dense<[1, 2, 3]> : tensor<3xi8>, c = dense<1> : tensor<9xi8>, \
-         d = dense<[\"x\", \"y\", \"z\"]> : tensor<3x!u.s>, e = sparse<0, 1> : tensor<3xi8>, f = array<i8: 1, 2, 3>",
+         d = dense<[\"x\", \"y\", \"z\"]> : tensor<3x!u.s>, e = sparse<0, 1> : tensor<3xi8>, f = array<i8: 1, 2, 3>, \
+         g = sparse<[[0, 1], [1, 0]], [1, 2]> : tensor<2x2xi8>",
     );
     let elided = "dense_resource<__elided__>";
     assert_has(
         &reprint_with(&text, options(|options| options.elide_elements_if_larger = Some(2))),
         &format!(
             "{{a = dense<[1, 2]> : tensor<2xi8>, b = {elided} : tensor<3xi8>, c = dense<1> : tensor<9xi8>, \
-             d = {elided} : tensor<3x!u.s>, e = {elided} : tensor<3xi8>, f = array<i8: 1, 2, 3>}}"
+             d = {elided} : tensor<3x!u.s>, e = sparse<0, 1> : tensor<3xi8>, f = array<i8: 1, 2, 3>, \
+             g = {elided} : tensor<2x2xi8>}}"
         ),
     );
 }

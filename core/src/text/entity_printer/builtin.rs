@@ -64,11 +64,11 @@ syntax! { |this, p|
         p.text("array<").ty(this.element_type()).text(if this.is_empty() { "" } else { ": " });
         p.array_elements(this).text(">")
     },
-    DenseElementsAttr | DenseStringElementsAttr => match p.elides(this.ty(), this.is_splat()) {
+    DenseElementsAttr | DenseStringElementsAttr => match p.elides(this.into()) {
         true => p.text(ELIDED),
         false => p.text("dense<").dense_contents(this.into()).text(">"),
     },
-    SparseElementsAttr => match p.elides(this.ty(), false) {
+    SparseElementsAttr => match p.elides(this.indices().into()) || p.elides(this.values()) {
         true => p.text(ELIDED),
         false => p.text("sparse<").sparse_contents(this).text(">"),
     },

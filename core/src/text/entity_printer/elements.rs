@@ -27,10 +27,17 @@ impl<'c> Printer<'_, 'c> {
         }
     }
 
-    /// Whether the options leave out the elements of a constant of this type.
-    pub(super) fn elides(&self, ty: ShapedType<'c>, is_splat: bool) -> bool {
-        let is_over = |limit| ty.num_elements().is_none_or(|count| count > limit);
-        !is_splat && self.options.elide_elements_if_larger.is_some_and(is_over)
+    /// Whether the options leave out these dense numbers or strings.
+    pub(super) fn elides(&self, dense: Attribute<'c>) -> bool {
+        let Some(limit) = self.options.elide_elements_if_larger else { return false };
+        let (ty, is_splat) = match dense.dyn_cast::<DenseElementsAttr>() {
+            Some(numbers) => (numbers.ty(), numbers.is_splat()),
+            None => {
+                let strings = dense.cast::<DenseStringElementsAttr>();
+                (strings.ty(), strings.is_splat())
+            }
+        };
+        !is_splat && ty.num_elements().is_none_or(|count| count > limit)
     }
 
     /// Writes the elements of an array with commas between them.
