@@ -103,10 +103,13 @@ impl Bounds {
     fn verdict(&self, predicate: CmpIPredicate, rhs: &ApInt) -> Option<bool> {
         let is_equality = matches!(predicate, CmpIPredicate::Eq | CmpIPredicate::Ne);
         let is_signed = if is_equality { self.is_signed } else { predicate.is_signed() };
-        // The two orders agree among values of one sign.
-        let [least, greatest] = &self.ends;
-        (is_signed == self.is_signed || least.is_negative() == greatest.is_negative())
-            .then_some(())?;
+        // The two orders agree among values of one sign. Otherwise, the bounds say nothing.
+        let has_one_sign = self.ends[0].is_negative() == self.ends[1].is_negative();
+        let [least, greatest] = &match rhs.width() {
+            _ if is_signed == self.is_signed || has_one_sign => self.ends.clone(),
+            width if is_signed => [ApInt::signed_min(width), ApInt::signed_max(width)],
+            width => [ApInt::zero(width), ApInt::all_ones(width)],
+        };
         let order =
             |end: &ApInt| if is_signed { end.signed_cmp(rhs) } else { end.unsigned_cmp(rhs) };
         let (first, last) = (order(least), order(greatest));
@@ -135,11 +138,13 @@ rules! {
     pub merge_minu:
         MinUOp(MinUOp(x, const a), const b) => MinUOp(x, const pick(a, b, ApInt::umin)?);
 
-    /// A difference may wrap, so its order says nothing of that of `x` and `y`.
+    /// A difference of two values may wrap, so its order says nothing of theirs.
     pub compare_directly: {
         CmpOp(SubOp(x, y), const 0) { pred: pred @ (CmpPredicate::Eq | CmpPredicate::Ne) }
             => CmpOp(x, y) { pred };
         CmpOp(const 0, SubOp(x, y)) { pred: pred @ (CmpPredicate::Eq | CmpPredicate::Ne) }
             => CmpOp(y, x) { pred };
+        CmpOp(SubOp(x, x), const 0) { pred } => CmpOp(x, x) { pred };
+        CmpOp(const 0, SubOp(x, x)) { pred } => CmpOp(x, x) { pred };
     }
 }

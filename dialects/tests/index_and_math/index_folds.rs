@@ -181,7 +181,7 @@ fn pairs_of_ops_keep_their_meaning() {
     let ctx = crate::context();
     let inner =
         prop_oneof![select(&BINARY[..]), select(&["sub", "maxs", "maxu", "mins", "minu"][..])];
-    let operands = select(&["%x, %a", "%a, %x", "%x, %y", "%a, %b"][..]);
+    let operands = select(&["%x, %a", "%a, %x", "%x, %y", "%x, %x", "%a, %b"][..]);
     let outer = (select(&PREDICATES[..]), select(&["%t, %b", "%b, %t", "%t, %t"][..]));
     let cases = (number(), prop_oneof![Just(0), number()], inner, operands, outer);
     proptest!(crate::seeded(700), |((a, b, inner, operands, (predicate, last)) in cases)| {
@@ -189,4 +189,19 @@ fn pairs_of_ops_keep_their_meaning() {
         check(&ctx, &format!("{start}%r = index.{inner} {last}"), "index");
         check(&ctx, &format!("{start}%r = index.cmp {predicate}({last})"), "i1");
     });
+}
+
+#[test]
+fn comparisons_that_no_value_changes_are_decided() {
+    let ctx = crate::context();
+    let cases = [
+        ("sub %x, %x", "slt(%t, %b)", 0),
+        ("sub %x, %x", "uge(%b, %t)", 0),
+        ("mins %x, %a", "ugt(%t, %b)", -1),
+        ("maxu %x, %a", "ult(%t, %b)", 5),
+    ];
+    for (inner, outer, bound) in cases {
+        let body = format!("{}%t = index.{inner}\n%r = index.cmp {outer}", constants(5, bound));
+        assert_eq!(check(&ctx, &body, "i1"), 1, "{body}");
+    }
 }
