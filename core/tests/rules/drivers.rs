@@ -1,7 +1,7 @@
 //! Rules as canonicalization patterns, in sets and in conversions.
 
 use crate::dialect::*;
-use crate::{Sketch, formulas, last_op, rewritten, sketch};
+use crate::{Sketch, apply, formulas, last_op, rewritten, sketch};
 use dialekt::prelude::*;
 
 #[test]
@@ -44,13 +44,39 @@ fn errors_name_the_rule() {
     let (ir, mut patterns) = (&mut Ir::new(&ctx), Patterns::new());
     let module = sketch(ir, |s @ &mut Sketch { x, y, .. }| vec![s.op("sub", &[x, y])]);
     let greedy = Greedy { max_rewrites_per_op: 1, ..Greedy::new(patterns.add_rules(ENDLESS)) };
-    let errors = [greedy.run(ir, module).unwrap_err(), {
-        let mut conversion = Conversion::default();
-        conversion.illegal_op::<SubOp>().add_rules(ENDLESS).apply_partial(ir, module).unwrap_err()
-    }];
-    for error in errors {
-        assert!(error.message().contains("swap_for_ever`"), "{error}");
-    }
+    let error = greedy.run(ir, module).unwrap_err();
+    assert!(error.message().contains("`swap_for_ever`"), "{error}");
+}
+
+rules! {
+    set MISFIT;
+    widen: NegOp(x) => TwiceOp(x);
+}
+
+const WHY_NOT: &str = "the new 'alg.twice' op inferred type(s) 'i64' are incompatible with \
+                       return type(s) of operation 'i32'";
+
+#[test]
+fn the_trace_names_a_rule_and_says_why_it_declines() {
+    let ctx = Context::new();
+    let (ir, mut patterns) = (&mut Ir::new(&ctx), Patterns::new());
+    let module = sketch(ir, |s @ &mut Sketch { x, .. }| vec![s.op("neg", &[x])]);
+    patterns.add_rules(MISFIT).add(plain);
+    ctx.trace_patterns(true);
+    let (_, remarks) = dialekt::diagnostic::capture(&ctx, || apply(ir, module, &patterns));
+    let trace: Vec<_> = remarks.iter().map(|remark| &*remark.message).collect();
+    let declined = format!("pattern `widen` declines 'alg.neg': {WHY_NOT}");
+    assert_eq!(trace, [&declined, "pattern `plain` applies to 'alg.neg'"]);
+}
+
+#[test]
+fn a_failed_conversion_names_a_rule_and_says_why_it_declines() {
+    let ctx = Context::new();
+    let (ir, mut conversion) = (&mut Ir::new(&ctx), Conversion::default());
+    let module = sketch(ir, |s @ &mut Sketch { x, .. }| vec![s.op("neg", &[x])]);
+    conversion.illegal_op::<NegOp>().add_rules(MISFIT);
+    let error = conversion.apply_partial(ir, module).unwrap_err().to_string();
+    assert!(error.contains(&format!("pattern `widen` declines: {WHY_NOT}")), "{error}");
 }
 
 rules! {
