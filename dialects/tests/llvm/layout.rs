@@ -102,7 +102,8 @@ proptest! {
         let mut end = 0;
         for (&element, &offset) in elements.iter().zip(whole.field_offsets) {
             let field = target.layout(element).unwrap();
-            prop_assert!(offset % field.alignment == 0 && whole.alignment % field.alignment == 0);
+            prop_assert!(offset.is_multiple_of(field.alignment));
+            prop_assert!(whole.alignment.is_multiple_of(field.alignment));
             prop_assert!((end..end + field.alignment).contains(&offset));
             end = offset + field.stride();
         }

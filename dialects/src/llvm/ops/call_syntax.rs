@@ -63,7 +63,7 @@ pub(super) fn print_signature<'c>(
     arg_attrs: Option<ArrayAttr<'c>>,
     res_attrs: Option<ArrayAttr<'c>>,
 ) {
-    printer.signature_inputs(inputs.into_iter(), None, arg_attrs, false);
+    printer.signature_inputs(inputs, None, arg_attrs, false);
     match result {
         Some(ty) => printer.signature_results(&[ty], res_attrs),
         None => printer.text(" -> ()"),
