@@ -26,6 +26,7 @@
 //! | define a dialect | [`macro@type_def`], [`macro@attr_def`], [`macro@op`], [`macro@interface`], [`dialect!`], or [`runtime`] |
 //! | use types and attributes | [`Context`], [`builtin`] |
 //! | build, edit, read and print IR | [`ir`], [`text`] |
+//! | analyse it | [`analysis`] |
 //! | transform it | [`rewrite`], [`conversion`], [`pass`] |
 //! | unique your own values, without IR | [`storage`] |
 //!
@@ -35,6 +36,7 @@
 // The builtin dialect uses the macros, whose code names this crate.
 extern crate self as dialekt;
 
+pub mod analysis;
 pub mod builtin;
 pub mod context;
 pub mod conversion;

@@ -90,6 +90,8 @@ pub fn tool() -> dialekt::opt::Opt {
     let tool = llvm_ir::add_to(tool);
     #[cfg(feature = "native")]
     let tool = native::add_to(tool);
+    #[cfg(not(feature = "native"))]
+    let tool = tool.action(without_native("run")).action(without_native("emit-object"));
     #[cfg(feature = "irdl")]
     let tool = tool.file_flag(
         "irdl-file",
@@ -97,4 +99,15 @@ pub fn tool() -> dialekt::opt::Opt {
         |ctx, file| irdl::load(ctx, file).map(drop),
     );
     tool
+}
+
+/// Stands in for a flag of the feature `native`, and says how to get it.
+#[cfg(all(feature = "opt", not(feature = "native")))]
+fn without_native(flag: &'static str) -> dialekt::opt::Action {
+    let help = "Needs the cargo feature `native`";
+    let action = dialekt::opt::Action::new(flag, help, move |_| {
+        dialekt::bail!("`--{flag}` needs Cranelift: build the tool with `--features native`")
+    });
+    let options = ["e", "entry-point-result", "shared-libs"].into_iter().filter(|_| flag == "run");
+    options.fold(action, |action, name| action.option(name, "VALUE", help))
 }

@@ -44,6 +44,12 @@ pub trait Callable<'c> {
         Into::<Op>::into(self).regions(ir).first().copied().filter(|region| !region.is_empty(ir))
     }
 
+    /// Whether an analysis may look into it from a call: its region is what runs, and gets the
+    /// operands of the call as they are. That is not so if a linker may replace it.
+    fn is_transparent(self, _ir: &Ir<'c>) -> bool {
+        true
+    }
+
     /// The types of its arguments.
     fn argument_types(self, ir: &Ir<'c>) -> &'c [Type<'c>] {
         signature_of(ir, self.into()).inputs()

@@ -145,6 +145,13 @@ impl Op {
                 || self.all_effects(ir, |op, effects| op.leaves_no_trace(ir, effects)))
     }
 
+    /// Whether it has to stay whatever it holds and whoever uses it. Ending a block does not count.
+    pub(crate) fn has_own_effect(self, ir: &Ir<'_>) -> bool {
+        let mut effects = Vec::new();
+        self.has_trait::<Symbol>(ir)
+            || !(self.own_effects(ir, &mut effects) && self.leaves_no_trace(ir, &effects))
+    }
+
     /// Whether it may be a terminator, or is a symbol.
     #[inline]
     pub(crate) fn is_structural(self, ir: &Ir<'_>) -> bool {

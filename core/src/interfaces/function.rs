@@ -57,11 +57,34 @@ pub trait FunctionLike<'c> {
     ) -> Option<Value> {
         let (op, signature) = (self.into(), self.signature(ir));
         let mut inputs = signature.inputs().to_vec();
-        edit_attrs(ir, op, inputs.len(), |attrs| attrs.insert(index, &[]));
+        edit_attrs(ir, op, ARG_ATTRS, inputs.len(), |attrs| attrs.insert(index, &[]));
         inputs.insert(index, ty);
         self.set_signature(ir, FunctionType::get(ir.context(), &inputs, signature.results()));
         let (entry, location) = (self.function_body(ir).entry(ir)?, op.location(ir));
         Some(ir.insert_argument(entry, index, ty, location))
+    }
+
+    /// Whether a pass may remove arguments and results, once it has changed every call to match.
+    fn can_change_signature(self, _ir: &Ir<'c>) -> bool {
+        true
+    }
+
+    /// Removes the arguments and results that are marked from the signature, with their attributes.
+    /// The body is left to the caller.
+    fn trim_signature(self, ir: &mut Ir<'c>, arguments: &[bool], results: &[bool]) {
+        fn trim<T>(items: &mut Vec<T>, marks: &[bool]) {
+            let mut marks = marks.iter();
+            items.retain(|_| marks.next() != Some(&true));
+        }
+        let signature = self.signature(ir);
+        let (mut inputs, mut outputs) = (signature.inputs().to_vec(), signature.results().to_vec());
+        for (name, types, marks) in
+            [(ARG_ATTRS, &mut inputs, arguments), (RES_ATTRS, &mut outputs, results)]
+        {
+            edit_attrs(ir, self.into(), name, types.len(), |attrs| trim(attrs, marks));
+            trim(types, marks);
+        }
+        self.set_signature(ir, FunctionType::get(ir.context(), &inputs, &outputs));
     }
 
     /// Removes an unused argument from the signature and the body.
@@ -71,7 +94,7 @@ pub trait FunctionLike<'c> {
         }
         let signature = self.signature(ir);
         let mut inputs = signature.inputs().to_vec();
-        edit_attrs(ir, self.into(), inputs.len(), |attrs| _ = attrs.remove(index));
+        edit_attrs(ir, self.into(), ARG_ATTRS, inputs.len(), |attrs| _ = attrs.remove(index));
         inputs.remove(index);
         self.set_signature(ir, FunctionType::get(ir.context(), &inputs, signature.results()));
     }
@@ -103,14 +126,15 @@ pub(crate) fn attrs_array<'c>(
 fn edit_attrs<'c>(
     ir: &mut Ir<'c>,
     op: Op,
+    name: &str,
     count: usize,
     edit: impl FnOnce(&mut Vec<&'c [NamedAttribute<'c>]>),
 ) {
-    let mut lists = (0..count).map(|index| attrs_at(ir, op, ARG_ATTRS, index)).collect();
+    let mut lists = (0..count).map(|index| attrs_at(ir, op, name, index)).collect();
     edit(&mut lists);
     match attrs_array(ir.context(), &lists) {
-        Some(array) => ir.set_attr(op, ARG_ATTRS, array),
-        None => ir.remove_attr(op, ARG_ATTRS),
+        Some(array) => ir.set_attr(op, name, array),
+        None => ir.remove_attr(op, name),
     }
 }
 

@@ -1,6 +1,6 @@
 use crate::builtin::{Builtin, UnrealizedConversionCastOp};
 use crate::ir::{Block, Builder, Ir, Op, Region, Value};
-use crate::op::traits::ReturnLike;
+use crate::op::traits::{ConstantLike, ReturnLike};
 use crate::{Type, interface};
 
 /// A dialect whose ops take part in inlining. Nothing is inlined that has an op of a dialect
@@ -10,6 +10,17 @@ pub trait Inliner<'c> {
     /// Whether a call of this dialect may be replaced by the body of `callee`.
     fn can_inline_call(self, _ir: &Ir<'c>, _call: Op, _callee: Op) -> bool {
         true
+    }
+
+    /// Whether a call of this dialect is inlined however much its callee costs.
+    fn always_inlines(self, _ir: &Ir<'c>, _call: Op, _callee: Op) -> bool {
+        false
+    }
+
+    /// What copying an op of this dialect adds to the code, the ops inside it aside. The default is
+    /// 1, and 0 for a constant or a return.
+    fn op_cost(self, ir: &Ir<'c>, op: Op) -> usize {
+        usize::from(!op.has_trait::<ConstantLike>(ir) && !op.has_trait::<ReturnLike>(ir))
     }
 
     /// Whether an op of this dialect may be copied from a callee to its caller.

@@ -2,8 +2,8 @@
 
 use crate::ir::{Ir, Op, Region, Values};
 use crate::op::listed;
-use crate::op::traits::ReturnLike;
-use crate::{Result, ensure, interface};
+use crate::op::traits::{IsolatedFromAbove, ReturnLike};
+use crate::{Attribute, Result, ensure, interface};
 use std::ops::Range;
 
 /// Where control can go within a [`RegionBranch`].
@@ -31,6 +31,15 @@ pub trait RegionBranch<'c> {
         Into::<Op>::into(self).regions(ir).iter().map(target).collect()
     }
 
+    /// Where control goes first, given the constant value of each operand that has one.
+    fn taken_entry(
+        self,
+        _ir: &Ir<'c>,
+        _constants: &[Option<Attribute<'c>>],
+    ) -> Option<RegionTarget> {
+        None
+    }
+
     /// Where control may go when it leaves one of the regions.
     fn targets_after(self, _ir: &Ir<'c>, _region: Region) -> Vec<RegionTarget> {
         vec![RegionTarget::Exit]
@@ -56,6 +65,15 @@ pub trait RegionBranch<'c> {
 pub trait RegionTerminator<'c> {
     /// The indices of the operands that it passes on.
     fn forwarded_operands(self, ir: &Ir<'c>) -> Range<usize>;
+
+    /// Where control goes, given the constant value of each operand that has one.
+    fn taken_target(
+        self,
+        _ir: &Ir<'c>,
+        _constants: &[Option<Attribute<'c>>],
+    ) -> Option<RegionTarget> {
+        None
+    }
 }
 
 /// One way that control and values can take within a [`RegionBranch`].
@@ -89,6 +107,17 @@ impl<'c> AnyRegionBranch<'c> {
             }
         }
         edges
+    }
+}
+
+impl Op {
+    /// Whether it runs at most one of its regions, once, with the values around it in reach.
+    pub(crate) fn runs_one_region_once(self, ir: &Ir<'_>) -> bool {
+        let Some(op) = self.dyn_cast::<AnyRegionBranch<'_>>(ir) else { return false };
+        let leaves = |&region: &Region| {
+            op.targets_after(ir, region).iter().all(|&it| it == RegionTarget::Exit)
+        };
+        !self.has_trait::<IsolatedFromAbove>(ir) && self.regions(ir).iter().all(leaves)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Dominance, from dominator trees that are built a region at a time, on demand.
 
-use super::{Block, Definition, Ir, Op, Region, Value};
+use super::{Block, Definition, Ir, Op, Region, TreePlace, Value, dominator_tree};
 use crate::sparse_map::SparseVec;
 use hashbrown::HashMap;
 use parking_lot::{Mutex, MutexGuard};
@@ -82,9 +82,7 @@ impl Nodes {
 struct Node {
     block: Block,
     parent: Option<Block>,
-    /// The block dominates those at `position..position + size` of its region's order.
-    position: u32,
-    size: u32,
+    place: TreePlace,
 }
 
 impl DominatorTrees {
@@ -121,8 +119,7 @@ impl DominatorTrees {
             return true;
         }
         let Some(node) = self.node(ir, block) else { return true };
-        self.node(ir, dominator)
-            .is_some_and(|top| node.position.wrapping_sub(top.position) < top.size)
+        self.node(ir, dominator).is_some_and(|top| top.place.contains(node.place))
     }
 
     pub(crate) fn block_dominates(&mut self, ir: &Ir<'_>, dominator: Block, block: Block) -> bool {
@@ -165,7 +162,7 @@ fn depth_first(ir: &Ir<'_>, region: Region, nodes: &mut Nodes) -> (Vec<Block>, V
             (blocks.len() as u32, nodes.index_of(block).is_none_or(|at| at < first));
         if is_new && block.region(ir) == Some(region) {
             nodes.by_block_index.replace(block.index(), nodes.all.len() as u32);
-            nodes.all.push(Node { block, parent: None, position: 0, size: 1 });
+            nodes.all.push(Node { block, parent: None, place: TreePlace::default() });
             blocks.push(block);
             parents.push(parent);
             pending.extend(block.successors(ir).rev().map(|successor| (successor, number)));
@@ -174,86 +171,19 @@ fn depth_first(ir: &Ir<'_>, region: Region, nodes: &mut Nodes) -> (Vec<Block>, V
     (blocks, parents)
 }
 
-/// Lengauer and Tarjan's algorithm with path compression. Returns the blocks in the tree's pre-order.
+/// Returns the blocks in the tree's pre-order.
 fn build_tree(ir: &Ir<'_>, region: Region, nodes: &mut Nodes) -> Vec<Block> {
     let (first, (blocks, parents)) = (nodes.all.len(), depth_first(ir, region, nodes));
     let number_of = |block| Some(nodes.index_of(block)?.checked_sub(first)? as u32);
-    let count = blocks.len();
-    let identity: Vec<u32> = (0..count as u32).collect();
-    let mut forest = Forest {
-        ancestor: identity.clone(),
-        best: identity.clone(),
-        semi: identity,
-        path: Vec::new(),
-    };
-    let mut dominators = vec![0u32; count];
-    // For each block, a linked list of those whose semidominator it is. Block 0 is in none.
-    let (mut bucket, mut next_in_bucket) = (vec![0u32; count], vec![0u32; count]);
-    for block in (1..count).rev() {
+    let tree = dominator_tree(&parents, |block| {
         let from_terminators = blocks[block].uses(ir).filter(|edge| edge.op.next(ir).is_none());
-        for predecessor in from_terminators.filter_map(|edge| number_of(edge.op.block(ir)?)) {
-            let best = forest.lowest_on_path(predecessor);
-            forest.semi[block] = forest.semi[block].min(forest.semi[best]);
-        }
-        next_in_bucket[block] =
-            std::mem::replace(&mut bucket[forest.semi[block] as usize], block as u32);
-        let parent = parents[block];
-        forest.ancestor[block] = parent;
-        let mut waiting = std::mem::take(&mut bucket[parent as usize]);
-        while waiting != 0 {
-            let best = forest.lowest_on_path(waiting);
-            dominators[waiting as usize] =
-                if forest.semi[best] < parent { best as u32 } else { parent };
-            waiting = next_in_bucket[waiting as usize];
-        }
-    }
-    for block in 1..count {
-        if dominators[block] != forest.semi[block] {
-            dominators[block] = dominators[dominators[block] as usize];
-        }
-    }
-
-    let mut sizes = vec![1u32; count];
-    (1..count).rev().for_each(|block| sizes[dominators[block] as usize] += sizes[block]);
-    let (mut order, mut next_child) = (blocks.clone(), vec![1u32; count]);
-    for block in 0..count {
-        let parent = (block > 0).then_some(dominators[block] as usize);
-        let position = parent.map_or(0, |parent| {
-            next_child[parent] += sizes[block];
-            next_child[parent] - sizes[block]
-        });
-        next_child[block] = position + 1;
-        order[position as usize] = blocks[block];
-        let parent = parent.map(|parent| blocks[parent]);
-        nodes.all[first + block] =
-            Node { block: blocks[block], parent, position, size: sizes[block] };
+        from_terminators.filter_map(|edge| number_of(edge.op.block(ir)?))
+    });
+    let mut order = blocks.clone();
+    for (number, (&block, (parent, place))) in blocks.iter().zip(tree).enumerate() {
+        order[place.position as usize] = block;
+        let parent = (number > 0).then(|| blocks[parent as usize]);
+        nodes.all[first + number] = Node { block, parent, place };
     }
     order
-}
-
-/// The part of the depth-first tree that has been processed. A root is its own ancestor.
-struct Forest {
-    ancestor: Vec<u32>,
-    best: Vec<u32>,
-    semi: Vec<u32>,
-    path: Vec<usize>,
-}
-
-impl Forest {
-    /// The block with the lowest semidominator between `start` and its root, the root aside.
-    fn lowest_on_path(&mut self, start: u32) -> usize {
-        let mut block = start as usize;
-        while self.ancestor[self.ancestor[block] as usize] != self.ancestor[block] {
-            self.path.push(block);
-            block = self.ancestor[block] as usize;
-        }
-        while let Some(block) = self.path.pop() {
-            let above = self.ancestor[block] as usize;
-            if self.semi[self.best[above] as usize] < self.semi[self.best[block] as usize] {
-                self.best[block] = self.best[above];
-            }
-            self.ancestor[block] = self.ancestor[above];
-        }
-        self.best[start as usize] as usize
-    }
 }

@@ -245,6 +245,20 @@ impl<'a, 'c> Values<'a, 'c> {
             .then(|| self.ir.values[self.index_in(self.range.start + index as u32)].ty)
     }
 
+    /// Their indices among the operands of `op`, if that is what they are.
+    pub(crate) fn operand_range(&self, op: Op) -> Option<std::ops::Range<usize>> {
+        let all = self.ir.op_data(op).operands.range();
+        let is_part = matches!(self.source, Source::Operands)
+            && all.start <= self.range.start
+            && self.range.end <= all.end;
+        match self.is_empty() {
+            true => Some(0..0),
+            false => is_part.then(|| {
+                (self.range.start - all.start) as usize..(self.range.end - all.start) as usize
+            }),
+        }
+    }
+
     /// A copy that does not borrow the IR.
     pub fn to_vec(&self) -> Vec<Value> {
         self.clone().collect()

@@ -23,6 +23,7 @@ mod float_print;
 mod int;
 mod int_arithmetic;
 mod int_text;
+mod range;
 
 pub use float::Float;
 pub use float_convert::RoundingMode;
@@ -30,3 +31,4 @@ pub use float_format::FloatFormat;
 pub use float_parse::ParseFloatError;
 pub use float_print::FloatSpelling;
 pub use int::ApInt;
+pub use range::IntRange;

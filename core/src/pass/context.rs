@@ -1,9 +1,9 @@
 //! What a pass works with.
 
-use super::analysis::Preserved;
 use super::runner::Runner;
-use super::{Analyses, Analysis, PreparedPipeline, Statistic, Statistics};
+use super::{PreparedPipeline, Statistic, Statistics};
 use crate::Result;
+use crate::analysis::{Analyses, Analysis, Preserved};
 use crate::ir::{Ir, Op};
 use std::any::TypeId;
 use std::ops::{Deref, DerefMut};

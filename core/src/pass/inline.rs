@@ -1,16 +1,17 @@
 //! The inliner: callees first, and each is simplified before it is copied.
 
-use super::call_graph::{CallGraph, body_of, callables};
 use super::inline_call::Inlinable;
 use super::manager::Step;
 use super::symbol_dce::erase_dead_symbols;
 use super::{
     BoundPass, Canonicalize, Limit, PassContext, PassManager, PreparePass, PreparedPipeline,
 };
-use crate::interfaces::{AnyCall, Call, Callee};
-use crate::ir::{Ir, Op, SymbolTables};
+use crate::analysis::{CallGraph, body_of, callables};
+use crate::interfaces::{AnyCall, AnyInliner, Call, Callee, Inliner};
+use crate::ir::{Ir, Op, Region, SymbolTables};
 use crate::op::traits::{HasSymbolTable, IsolatedFromAbove};
 use crate::{Context, Result, ensure, pass};
+use std::sync::Arc;
 
 /// Going up a chain of calls copies its last ops once for each link. So a callee with this many
 /// levels inlined into it skips callers that will be inlined once and erased, and goes straight to
@@ -40,9 +41,38 @@ pub struct Inline {
     /// A callee is not inlined if it has more ops than this percentage of its caller's.
     #[option(default = Limit::NONE)]
     pub inlining_threshold: Limit,
-    /// A callee that inlining has grown by more ops than this is not copied.
+    /// A callee that costs more than this is not copied. Most ops cost 1.
+    #[option(default = Limit(200))]
+    pub max_cost: Limit,
+    /// The most ops by which copies may grow one callable.
     #[option(default = 50_000)]
     pub max_growth: usize,
+    /// Is told of each call that is inlined.
+    #[option(skip)]
+    pub hook: InlineHook,
+}
+
+type Hook = dyn Fn(&mut Ir<'_>, Op, Op, Region) + Send + Sync;
+
+/// What [`Inline`] calls just before it replaces a call. The default does nothing.
+#[derive(Clone, Default)]
+pub struct InlineHook(Option<Arc<Hook>>);
+
+impl InlineHook {
+    /// It gets the call, the callee and the copy of the body, whose ops it may change.
+    pub fn new(hook: impl Fn(&mut Ir<'_>, Op, Op, Region) + Send + Sync + 'static) -> Self {
+        Self(Some(Arc::new(hook)))
+    }
+
+    pub(super) fn call(&self, ir: &mut Ir<'_>, call: Op, callee: Op, body: Region) {
+        self.0.iter().for_each(|hook| hook(ir, call, callee, body));
+    }
+}
+
+impl std::fmt::Debug for InlineHook {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("InlineHook").finish_non_exhaustive()
+    }
 }
 
 impl Inline {
@@ -82,15 +112,10 @@ fn inline_all<'c>(
     simplify(pipelines, cx, callables(cx, root))?;
     erase_dead_symbols(cx, root, has_body)?;
 
-    let mut symbols = SymbolTables::new();
-    let graph = CallGraph::new(cx, root, &mut symbols);
-    let states = graph.nodes.iter().map(|node| State {
-        size: node.op.descendants(cx).count(),
-        may_wait: node.is_single_use(cx),
-        ..State::default()
-    });
-    let states: Vec<State<'c>> = states.collect();
-    let for_input = BUDGET_PER_OP * states.iter().map(|state| state.size).sum::<usize>();
+    let (symbols, graph) = (SymbolTables::new(), cx.analysis::<CallGraph>(root));
+    let state = |may_wait| State { may_wait, ..State::default() };
+    let states = graph.nodes.iter().map(|node| state(node.is_single_use())).collect();
+    let for_input = BUDGET_PER_OP * root.descendants(cx).count();
     let budget = config.max_growth.saturating_mul(BUDGET_PER_GROWTH).saturating_add(for_input);
     let mut run = Run { config, pipelines, symbols, graph, states, budget, inlined: 0 };
     let mut order: Vec<usize> = (0..run.states.len()).collect();
@@ -129,10 +154,10 @@ fn simplify<'c>(
 /// What is known of one node of the graph.
 #[derive(Clone, Copy, Default)]
 struct State<'c> {
-    /// How many ops it had at first.
-    size: usize,
     /// How many levels of calls have been inlined into it.
     height: usize,
+    /// How many ops have been copied into it.
+    copied: usize,
     may_wait: bool,
     has_waited: bool,
     was_inlined: bool,
@@ -146,7 +171,7 @@ struct Run<'a, 'c> {
     config: &'a Inline,
     pipelines: &'a [PreparedPipeline<'a, 'c>],
     symbols: SymbolTables<'c>,
-    graph: CallGraph,
+    graph: Arc<CallGraph>,
     states: Vec<State<'c>>,
     /// How many more ops may be copied.
     budget: usize,
@@ -167,11 +192,8 @@ impl<'c> Run<'_, 'c> {
         }
         for index in nodes {
             let (node, state) = (&self.graph.nodes[index], &mut self.states[index]);
-            let growth = node.op.descendants(ir).count().saturating_sub(state.size);
-            let is_small = growth <= self.config.max_growth || node.is_single_use(ir);
             state.refers_to_symbols = None;
-            state.inlinable =
-                (is_small && !node.is_recursive).then(|| Inlinable::new(ir, node.op)).flatten();
+            state.inlinable = (!node.is_recursive).then(|| Inlinable::new(ir, node.op)).flatten();
         }
         Ok(())
     }
@@ -196,21 +218,26 @@ impl<'c> Run<'_, 'c> {
             let State { inlinable: Some(body), height, .. } = self.states[callee] else { continue };
             // The last copy takes the place of the callee.
             let is_moved =
-                self.graph.nodes[callee].is_single_use(ir) && !self.states[callee].was_inlined;
-            let cost = if is_moved { 0 } else { body.size };
+                self.graph.nodes[callee].is_single_use() && !self.states[callee].was_inlined;
+            let copied = if is_moved { 0 } else { body.size };
             let threshold = self.config.inlining_threshold.0.saturating_mul(size);
-            let is_too_large =
-                cost > self.budget || (body.size + 1).saturating_mul(100) > threshold;
+            let always =
+                |it: AnyInliner<'c>| it.always_inlines(ir, *call, self.graph.nodes[callee].op);
+            let is_costly = !is_moved && body.cost > self.config.max_cost.0
+                || (body.size + 1).saturating_mul(100) > threshold;
+            let is_too_large = is_costly && !call.inliner(ir).is_some_and(always)
+                || copied > self.budget.min(self.config.max_growth - self.states[caller].copied);
             if is_too_large || self.would_change_references(ir, call, callee, body) {
                 continue;
             }
             let state = &mut self.states[caller];
             if state.may_wait && height >= MAX_HEIGHT {
                 state.has_waited = true;
-            } else if body.inline(ir, call, &mut calls).is_some() {
+            } else if body.inline(ir, call, &mut calls, &self.config.hook).is_some() {
+                state.copied += copied;
                 state.height = state.height.max(height + 1);
                 self.states[callee].was_inlined = true;
-                (self.budget, self.inlined) = (self.budget - cost, self.inlined + 1);
+                (self.budget, self.inlined) = (self.budget - copied, self.inlined + 1);
                 (size, changed) = (size + body.size, true);
             }
         }

@@ -1,44 +1,16 @@
 //! Replacing one call by the body of its callee.
 
+use super::InlineHook;
 use crate::Type;
 use crate::builtin::Location;
-use crate::interfaces::{
-    AnyCall, AnyCallable, AnyInliner, AnyRegionBranch, AnyRegionTerminator, Call, Callable, Inliner,
-};
+use crate::interfaces::{AnyCall, AnyCallable, AnyInliner, Call, Callable, Inliner, ReturnFinder};
 use crate::ir::{Block, Definition, InsertPoint, Ir, IrMap, Op, Region, SymbolUses, Value};
-use crate::op::OpName;
-use crate::op::traits::{GraphRegions, IsolatedFromAbove, SingleBlock, Terminator};
-use hashbrown::HashSet;
-
-fn inliner_of<'c>(ir: &Ir<'c>, op: Op) -> Option<AnyInliner<'c>> {
-    op.name(ir).def().and(op.name(ir).dialect())?.dyn_cast()
-}
+use crate::op::traits::{GraphRegions, SingleBlock};
 
 /// The op that ends `block` and what it returns, if it returns.
 fn return_of<'c>(ir: &Ir<'c>, block: Block) -> Option<(Op, Vec<Value>)> {
     let last = block.last_op(ir)?;
-    Some((last, inliner_of(ir, last)?.returned_values(ir, last)?))
-}
-
-/// Whether an op inside `body`, whose blocks end in `exits`, is known not to return from the callee.
-/// A copy of one that did would return from the caller.
-fn stays_inside<'c>(ir: &Ir<'c>, op: Op, body: Region, exits: &HashSet<OpName<'c>>) -> bool {
-    let (Some(inliner), Some(parent)) = (inliner_of(ir, op), op.parent(ir)) else { return false };
-    let may_leave = op.has_trait::<Terminator>(ir) && op.successors(ir).len() == 0
-        || inliner.returned_values(ir, op).is_some();
-    if !may_leave || inliner.is_dead_end(ir, op) || inliner.yields_to_parent(ir, op) {
-        return true;
-    }
-    let is_declared_yield = op.name(ir).declares_parent()
-        || op.isa::<AnyRegionTerminator<'_>>(ir)
-        || parent.isa::<AnyRegionBranch<'_>>(ir)
-        || parent.name(ir).traits().iter().any(|known| {
-            known.implicit_terminator.is_some_and(|name| name(ir.context()) == op.name(ir))
-        });
-    let is_function =
-        |op: Op| op.has_trait::<IsolatedFromAbove>(ir) || op.isa::<AnyCallable<'_>>(ir);
-    let mut around = op.ancestors(ir).skip(1).take_while(|&outer| Some(outer) != body.parent(ir));
-    is_declared_yield && !exits.contains(&op.name(ir)) || around.any(is_function)
+    Some((last, last.inliner(ir)?.returned_values(ir, last)?))
 }
 
 /// A callable that can be inlined, as far as that does not depend on the call.
@@ -50,20 +22,20 @@ pub(super) struct Inlinable<'c> {
     is_straight: bool,
     /// How many ops the body has.
     pub(super) size: usize,
+    /// What their dialects say that copying them costs.
+    pub(super) cost: usize,
 }
 
 impl<'c> Inlinable<'c> {
     pub(super) fn new(ir: &mut Ir<'c>, callee: Op) -> Option<Self> {
         let callee = callee.dyn_cast::<AnyCallable<'c>>(ir)?;
         let body = callee.callable_region(ir)?;
-        let (mut size, last_ops) = (0, body.blocks(ir).filter_map(|block| block.last_op(ir)));
-        let exits: HashSet<OpName<'c>> = last_ops.map(|op| op.name(ir)).collect();
+        let (mut size, mut cost, mut finder) = (0, 0, ReturnFinder::default());
         for op in body.descendants(ir) {
-            inliner_of(ir, op).filter(|inliner| inliner.can_inline_op(ir, op))?;
-            let is_nested = op.parent_region(ir) != Some(body);
-            let ends_block = op.next(ir).is_none();
-            (!is_nested && ends_block || stays_inside(ir, op, body, &exits)).then_some(())?;
-            size += 1;
+            let inliner = op.inliner(ir).filter(|inliner| inliner.can_inline_op(ir, op))?;
+            // A copy of an early return would return from the caller.
+            (finder.may_return_from(ir, op) != Some(*callee)).then_some(())?;
+            (size, cost) = (size + 1, inliner.op_cost(ir, op).saturating_add(cost));
         }
         let returns: Vec<_> = body.blocks(ir).filter_map(|block| return_of(ir, block)).collect();
         let is_straight = body.single_block(ir).is_some() && !returns.is_empty();
@@ -73,14 +45,12 @@ impl<'c> Inlinable<'c> {
             (fits && (is_straight || can_jump(ir, op, types))).then_some(())?;
         }
         // A return that is not known as one would end the caller.
-        let is_dead_end =
-            |op| inliner_of(ir, op).is_some_and(|inliner| inliner.is_dead_end(ir, op));
         let is_understood = |block: Block| {
             block.successors(ir).next().is_some()
                 || return_of(ir, block).is_some()
-                || block.last_op(ir).is_some_and(is_dead_end)
+                || block.last_op(ir).is_some_and(|last| last.is_dead_end(ir))
         };
-        body.blocks(ir).all(is_understood).then_some(Self { callee, body, is_straight, size })
+        body.blocks(ir).all(is_understood).then_some(Self { callee, body, is_straight, size, cost })
     }
 
     /// Whether the body has references, which would name other things in another table.
@@ -98,9 +68,8 @@ impl<'c> Inlinable<'c> {
             && call.results(ir).len() == self.callee.result_types(ir).len()
             && call.block(ir)?.terminator(ir) != Some(*call)
             && (self.is_straight || takes_many_blocks(ir, parent, target))
-            && inliner_of(ir, parent)?.can_inline_into(ir, target, self.body);
-        inliner_of(ir, *call)
-            .filter(|inliner| fits && inliner.can_inline_call(ir, *call, *self.callee))
+            && parent.inliner(ir)?.can_inline_into(ir, target, self.body);
+        call.inliner(ir).filter(|inliner| fits && inliner.can_inline_call(ir, *call, *self.callee))
     }
 
     /// Replaces `call`, and adds the calls that take its place to `calls`. If that is not possible,
@@ -110,6 +79,7 @@ impl<'c> Inlinable<'c> {
         ir: &mut Ir<'c>,
         call: AnyCall<'c>,
         calls: &mut Vec<AnyCall<'c>>,
+        hook: &InlineHook,
     ) -> Option<()> {
         let inliner = self.suits(ir, call)?;
         let (location, target) = (call.location(ir), call.parent_region(ir)?);
@@ -129,9 +99,10 @@ impl<'c> Inlinable<'c> {
         ir.clone_blocks(self.body, copy, None, &mut map);
         let ops: Vec<Op> = copy.descendants(ir).collect();
         mark_call_site(ir, copy, &ops, location);
-        if let Some(inliner) = inliner_of(ir, *self.callee) {
+        if let Some(inliner) = self.callee.inliner(ir) {
             inliner.adapt_body(ir, *call, *self.callee, copy);
         }
+        hook.call(ir, *call, *self.callee, copy);
         calls.extend(copy.descendants(ir).filter_map(|op| op.dyn_cast::<AnyCall<'c>>(ir)));
 
         let (entry, here) = (map.block(self.body.entry(ir)?), InsertPoint::Before(*call));
@@ -140,7 +111,7 @@ impl<'c> Inlinable<'c> {
         for block in copy.blocks(ir).collect::<Vec<_>>() {
             let Some((op, values)) = return_of(ir, block) else { continue };
             if !self.is_straight {
-                inliner_of(ir, op)
+                op.inliner(ir)
                     .and_then(|inliner| {
                         inliner.build_jump(&mut ir.builder_before(op), after, &values)
                     })
@@ -175,7 +146,7 @@ impl<'c> Inlinable<'c> {
 
 /// Whether the dialect of `terminator` can branch with values of these types.
 fn can_jump<'c>(ir: &mut Ir<'c>, terminator: Op, types: &[Type<'c>]) -> bool {
-    let (inliner, location) = (inliner_of(ir, terminator), terminator.location(ir));
+    let (inliner, location) = (terminator.inliner(ir), terminator.location(ir));
     let trial = ir.new_block(types.iter().map(|&ty| (ty, location)));
     let values = trial.arguments(ir).to_vec();
     let builder = &mut ir.builder(InsertPoint::End(trial));

@@ -1,7 +1,8 @@
 //! Pipelines: what runs on which ops, and in what order.
 
 use super::runner::Runner;
-use super::{Analyses, Anchor, BoundPass, Instrument, Pass, PassContext, Statistics};
+use super::{Anchor, BoundPass, Instrument, Pass, PassContext, Statistics};
+use crate::analysis::Analyses;
 use crate::ir::{Ir, Op, OpCast};
 use crate::{Context, Result, bail};
 use std::fmt;

@@ -1,4 +1,4 @@
-//! Passes, pipelines of them, and the analyses that they share.
+//! Passes, and pipelines of them.
 //!
 //! ```
 //! use dialekt::pass::{PassRegistry, from_fn};
@@ -16,39 +16,48 @@
 //! # Ok::<(), Error>(())
 //! ```
 
-mod analysis;
-mod call_graph;
 mod canonicalize;
 mod context;
 mod cse;
+mod dead_values;
 mod definition;
 mod inline;
 mod inline_call;
 mod instrument;
+mod licm;
 mod manager;
 mod option_types;
 mod options;
 mod pipeline_text;
 mod registry;
 mod runner;
+mod sccp;
+mod sink;
+mod slots;
 mod statistics;
+mod strip;
 mod symbol_dce;
 
-pub use analysis::{Analyses, Analysis};
 pub use canonicalize::{Canonicalize, RegionSimplification};
 pub use context::PassContext;
 pub use cse::Cse;
+pub use dead_values::RemoveDeadValues;
 #[doc(hidden)]
 pub use definition::glue;
 pub use definition::{Anchor, BoundPass, Pass, PreparePass, RunPass, from_fn};
 pub use dialekt_macros::PassOption;
-pub use inline::Inline;
+pub use inline::{Inline, InlineHook};
 pub use instrument::*;
+pub use licm::LoopInvariantCodeMotion;
 pub use manager::{
     PassManager, PipelineEntry, PreparedPass, PreparedPipeline, ScopedPass, ScopedPipeline,
 };
 pub use option_types::{Limit, PassOption};
 pub use options::{OptionInfo, OptionValue, PassOptions};
 pub use registry::PassRegistry;
+pub use sccp::{IntRangeOptimizations, Sccp};
+pub use sink::ControlFlowSink;
+pub use slots::*;
 pub use statistics::{Statistic, Statistics};
+pub use strip::StripDebugInfo;
 pub use symbol_dce::SymbolDce;

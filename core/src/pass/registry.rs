@@ -1,7 +1,10 @@
 //! Passes by name, and the text of pipelines.
 
 use super::pipeline_text::PipelineText;
-use super::{Canonicalize, Cse, Inline, Pass, PassManager, PassOptions, SymbolDce};
+use super::{
+    Canonicalize, ControlFlowSink, Cse, Inline, IntRangeOptimizations, LoopInvariantCodeMotion,
+    Pass, PassManager, PassOptions, RemoveDeadValues, Sccp, StripDebugInfo, SymbolDce,
+};
 use crate::Result;
 use crate::text::Source;
 use std::sync::Arc;
@@ -19,10 +22,13 @@ impl Default for PassRegistry {
 }
 
 impl PassRegistry {
-    /// With `canonicalize`, `cse`, `inline` and `symbol-dce`.
+    /// With the built-in passes.
     pub fn new() -> Self {
         let mut registry = Self { passes: Vec::new() };
         registry.add(Canonicalize::default()).add(Cse).add(Inline::default()).add(SymbolDce);
+        registry.add(Sccp).add(IntRangeOptimizations).add(RemoveDeadValues);
+        registry.add(LoopInvariantCodeMotion).add(ControlFlowSink).add(StripDebugInfo);
+        super::slots::register(&mut registry);
         registry
     }
 

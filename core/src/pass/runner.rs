@@ -1,7 +1,8 @@
 //! Running a pipeline: its passes in turn, and its nested pipelines on forks of the IR.
 
 use super::manager::{Settings, Step};
-use super::{Analyses, PassContext, PassRun, PreparedPass, PreparedPipeline, Statistics};
+use super::{PassContext, PassRun, PreparedPass, PreparedPipeline, Statistics};
+use crate::analysis::Analyses;
 use crate::diagnostic::{capture, in_pass};
 use crate::interfaces::{AnySymbolUser, SymbolUser};
 use crate::ir::{Ir, Op, SymbolTables};

@@ -12,6 +12,7 @@ mod regions;
 pub mod rule;
 mod scope;
 mod trace;
+mod trim;
 mod worklist;
 
 pub use fold::{AnyFallbackFold, FallbackFold};
@@ -20,6 +21,7 @@ pub(crate) use pattern_index::{PatternIndex, PatternName};
 pub use patterns::Patterns;
 pub use region_inputs::simplify_region_inputs;
 pub(crate) use trace::Trace;
+pub(crate) use trim::{can_drop_operand, can_drop_results, keep_results, remove_operands};
 pub(crate) use worklist::Worklist;
 
 /// What a pattern edits with: a [`Builder`](crate::ir::Builder) just before the matched op.

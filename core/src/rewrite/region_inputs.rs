@@ -1,8 +1,8 @@
 //! Simplifies the values that flow into, round and out of the regions of an op.
 
-use super::Rewriter;
+use super::{Rewriter, keep_results, remove_operands};
 use crate::interfaces::{AnyRegionBranch, RegionBranch, RegionEdge, RegionTarget};
-use crate::ir::{Ir, Op, OpState, Use, Value};
+use crate::ir::{Ir, Op, Use, Value};
 use hashbrown::{HashMap, HashSet};
 use smallvec::SmallVec;
 
@@ -228,33 +228,4 @@ impl Flow {
         }
         true
     }
-}
-
-fn remove_operands(ir: &mut Ir<'_>, op: Op, dropped: &HashSet<Use>) {
-    // From the last field on, so that the indices of those before it stay right.
-    for field in (0..op.name(ir).def().map_or(0, |def| def.operands.len())).rev() {
-        let indices = op.operand_field_range(ir, field);
-        let kept = indices.clone().filter(|&index| !dropped.contains(&Use { op, index }));
-        let kept: Vec<Value> = kept.map(|index| op.operand(ir, index)).collect();
-        if kept.len() < indices.len() {
-            ir.set_operand_field(op, field, &kept);
-        }
-    }
-}
-
-/// Replaces `op` by one like it that has only these of its results.
-fn keep_results(rewriter: &mut Rewriter<'_, '_>, op: Op, kept: &[Value]) {
-    let mut state = OpState::like(rewriter, op);
-    state.types = kept.iter().map(|result| result.ty(rewriter)).collect();
-    for region in op.regions(rewriter).to_vec() {
-        let moved = rewriter.new_region();
-        rewriter.move_blocks(region, moved, None);
-        state.regions.push(moved);
-    }
-    let new = rewriter.builder_before(op).insert(&state);
-    for (index, &old) in kept.iter().enumerate() {
-        let result = new.result(rewriter, index);
-        rewriter.replace_uses(old, result);
-    }
-    rewriter.erase(op);
 }

@@ -1,7 +1,8 @@
 use super::dialect::*;
 use super::*;
+use dialekt::analysis::{Analyses, Analysis};
 use dialekt::ir::{Dominance, SymbolTable};
-use dialekt::pass::{Analyses, Analysis, Cse, PassContext, PassManager, ScopedPipeline};
+use dialekt::pass::{Cse, PassContext, PassManager, ScopedPipeline};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 

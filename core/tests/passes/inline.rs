@@ -127,6 +127,29 @@ fn the_output_grows_no_faster_than_the_input_however_calls_fan_out() {
 }
 
 #[test]
+fn a_costly_callee_is_moved_but_not_copied() {
+    let calls = |count| {
+        move |index| if index == 0 { "CALL\n".repeat(count) } else { "t.use %a\n".repeat(300) }
+    };
+    let left = |options: &str, count| {
+        after(&format!("inline{{{options}}}"), &chain(2, calls(count))).matches("t.call").count()
+    };
+    assert_eq!([left("", 1), left("", 3), left("max-cost=300", 3)], [0, 3, 0]);
+    assert_eq!(left("max-cost=-1 max-growth=700", 3), 1);
+}
+
+#[test]
+fn a_hook_sees_each_copy() {
+    let hook = dialekt::pass::InlineHook::new(|ir, _, callee, body| {
+        let first = body.ops(ir).next().unwrap();
+        ir.set_attr(first, "t.from", callee.symbol_name(ir).unwrap());
+    });
+    let pass = dialekt::pass::Inline { hook, ..Default::default() };
+    let (text, _) = edited(&chain(2, |_| "CALL CALL".into()), |ir, module| pass.run(ir, module));
+    assert_eq!(text.matches(r#"t.from = "f1""#).count(), 2);
+}
+
+#[test]
 fn a_callee_that_may_return_from_a_nested_region_stays() {
     let input = format!(
         "t.func private @g(%x: i32) {{ %0 = t.wrap {{ t.yield %x }}  t.use %0  t.return }} {}",

@@ -3,15 +3,6 @@
 use super::canonicalize::*;
 use super::*;
 
-/// An op whose first result stands for some of the memory of an operand, and copies nothing.
-#[interface(op)]
-pub trait ViewLike<'c> {
-    /// That operand: by default, the first.
-    fn view_source(self, ir: &Ir<'c>) -> Value {
-        Into::<Op>::into(self).operand(ir, 0)
-    }
-}
-
 /// The memref of which `value` is a view, through any number of views, or else `value` itself.
 pub fn underlying_buffer(ir: &Ir<'_>, value: Value) -> Value {
     let source = |view: Value| match view.definition(ir) {

@@ -72,7 +72,12 @@ impl<'c> VerifyOp<'c> for IfOp<'c> {
     }
 }
 
-impl<'c> RegionBranch<'c> for IfOp<'c> {}
+impl<'c> RegionBranch<'c> for IfOp<'c> {
+    fn taken_entry(self, ir: &Ir<'c>, constants: &[Option<Attribute<'c>>]) -> Option<RegionTarget> {
+        let is_false = constants[0]?.dyn_cast::<IntegerAttr>()?.is_zero();
+        Some(self.entry_targets(ir)[usize::from(is_false)])
+    }
+}
 
 impl<'c> ConditionallySpeculatable<'c> for IfOp<'c> {
     /// Any condition but a constant may be poison.
@@ -179,7 +184,13 @@ impl<'c> VerifyOp<'c> for IndexSwitchOp<'c> {
     }
 }
 
-impl<'c> RegionBranch<'c> for IndexSwitchOp<'c> {}
+impl<'c> RegionBranch<'c> for IndexSwitchOp<'c> {
+    fn taken_entry(self, ir: &Ir<'c>, constants: &[Option<Attribute<'c>>]) -> Option<RegionTarget> {
+        let number = constants[0]?.dyn_cast::<IntegerAttr>()?.as_i64()?;
+        let case = self.cases(ir).iter().position(|&case| case == number);
+        Some(RegionTarget::Region(self.region(ir, case.map_or(0, |case| case + 1))))
+    }
+}
 
 /// `case 1 { ... } case 2 { ... }`
 fn parse_cases<'c>(parser: &mut OpParser<'_, 'c>) -> Result<(&'c [i64], Vec<Region>)> {

@@ -285,4 +285,15 @@ impl<'c> RegionTerminator<'c> for ConditionOp<'c> {
     fn forwarded_operands(self, ir: &Ir<'c>) -> Range<usize> {
         1..self.operands(ir).len()
     }
+
+    fn taken_target(
+        self,
+        ir: &Ir<'c>,
+        constants: &[Option<Attribute<'c>>],
+    ) -> Option<RegionTarget> {
+        Some(match constants[0]?.dyn_cast::<IntegerAttr>()?.is_zero() {
+            true => RegionTarget::Exit,
+            false => RegionTarget::Region(self.parent(ir)?.region(ir, 1)),
+        })
+    }
 }

@@ -1,11 +1,12 @@
 //! The builders of `cf` and `scf`, and whether passes keep the meaning of their ops.
 #![cfg(all(feature = "func", feature = "scf"))]
 
+mod analyses;
 mod builders;
 mod generate;
 mod interpret;
 
-use dialekt::pass::{Canonicalize, Inline, RegionSimplification};
+use dialekt::pass::{Canonicalize, Inline, PassRegistry, RegionSimplification};
 use dialekt::prelude::*;
 use dialekt_dialects::func::FuncOp;
 use dialekt_dialects::scf::{ConvertToCf, IfOp};
@@ -62,6 +63,27 @@ fn passes_keep_the_meaning_of_random_programs() {
     let count = |stop| stops.iter().filter(|&&found| found == stop).count();
     assert!(count(None) > stops.len() / 2, "most runs must be defined, or they show little");
     assert!(count(Some(Stop::Endless)) > 0 && count(Some(Stop::Undefined)) > 0);
+}
+
+/// Each pass alone, and then all of them in an order that the seed picks.
+#[test]
+fn the_optimiser_keeps_the_meaning_of_random_programs() {
+    let seeds = std::env::var("SEEDS").map_or(40, |count| count.parse().unwrap());
+    let inputs =
+        [[Some(0), Some(1), Some(0)], [Some(2), Some(-5), Some(1)], [Some(127), None, Some(0)]];
+    let mut registry = PassRegistry::new();
+    registry.add(ConvertToCf);
+    let passes: Vec<&dyn Pass> = registry.passes().iter().map(|pass| &**pass).collect();
+    for seed in 0..seeds {
+        let text = generate::program(1000 + seed);
+        passes.iter().for_each(|&pass| _ = assert_keeps_meaning(&text, &[pass], &inputs));
+        let mut shuffled: Vec<_> = passes.iter().chain(&passes).copied().zip(1u64..).collect();
+        shuffled.sort_by_key(|&(_, place)| {
+            (place * 31 + seed).pow(3).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40
+        });
+        let shuffled: Vec<&dyn Pass> = shuffled.into_iter().map(|(pass, _)| pass).collect();
+        assert_keeps_meaning(&text, &shuffled, &inputs);
+    }
 }
 
 /// Each of the bounds and the step is an argument, or any constant.

@@ -10,7 +10,7 @@ use std::sync::Arc;
 /// Something that can be computed from an op and what it holds, and that passes share.
 ///
 /// ```
-/// use dialekt::pass::{Analyses, Analysis};
+/// use dialekt::analysis::{Analyses, Analysis};
 /// use dialekt::prelude::*;
 ///
 /// struct OpCount(usize);
@@ -56,9 +56,9 @@ type Results<'c> = HashMap<Op, Box<dyn Tid<'c> + Send + Sync + 'c>>;
 
 /// The kinds of analyses that still hold after some edits.
 #[derive(Clone, Default)]
-pub(super) struct Preserved {
-    pub(super) all: bool,
-    pub(super) kinds: HashSet<TypeId>,
+pub(crate) struct Preserved {
+    pub(crate) all: bool,
+    pub(crate) kinds: HashSet<TypeId>,
 }
 
 impl Preserved {
@@ -110,7 +110,7 @@ impl<'c> Analyses<'c> {
     }
 
     /// Drops all but the preserved results, if the IR has changed since they were last looked at.
-    pub(super) fn invalidate(&mut self, ir: &Ir<'c>, preserved: &Preserved) {
+    pub(crate) fn invalidate(&mut self, ir: &Ir<'c>, preserved: &Preserved) {
         if std::mem::replace(&mut self.revision, ir.revision()) != ir.revision() {
             self.cached.retain(|kind, _| preserved.has(kind));
             self.unharmed.intersect(preserved);
@@ -118,7 +118,7 @@ impl<'c> Analyses<'c> {
     }
 
     /// Gives each target the results for the ops in it, and all of them a share in the rest.
-    pub(super) fn fork(&mut self, ir: &Ir<'c>, targets: &[Op]) -> Forked<'c> {
+    pub(crate) fn fork(&mut self, ir: &Ir<'c>, targets: &[Op]) -> Forked<'c> {
         let mut inside: HashMap<Op, HashMap<TypeId, Results<'c>>> = HashMap::new();
         let is_any_cached = self.cached.values().any(|results| !results.is_empty());
         let targets: HashSet<Op> = targets.iter().copied().filter(|_| is_any_cached).collect();
@@ -139,7 +139,7 @@ impl<'c> Analyses<'c> {
     }
 
     /// Takes back the results of the forks that have been committed, and of the ops outside them.
-    pub(super) fn join(&mut self, ir: &Ir<'c>, forked: Forked<'c>, committed: Vec<Self>) {
+    pub(crate) fn join(&mut self, ir: &Ir<'c>, forked: Forked<'c>, committed: Vec<Self>) {
         self.cached = std::mem::take(&mut forked.outside.lock().cached);
         let mut preserved = Preserved { all: true, ..Preserved::default() };
         committed.iter().for_each(|fork| preserved.intersect(&fork.unharmed));
@@ -151,13 +151,13 @@ impl<'c> Analyses<'c> {
 }
 
 /// The analyses of an op while a nested pipeline runs inside it.
-pub(super) struct Forked<'c> {
+pub(crate) struct Forked<'c> {
     outside: Arc<Mutex<Analyses<'c>>>,
     inside: HashMap<Op, Mutex<HashMap<TypeId, Results<'c>>>>,
 }
 
 impl<'c> Forked<'c> {
-    pub(super) fn take(&self, fork: &Ir<'c>, target: Op) -> Analyses<'c> {
+    pub(crate) fn take(&self, fork: &Ir<'c>, target: Op) -> Analyses<'c> {
         let cached = self.inside.get(&target).map(|cached| std::mem::take(&mut *cached.lock()));
         let (cached, outside) = (cached.unwrap_or_default(), Some(self.outside.clone()));
         Analyses { cached, outside, ..Analyses::new(fork) }

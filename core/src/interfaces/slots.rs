@@ -1,0 +1,1 @@
+//! Memory that can be turned into values.

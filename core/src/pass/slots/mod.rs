@@ -1,0 +1,3 @@
+//! Turning memory into values.
+
+pub(super) fn register(_: &mut super::PassRegistry) {}
