@@ -27,7 +27,7 @@
 //! | use types and attributes | [`Context`], [`builtin`] |
 //! | build, edit, read and print IR | [`ir`], [`text`] |
 //! | analyse it | [`analysis`] |
-//! | transform it | [`rewrite`], [`conversion`], [`pass`] |
+//! | transform it | [`rewrite`], [`conversion`], [`mod@pass`] |
 //! | unique your own values, without IR | [`storage`] |
 //!
 //! The cargo feature `opt` adds a command-line driver, and `parallel` reads, verifies, prints and

@@ -41,6 +41,7 @@ const READS: u8 = 1;
 const ALLOCATES: u8 = 2;
 const WRITES: u8 = 4;
 const UNKNOWN: u8 = 8;
+const MAY_NOT_END: u8 = 16;
 
 /// The ops that dominate the place of the walk.
 #[derive(Default)]
@@ -289,7 +290,8 @@ impl Walk<'_, '_> {
 
     /// Deals with an op, after the ops inside it, whose effects are `inside`.
     fn visit(&mut self, op: Op, inside: u8) {
-        let effects = self.effects_of(op, inside);
+        let effects =
+            self.effects_of(op, inside) | if op.may_not_end(self.ir) { MAY_NOT_END } else { 0 };
         let Some(frame) = self.frames.last_mut() else { return };
         let ir = &mut *self.ir;
         frame.effects |= effects;
@@ -297,8 +299,10 @@ impl Walk<'_, '_> {
         if op.has_trait::<Terminator>(ir) || op.has_trait::<Symbol>(ir) || effects & UNKNOWN != 0 {
             return;
         }
-        let only_reads = effects & !READS == 0;
-        if !op.has_uses(ir) && (only_reads || effects & ALLOCATES != 0 && op.is_removable(ir)) {
+        let only_reads = effects & !(READS | MAY_NOT_END) == 0;
+        if !op.has_uses(ir)
+            && (effects & !READS == 0 || effects & ALLOCATES != 0 && op.is_removable(ir))
+        {
             return self.redundant.push(op);
         }
         if !only_reads
@@ -310,7 +314,7 @@ impl Walk<'_, '_> {
             |entry: &&Entry| entry.op.block(ir) == op.block(ir) && entry.writes == frame.writes;
         let (hash, found) = self.known.find(ir, op, frame.floor);
         let Some(&Entry { op: first, .. }) =
-            found.filter(|entry| effects == 0 || reads_the_same(entry))
+            found.filter(|entry| effects & READS == 0 || reads_the_same(entry))
         else {
             return self.known.push(op, hash, frame.writes);
         };
