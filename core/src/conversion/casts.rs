@@ -3,19 +3,22 @@
 use super::TypeConverter;
 use crate::Type;
 use crate::builtin::UnrealizedConversionCastOp as CastOp;
-use crate::ir::{Builder, Ir, Op, Value};
-use hashbrown::HashSet;
+use crate::ir::{Builder, Ir, Op, OpSet, Value};
+use smallvec::SmallVec;
+
+/// What one value becomes.
+pub(super) type Parts = SmallVec<[Value; 8]>;
 
 /// The casts that a conversion has made or looked through.
 #[derive(Default)]
 pub(super) struct Casts {
     in_order: Vec<Op>,
-    all: HashSet<Op>,
+    all: OpSet,
 }
 
 impl Casts {
     pub(super) fn contains(&self, op: Op) -> bool {
-        self.all.contains(&op)
+        self.all.contains(op)
     }
 
     pub(super) fn adopt(&mut self, cast: Op) {
@@ -30,11 +33,11 @@ impl Casts {
         builder: &mut Builder<'_, 'c>,
         values: &[Value],
         types: &[Type<'c>],
-    ) -> Vec<Value> {
+    ) -> Parts {
         if types.is_empty() {
-            return Vec::new();
+            return Parts::new();
         } else if values.iter().map(|value| value.ty(builder)).eq(types.iter().copied()) {
-            return values.to_vec();
+            return values.into();
         }
         let cast = CastOp::build(builder, values, types);
         self.adopt(*cast);
@@ -91,10 +94,10 @@ fn reconcile(ir: &mut Ir<'_>, mut pending: Vec<Op>) {
         if !cast.is_live(ir) {
             continue;
         }
-        let values = origin(ir, cast);
-        if values.is_none() && cast.has_uses(ir) {
-            continue;
-        }
+        let values = match cast.has_uses(ir).then(|| origin(ir, cast)) {
+            Some(None) => continue,
+            values => values.flatten(),
+        };
         let feeders = cast.operands(ir).filter_map(|value| value.defining_op(ir));
         let users = cast.results(ir).flat_map(|value| value.users(ir));
         pending.extend(feeders.chain(users).filter(|op| is_cast(ir, op)));

@@ -35,6 +35,7 @@
 
 mod casts;
 mod driver;
+mod legality;
 mod rewriter;
 mod signatures;
 mod types;
@@ -44,25 +45,14 @@ pub use rewriter::ConversionRewriter;
 pub use types::TypeConverter;
 
 use crate::Result;
-use crate::context::Dialect;
 use crate::ir::{Ir, Op, OpCast};
 use crate::rewrite::PatternIndex;
+use legality::Rule;
 use std::sync::Arc;
-
-/// Says whether an op is legal, or nothing.
-type Rule<'c> = Box<dyn Fn(&Ir<'c>, Op, &TypeConverter<'c>) -> Option<bool> + Send + Sync + 'c>;
 
 type Apply<'c> = dyn Fn(Op, &mut ConversionRewriter<'_, 'c>) -> Option<()> + Send + Sync + 'c;
 
-/// Which rules count first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Rank {
-    Types,
-    Op,
-    Interface,
-    Dialect,
-    Rest,
-}
+type Sweep<'c> = dyn Fn(&mut Ir<'c>, Op) -> Result + Send + Sync + 'c;
 
 /// What is legal, and the patterns that get there.
 ///
@@ -75,75 +65,16 @@ enum Rank {
 pub struct Conversion<'c> {
     types: TypeConverter<'c>,
     /// In the order that they count.
-    rules: Vec<(Rank, Rule<'c>)>,
+    rules: Vec<Rule<'c>>,
     patterns: PatternIndex<'c, Apply<'c>>,
+    sweeps: Vec<Box<Sweep<'c>>>,
+    is_parallel: bool,
 }
 
 impl<'c> Conversion<'c> {
     /// A conversion with no rules and no patterns. `Conversion::default()` changes no types.
     pub fn new(types: TypeConverter<'c>) -> Self {
         Self { types, ..Self::default() }
-    }
-
-    fn rule(&mut self, rank: Rank, rule: Rule<'c>) -> &mut Self {
-        self.rules.insert(self.rules.partition_point(|other| other.0 < rank), (rank, rule));
-        self
-    }
-
-    /// Makes the ops that are a `T`, a kind of op or an interface handle, legal.
-    pub fn legal_op<T: OpCast<'c>>(&mut self) -> &mut Self {
-        self.legal_op_if(|_: T, _, _| true)
-    }
-
-    /// Makes the ops that are a `T` illegal.
-    pub fn illegal_op<T: OpCast<'c>>(&mut self) -> &mut Self {
-        self.legal_op_if(|_: T, _, _| false)
-    }
-
-    /// Makes each op that is a `T` legal if `is_legal` says so, and illegal if not.
-    pub fn legal_op_if<T: OpCast<'c>>(
-        &mut self,
-        is_legal: impl Fn(T, &Ir<'c>, &TypeConverter<'c>) -> bool + Send + Sync + 'c,
-    ) -> &mut Self {
-        let rank = if T::KIND.is_some() { Rank::Op } else { Rank::Interface };
-        self.rule(rank, Box::new(move |ir, op, types| Some(is_legal(op.dyn_cast(ir)?, ir, types))))
-    }
-
-    /// Makes the ops of a dialect legal.
-    pub fn legal_dialect<D: Dialect>(&mut self) -> &mut Self {
-        self.legal_dialect_if(D::NAME, |_, _, _| true)
-    }
-
-    /// Makes the ops of a dialect illegal.
-    pub fn illegal_dialect<D: Dialect>(&mut self) -> &mut Self {
-        self.legal_dialect_if(D::NAME, |_, _, _| false)
-    }
-
-    /// Makes each op of the dialect with this name legal if `is_legal` says so, and illegal if not.
-    pub fn legal_dialect_if(
-        &mut self,
-        name: &str,
-        is_legal: impl Fn(Op, &Ir<'c>, &TypeConverter<'c>) -> bool + Send + Sync + 'c,
-    ) -> &mut Self {
-        let name = name.to_owned();
-        let rule: Rule<'c> = Box::new(move |ir, op, types| {
-            (op.name(ir).dialect_name() == name).then(|| is_legal(op, ir, types))
-        });
-        self.rule(Rank::Dialect, rule)
-    }
-
-    /// Decides about the ops that no other rule covers.
-    pub fn other_ops_legal_if(
-        &mut self,
-        is_legal: impl Fn(Op, &Ir<'c>, &TypeConverter<'c>) -> bool + Send + Sync + 'c,
-    ) -> &mut Self {
-        self.rule(Rank::Rest, Box::new(move |ir, op, types| Some(is_legal(op, ir, types))))
-    }
-
-    /// Whether an op is legal, or nothing if no rule says.
-    pub fn is_legal(&self, ir: &Ir<'c>, op: impl Into<Op>) -> Option<bool> {
-        let op: Op = op.into();
-        self.rules.iter().find_map(|(_, rule)| rule(ir, op, &self.types))
     }
 
     /// Adds a pattern with a benefit of 1. It is tried on each `T` that is not legal, and returns
@@ -163,6 +94,38 @@ impl<'c> Conversion<'c> {
         let apply: Arc<Apply<'c>> =
             Arc::new(move |op, rewriter| pattern(op.dyn_cast(rewriter)?, rewriter));
         self.patterns.insert_for::<T, F>(benefit, apply);
+        self
+    }
+
+    /// Adds a pattern that is the last word on a `T`: it has a benefit of 0, and if it fails, the
+    /// conversion ends with its error. That is about the op, unless it has a place already.
+    pub fn final_pattern<T: OpCast<'c> + Into<Op>>(
+        &mut self,
+        pattern: impl Fn(T, &mut ConversionRewriter<'_, 'c>) -> Result + Send + Sync + 'c,
+    ) -> &mut Self {
+        self.pattern_with_benefit(0, move |op: T, rewriter| {
+            pattern(op, rewriter).map_err(|error| rewriter.fail(op.into(), error)).ok()
+        })
+    }
+
+    /// Adds a step that rewrites all that an op holds at once, for work that would be slow one op
+    /// at a time. It runs before the patterns. While ops are left that are not legal, it and the
+    /// patterns then take turns. Its error counts only if the patterns can do nothing more.
+    pub fn sweep(
+        &mut self,
+        sweep: impl Fn(&mut Ir<'c>, Op) -> Result + Send + Sync + 'c,
+    ) -> &mut Self {
+        self.sweeps.push(Box::new(sweep));
+        self
+    }
+
+    /// Has the ops outside functions converted first, and then the bodies of the functions in
+    /// parallel. A function is any op that is isolated from above and is no symbol table.
+    ///
+    /// A body whose conversion fails, or edits anything outside it, is put back and converted again
+    /// afterwards, in order. So a pattern may run twice on one op.
+    pub fn in_parallel(&mut self) -> &mut Self {
+        self.is_parallel = true;
         self
     }
 

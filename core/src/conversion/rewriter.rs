@@ -1,8 +1,10 @@
 use super::TypeConverter;
-use super::casts::Casts;
-use crate::Type;
+use super::casts::{Casts, Parts};
+use super::types::CachedTypes;
 use crate::builtin::UnrealizedConversionCastOp;
 use crate::ir::{Block, Builder, InsertPoint, Op, Region, Value};
+use crate::{Error, Type};
+use smallvec::SmallVec;
 use std::ops::{Deref, DerefMut};
 
 /// What a conversion pattern edits with: a [`Builder`] just before the matched op, which also
@@ -12,29 +14,41 @@ use std::ops::{Deref, DerefMut};
 /// they have become.
 pub struct ConversionRewriter<'a, 'c> {
     pub(super) builder: Builder<'a, 'c>,
-    pub(super) types: &'a TypeConverter<'c>,
+    pub(super) types: &'a CachedTypes<'a, 'c>,
     pub(super) casts: &'a mut Casts,
+    /// The error that ends the conversion.
+    pub(super) failure: Option<Error>,
 }
 
 impl<'a, 'c> ConversionRewriter<'a, 'c> {
     /// The type converter.
     pub fn types(&self) -> &'a TypeConverter<'c> {
-        self.types
+        self.types.converter
     }
 
     /// What the type of a value becomes, if that is one type.
     pub fn converted_type(&self, value: Value) -> Option<Type<'c>> {
-        self.types.convert(value.ty(self))
+        self.type_for(value.ty(self))
+    }
+
+    /// What a type becomes, if that is one type. Unlike the converter, this remembers its answers.
+    pub fn type_for(&self, ty: impl Into<Type<'c>>) -> Option<Type<'c>> {
+        let ty = ty.into();
+        self.types.changed(ty).map_or(Some(ty), |types| (types.len() == 1).then(|| types[0]))
     }
 
     /// What a value becomes, if that is one value.
     pub fn converted(&mut self, value: Value) -> Option<Value> {
-        <[Value; 1]>::try_from(self.converted_parts(value)).ok().map(|[only]| only)
+        <[Value; 1]>::try_from(&self.parts_of(value)[..]).ok().map(|[only]| only)
     }
 
     /// What a value becomes: a value for each type that its type becomes.
     pub fn converted_parts(&mut self, value: Value) -> Vec<Value> {
-        let Some(types) = self.types.changed(value.ty(self)) else { return vec![value] };
+        self.parts_of(value).into_vec()
+    }
+
+    fn parts_of(&mut self, value: Value) -> Parts {
+        let Some(types) = self.types.changed(value.ty(self)) else { return [value][..].into() };
         match value.defined_by::<UnrealizedConversionCastOp<'c>>(self) {
             Some(cast)
                 if cast.outputs(self).len() == 1
@@ -49,7 +63,7 @@ impl<'a, 'c> ConversionRewriter<'a, 'c> {
 
     /// What the values become, in one list.
     pub fn converted_all(&mut self, values: impl IntoIterator<Item = Value>) -> Vec<Value> {
-        values.into_iter().flat_map(|value| self.converted_parts(value)).collect()
+        values.into_iter().flat_map(|value| self.parts_of(value)).collect()
     }
 
     /// What the operands of an op become, in one list.
@@ -62,8 +76,9 @@ impl<'a, 'c> ConversionRewriter<'a, 'c> {
     #[track_caller]
     pub fn replace_op(&mut self, op: impl Into<Op>, values: &[Value]) {
         let op = op.into();
-        let results = op.results(self).to_vec();
-        let mut counts: Vec<usize> = results.iter().map(|&old| self.part_count(old)).collect();
+        let results: Parts = op.results(self).collect();
+        let mut counts: SmallVec<[usize; 4]> =
+            results.iter().map(|&old| self.part_count(old)).collect();
         if counts.iter().sum::<usize>() != values.len() {
             assert_eq!(
                 results.len(),
@@ -86,20 +101,26 @@ impl<'a, 'c> ConversionRewriter<'a, 'c> {
     ) -> T {
         let op = op.into();
         let new = build(&mut self.builder.builder_before(op));
-        self.replace_op(op, &new.into().results(self).to_vec());
+        self.replace_op(op, &new.into().results(self).collect::<Parts>());
         new
+    }
+
+    /// Replaces the uses of a value, such as a block argument, by what it has become. The insertion
+    /// point must come before all of them.
+    pub fn replace_value(&mut self, old: Value, parts: &[Value]) {
+        self.replace_values(&[old], &[parts.len()], parts, self.point());
     }
 
     /// Gives a block arguments of the converted types, in place of those that it has.
     pub fn convert_block(&mut self, block: Block) {
-        if self.types.are_legal(block.arguments(self).types()) {
+        if block.arguments(self).types().all(|ty| self.types.changed(ty).is_none()) {
             return;
         }
         let old = block.arguments(self).to_vec();
         let (mut counts, mut new) = (Vec::new(), Vec::new());
         for &argument in &old {
             let (types, location) =
-                (self.types.convert_all([argument.ty(self)]), argument.location(self));
+                (self.types().convert_all([argument.ty(self)]), argument.location(self));
             counts.push(types.len());
             new.extend(types.into_iter().map(|ty| self.add_argument(block, ty, location)));
         }
@@ -112,6 +133,13 @@ impl<'a, 'c> ConversionRewriter<'a, 'c> {
         for block in region.blocks(self).collect::<Vec<_>>() {
             self.convert_block(block);
         }
+    }
+
+    #[cold]
+    pub(super) fn fail(&mut self, op: Op, error: Error) {
+        let location = self.current_location();
+        self.failure =
+            Some(if op.is_live(self) { op.blame(self, error) } else { error.at(location) });
     }
 
     pub(super) fn part_count(&self, value: Value) -> usize {

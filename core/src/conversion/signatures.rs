@@ -1,6 +1,7 @@
 //! Ready-made rules and patterns for ops that only pass values on.
 
-use super::{Conversion, ConversionRewriter, Rank, TypeConverter};
+use super::legality::Rank;
+use super::{Conversion, ConversionRewriter, TypeConverter};
 use crate::builtin::{ArrayAttr, FunctionType};
 use crate::interfaces::{
     ARG_ATTRS, AnyBranch, AnyCall, AnyFunctionLike, Branch, Call, FunctionLike, RES_ATTRS,
@@ -17,10 +18,9 @@ impl<'c> Conversion<'c> {
         is_done: fn(T, &Ir<'c>, &TypeConverter<'c>) -> bool,
         convert: fn(T, &mut ConversionRewriter<'_, 'c>),
     ) -> &mut Self {
-        self.rule(
-            Rank::Types,
-            Box::new(move |ir, op, types| (!is_done(op.dyn_cast(ir)?, ir, types)).then_some(false)),
-        );
+        self.test_ops(Rank::Types, move |op: T, ir, types| {
+            (!is_done(op, ir, types)).then_some(false)
+        });
         self.pattern_with_benefit(0, move |op: T, rewriter| {
             (!is_done(op, rewriter, rewriter.types())).then(|| convert(op, rewriter))
         })

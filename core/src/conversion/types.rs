@@ -2,6 +2,9 @@ use crate::Type;
 use crate::builtin::FunctionType;
 use crate::context::Cast;
 use crate::ir::{Builder, Ir, Op, Region, Value};
+use hashbrown::HashMap;
+use std::cell::RefCell;
+use std::rc::Rc;
 
 type Rule<'c> = dyn Fn(Type<'c>, &TypeConverter<'c>) -> Option<Vec<Type<'c>>> + Send + Sync + 'c;
 
@@ -113,5 +116,25 @@ impl<'c> TypeConverter<'c> {
         };
         self.are_legal(op.operands(ir).types().chain(op.results(ir).types()))
             && op.regions(ir).iter().all(is_legal)
+    }
+}
+
+/// A converter with its answers so far, for one run on one thread.
+pub(super) struct CachedTypes<'a, 'c> {
+    pub(super) converter: &'a TypeConverter<'c>,
+    known: RefCell<HashMap<Type<'c>, Option<Parts<'c>>>>,
+}
+
+type Parts<'c> = Rc<[Type<'c>]>;
+
+impl<'a, 'c> CachedTypes<'a, 'c> {
+    pub(super) fn new(converter: &'a TypeConverter<'c>) -> Self {
+        Self { converter, known: RefCell::default() }
+    }
+
+    /// What a type becomes, unless it stays.
+    pub(super) fn changed(&self, ty: Type<'c>) -> Option<Parts<'c>> {
+        let mut known = self.known.borrow_mut();
+        known.entry(ty).or_insert_with(|| self.converter.changed(ty).map(Into::into)).clone()
     }
 }
