@@ -3,8 +3,9 @@
 use super::{PassContext, RunPass};
 use crate::analysis::dataflow::FlowGraph;
 use crate::analysis::{Constants, IntRanges};
+use crate::diagnostic::capture;
 use crate::interfaces::{AnyInferRange, InferRange};
-use crate::ir::{Definition, InsertPoint, Ir, Op, Value};
+use crate::ir::{Definition, InsertPoint, Ir, Op, Use, Value};
 use crate::op::traits::ConstantLike;
 use crate::{Attribute, Result, pass};
 
@@ -72,6 +73,7 @@ fn replace_constants<'c>(
         let used = values.filter(|value| value.has_uses(ir));
         found.extend(used.filter_map(|value| Some((value, op, constant_of(ir, value)?))));
     }
+    let mut replaced_uses: Vec<(Use, Value)> = Vec::new();
     found.retain(|&(value, owner, (constant, origin))| {
         let point = match value.definition(ir) {
             Definition::Result(op, _) => InsertPoint::Before(op),
@@ -81,12 +83,30 @@ fn replace_constants<'c>(
         let mut builder = ir.builder(point);
         builder.use_location(location);
         let new = [owner, origin].into_iter().find_map(|op| builder.materialize(op, constant, ty));
-        new.map(|new| ir.replace_uses(value, new)).is_some()
+        new.inspect(|&new| {
+            replaced_uses.extend(value.uses(ir).map(|found| (found, value)));
+            ir.replace_uses(value, new);
+        })
+        .is_some()
     });
+    restore_refused_operands(ir, replaced_uses);
     for &(value, owner, _) in found.iter().rev() {
         if value.is_live(ir) && value.defining_op(ir).is_some() && owner.is_dead(ir) {
             ir.erase(owner);
         }
     }
     found.len()
+}
+
+/// A verifier may refuse a constant that it accepts as a value, such as a step of zero.
+fn restore_refused_operands(ir: &mut Ir<'_>, mut replaced: Vec<(Use, Value)>) {
+    replaced.sort_by_key(|(operand, _)| operand.op);
+    for operands in replaced.chunk_by(|a, b| a.0.op == b.0.op) {
+        let user = operands[0].0.op;
+        let verify =
+            || crate::op::verify_op(ir, user).and_then(|()| crate::op::verify_regions(ir, user));
+        if capture(ir.context(), verify).0.is_err() {
+            operands.iter().for_each(|&(operand, old)| ir.set_operand(user, operand.index, old));
+        }
+    }
 }

@@ -99,7 +99,7 @@ pub(crate) fn verify_cast<'c, E: CastRule>(from: Type<'c>, to: Type<'c>) -> Resu
 #[op_shape(
     format = "$input attr-dict `:` type($input) `to` type($result)",
     traits(Pure, Elementwise),
-    shared(verify)
+    shared(verify, interfaces(InferRange))
 )]
 pub struct ElementCast<'c, From, To, E: CastRule> {
     /// What is cast.

@@ -9,6 +9,7 @@ use super::*;
     format = "$predicate `,` $lhs `,` $rhs attr-dict `:` type($lhs)",
     traits(Pure, Elementwise, SameTypeOperands),
     fold,
+    interfaces(InferRange),
     patterns(narrow_equality)
 )]
 pub struct CmpIOp<'c> {
@@ -53,6 +54,7 @@ pub struct CmpFOp<'c> {
     traits(Pure, Elementwise),
     verify,
     fold,
+    interfaces(InferRange),
     patterns(nested_select, negated_condition, select_bit)
 )]
 pub struct SelectOp<'c> {

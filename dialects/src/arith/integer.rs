@@ -8,7 +8,8 @@ use super::*;
 #[op_shape(
     format = "$lhs `,` $rhs attr-dict `:` type($result)",
     traits(NoMemoryEffect, Elementwise, SameOperandsAndResultType),
-    rename_all = "camelCase"
+    rename_all = "camelCase",
+    shared(interfaces(InferRange))
 )]
 pub struct IntegerBinary<'c> {
     /// The left operand.

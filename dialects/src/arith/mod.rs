@@ -27,6 +27,7 @@ pub(crate) mod fold;
 mod integer;
 mod matching;
 mod patterns;
+mod ranges;
 
 pub use attributes::*;
 pub use cast::*;

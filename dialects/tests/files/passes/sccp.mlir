@@ -55,3 +55,11 @@ func.func @unknown_flow() -> i32 {
 ^end(%y: i32):
   return %y : i32
 }
+
+// The step is zero, which the loop's verifier refuses of a constant.
+func.func @stays_valid(%n: index) {
+  %one = arith.constant 1 : index
+  %zero = arith.subi %one, %one : index
+  scf.parallel (%i) = (%n) to (%n) step (%zero) { "u.use"(%zero) : (index) -> () }
+  return
+}
