@@ -12,15 +12,6 @@ const ATTRIBUTES_AGAINST: [&str; 5] =
 /// The functions of libc that return twice. Only their direct caller has been written for that.
 const RETURN_TWICE: [&str; 5] = ["setjmp", "sigsetjmp", "savectx", "vfork", "getcontext"];
 
-fn argument_attr<'c>(
-    ir: &Ir<'c>,
-    function: FuncOp<'c>,
-    index: usize,
-    name: &str,
-) -> Option<Attribute<'c>> {
-    function.arg_attrs(ir)?.values()[index].cast::<DictionaryAttr>().lookup(name)
-}
-
 /// Whether the code of `callee` can be compiled, and means the same, under the attributes of `caller`.
 fn can_share_code<'c>(ir: &Ir<'c>, caller: FuncOp<'c>, callee: FuncOp<'c>) -> bool {
     let features = |it: FuncOp<'c>| it.target_features(ir).map_or(&[][..], |all| all.features());
@@ -44,25 +35,32 @@ impl<'c> Inliner<'c> for Llvm {
         else {
             return false;
         };
-        let names = callee.passthrough(ir).into_iter().flatten();
-        let mut names = names.filter_map(|attr| attr.dyn_cast().and_then(StringAttr::as_str));
-        let mut arguments = 0..callee.function_type(ir).inputs().len();
-        let is_in_callers_frame = |index| {
-            ["llvm.inalloca", "llvm.preallocated"]
-                .iter()
-                .any(|name| argument_attr(ir, callee, index, name).is_some())
-        };
         !(call.no_inline(ir)
             || call.tail_call_kind(ir) == TailCallKind::MustTail
             || !call.op_bundle_operands(ir).is_empty()
             || callee.no_inline(ir)
-            // The linker may choose another definition, which does something else.
-            || matches!(callee.linkage(ir), Linkage::Weak | Linkage::Linkonce)
+            || callee.linkage(ir).is_replaceable()
             || callee.function_type(ir).is_variadic()
             || callee.personality(ir).is_some()
             || call.enclosing(ir).is_some_and(|caller| !can_share_code(ir, caller, callee))
-            || names.any(|name| ATTRIBUTES_AGAINST.contains(&name))
-            || arguments.any(is_in_callers_frame))
+            || callee.passes_through(ir, &ATTRIBUTES_AGAINST)
+            || callee.has_argument_with(ir, &["llvm.inalloca", "llvm.preallocated"]))
+    }
+
+    fn always_inlines(self, ir: &Ir<'c>, call: Op, callee: Op) -> bool {
+        call.dyn_cast(ir).is_some_and(|call: CallOp| call.always_inline(ir))
+            || callee.dyn_cast(ir).is_some_and(|callee: FuncOp| callee.always_inline(ir))
+    }
+
+    fn op_cost(self, ir: &Ir<'c>, op: Op) -> usize {
+        let leaves_no_code = op.has_trait::<ConstantLike>(ir)
+            || op.isa::<ReturnOp>(ir)
+            || op.isa::<intr::DbgDeclareOp>(ir)
+            || op.isa::<intr::DbgValueOp>(ir)
+            || op.isa::<intr::DbgLabelOp>(ir)
+            || op.isa::<LifetimeStartOp>(ir)
+            || op.isa::<LifetimeEndOp>(ir);
+        usize::from(!leaves_no_code)
     }
 
     fn can_inline_op(self, ir: &Ir<'c>, op: Op) -> bool {
@@ -111,9 +109,9 @@ fn ops_of<'c, T: dialekt::ir::OpCast<'c>>(ir: &Ir<'c>, body: Region) -> Vec<T> {
 fn copy_arguments<'c>(ir: &mut Ir<'c>, call: Op, callee: FuncOp<'c>, entry: Block) -> bool {
     let (ctx, location, mut has_copies) = (ir.context(), call.location(ir), false);
     for (index, argument) in entry.arguments(ir).to_vec().into_iter().enumerate() {
-        let ty = argument_attr(ir, callee, index, "llvm.byval").and_then(Type::from_attr);
+        let ty = callee.parameter_attr(ir, index, "llvm.byval").and_then(Type::from_attr);
         let (Some(ty), Some(first)) = (ty, entry.first_op(ir)) else { continue };
-        let alignment = argument_attr(ir, callee, index, "llvm.align");
+        let alignment = callee.parameter_attr(ir, index, "llvm.align");
         let alignment = alignment.and_then(|it| it.dyn_cast().and_then(IntegerAttr::as_u64));
         let (pointer, long) = (argument.ty(ir), I64::build(ctx));
         let b = &mut ir.builder_before(first);

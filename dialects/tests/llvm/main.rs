@@ -1,6 +1,7 @@
 //! The `llvm` dialect through its Rust API: building each op, and asking for layouts.
 #![cfg(feature = "llvm")]
 
+mod export;
 mod instructions;
 mod intrinsics;
 mod layout;

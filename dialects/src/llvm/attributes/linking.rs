@@ -29,6 +29,13 @@ pub enum Linkage {
     Common,
 }
 
+impl Linkage {
+    /// Whether the linker may choose another definition, which does something else.
+    pub fn is_replaceable(self) -> bool {
+        matches!(self, Self::Weak | Self::Linkonce | Self::ExternWeak | Self::Common)
+    }
+}
+
 /// Who sees a symbol from outside its shared object.
 #[attr_def(integer = i64)]
 pub enum Visibility {

@@ -20,6 +20,7 @@ const FOLDED_INDICES: std::ops::Range<i64> = -(1 << 28)..1 << 28;
     format = "($flags^)? $base `[` custom<Indices>($dynamic_indices, $raw_constant_indices) `]`
         attr-dict `:` functional-type(operands, results) `,` $elem_type",
     traits(Pure),
+    interfaces(ViewLike),
     verify,
     fold
 )]
@@ -191,6 +192,8 @@ impl<'c> VerifyOp<'c> for GepOp<'c> {
         Ok(())
     }
 }
+
+impl<'c> ViewLike<'c> for GepOp<'c> {}
 
 impl<'c> Fold<'c> for GepOp<'c> {
     fn fold(self, ir: &mut Ir<'c>, constants: Self::Constants<'_>) -> Option<Folded<'c>> {

@@ -34,8 +34,10 @@ pub struct UnsignedCast<'c, Out> {
 }
 
 /// Reads the bits of a value as another type of the same size.
-#[op(shape = Cast<NonAggregate, NonAggregate>, verify, fold = fold_chain)]
+#[op(shape = Cast<NonAggregate, NonAggregate>, interfaces(ViewLike), verify, fold = fold_chain)]
 pub struct BitcastOp<'c>;
+
+impl<'c> ViewLike<'c> for BitcastOp<'c> {}
 
 impl<'c> VerifyOp<'c> for BitcastOp<'c> {
     fn verify(self, ir: &Ir<'c>) -> Result {
@@ -53,8 +55,10 @@ impl<'c> VerifyOp<'c> for BitcastOp<'c> {
 }
 
 /// Converts a pointer to another address space.
-#[op(shape = Cast<Pointers, Pointers>, mnemonic = "addrspacecast", fold = fold_chain)]
+#[op(shape = Cast<Pointers, Pointers>, mnemonic = "addrspacecast", interfaces(ViewLike), fold = fold_chain)]
 pub struct AddrSpaceCastOp<'c>;
+
+impl<'c> ViewLike<'c> for AddrSpaceCastOp<'c> {}
 
 /// For a cast that loses nothing, only the types at the two ends of a chain matter.
 fn fold_chain<'c>(ir: &mut Ir<'c>, cast: Op, _: &[Option<Attribute<'c>>]) -> Option<Folded<'c>> {

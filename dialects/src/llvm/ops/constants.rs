@@ -62,7 +62,7 @@ impl<'c> ConvertsConstant<'c> for ConstantOp<'c> {
 }
 
 /// The bits of a constant as the integer type `ty`, which a [`ConstantOp`]'s attribute need not have.
-pub(super) fn integer_as(constant: Option<Attribute<'_>>, ty: Type<'_>) -> Option<ApInt> {
+pub(crate) fn integer_as(constant: Option<Attribute<'_>>, ty: Type<'_>) -> Option<ApInt> {
     let (number, width) =
         (constant?.dyn_cast::<IntegerAttr>()?, ty.dyn_cast::<IntegerType>()?.width());
     let is_unsigned = number.width() == 1 || number.ty().is_unsigned_integer();

@@ -151,6 +151,24 @@ impl<'c> FuncOp<'c> {
         Self::build(&mut super::globals::among_symbols(builder), name, signature)
     }
 
+    /// An attribute of one argument, such as `llvm.byval`.
+    pub fn parameter_attr(self, ir: &Ir<'c>, index: usize, name: &str) -> Option<Attribute<'c>> {
+        self.arg_attrs(ir)?.values().get(index)?.cast::<DictionaryAttr>().lookup(name)
+    }
+
+    pub(in crate::llvm) fn has_argument_with(self, ir: &Ir<'c>, names: &[&str]) -> bool {
+        let has = |index| names.iter().any(|name| self.parameter_attr(ir, index, name).is_some());
+        (0..self.function_type(ir).inputs().len()).any(has)
+    }
+
+    /// Whether one of these names is in its `passthrough`.
+    pub(in crate::llvm) fn passes_through(self, ir: &Ir<'c>, names: &[&str]) -> bool {
+        let given = self.passthrough(ir).into_iter().flatten();
+        given
+            .filter_map(|attr| attr.dyn_cast().and_then(StringAttr::as_str))
+            .any(|name| names.contains(&name))
+    }
+
     /// Its debug info, which its location is fused with.
     pub fn subprogram(self, ir: &Ir<'c>) -> Option<DiSubprogramAttr<'c>> {
         let (mut pending, mut seen) =
@@ -191,7 +209,15 @@ impl<'c> FunctionLike<'c> for FuncOp<'c> {
     }
 }
 
-impl<'c> Callable<'c> for FuncOp<'c> {}
+impl<'c> Callable<'c> for FuncOp<'c> {
+    fn is_transparent(self, ir: &Ir<'c>) -> bool {
+        !(self.function_type(ir).is_variadic()
+            || self.linkage(ir).is_replaceable()
+            || self.passes_through(ir, &["naked"])
+            // Such an argument is the address of a copy.
+            || self.has_argument_with(ir, &["llvm.byval", "llvm.inalloca", "llvm.preallocated"]))
+    }
+}
 
 fn func_type<'c>(
     ctx: &'c Context,
