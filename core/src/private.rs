@@ -9,7 +9,9 @@ pub use crate::builtin;
 pub use crate::context::glue::*;
 pub use crate::context::*;
 pub use crate::diagnostic::{Error, Result};
-pub use crate::interfaces::EffectKind;
+pub use crate::interfaces::{
+    EffectKind, MemorySlot, PartOfSlot, SlotInlining, SlotPart, SlotRole, SlotUse, SlotUser,
+};
 pub use crate::ir::{Block, Builder, Ir, Op, OpCast, OpState, Region, Value, Values};
 pub use crate::op::def::*;
 pub use crate::op::format::*;

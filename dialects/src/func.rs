@@ -19,11 +19,6 @@ impl<'c> Inliner<'c> for Func {
             && !callee.dyn_cast(ir).is_some_and(|function: FuncOp| function.no_inline(ir))
     }
 
-    #[cfg(feature = "memref")]
-    fn adapt_body(self, ir: &mut Ir<'c>, call: Op, _: Op, body: Region) {
-        crate::memref::inline::hoist_allocas(ir, call, body);
-    }
-
     #[cfg(feature = "cf")]
     fn build_jump(self, builder: &mut Builder<'_, 'c>, to: Block, values: &[Value]) -> Option<Op> {
         Some(*crate::cf::BranchOp::build(builder, to, values))

@@ -3,8 +3,8 @@
 /// A node dominates those at `position..position + size` in the pre-order of the tree.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct TreePlace {
-    pub(super) position: u32,
-    size: u32,
+    pub(crate) position: u32,
+    pub(crate) size: u32,
 }
 
 impl TreePlace {

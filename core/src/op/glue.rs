@@ -12,6 +12,7 @@ use super::{
 };
 use crate::builtin::{DenseI64ArrayAttr, IntegerType, Shaped, ShapedType, StringAttr, UnitAttr};
 use crate::context::{BorrowedProperty, Cast, Property, TypeConstraint};
+use crate::interfaces::PartOfSlot;
 use crate::ir::{Block, Builder, Ir, Op, Value};
 use crate::storage::Field;
 use crate::text::TokenKind;
@@ -260,6 +261,25 @@ pub fn bool_like(ty: Type<'_>) -> Option<Type<'_>> {
 #[inline(always)]
 pub fn apply_in<'c, T, R>(op: T, ir: &Ir<'c>, function: impl FnOnce(T, &Ir<'c>) -> R) -> R {
     function(op, ir)
+}
+
+/// Builds what a slot holds before anything is stored in it.
+pub type InitialFn = for<'c> fn(&mut Builder<'_, 'c>, Type<'c>) -> Value;
+
+/// Calls the function or closure of `#[field(initial = ...)]` or `undefined`.
+pub fn apply_initial<'c, T: super::AsValue>(
+    builder: &mut Builder<'_, 'c>,
+    ty: Type<'c>,
+    function: impl FnOnce(&mut Builder<'_, 'c>, Type<'c>) -> T,
+) -> Value {
+    function(builder, ty).as_value(builder)
+}
+
+/// The part that an op with `#[field(part = ...)]` selects by the attribute in this slot.
+pub fn declared_part<'c>(ir: &Ir<'c>, op: Op, slot: usize) -> Option<PartOfSlot<'c>> {
+    let key = op.properties(ir)[slot].or_else(|| op.name(ir).default_of(slot))?;
+    let address = op.result(ir, 0);
+    Some(PartOfSlot { key, address_type: address.ty(ir), address: Some(address) })
 }
 
 /// The impls of the handle of an op interface or a shape, whose op is in the field `$op`.

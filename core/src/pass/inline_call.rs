@@ -1,6 +1,7 @@
 //! Replacing one call by the body of its callee.
 
 use super::InlineHook;
+use super::slots::CalleeSlots;
 use crate::Type;
 use crate::builtin::Location;
 use crate::interfaces::{AnyCall, AnyCallable, AnyInliner, Call, Callable, Inliner, ReturnFinder};
@@ -20,6 +21,7 @@ pub(super) struct Inlinable<'c> {
     body: Region,
     /// Whether the body is one block that returns. If not, the caller gets new blocks.
     is_straight: bool,
+    slots: CalleeSlots,
     /// How many ops the body has.
     pub(super) size: usize,
     /// What their dialects say that copying them costs.
@@ -50,7 +52,15 @@ impl<'c> Inlinable<'c> {
                 || return_of(ir, block).is_some()
                 || block.last_op(ir).is_some_and(|last| last.is_dead_end(ir))
         };
-        body.blocks(ir).all(is_understood).then_some(Self { callee, body, is_straight, size, cost })
+        let slots = CalleeSlots::of(ir, body);
+        body.blocks(ir).all(is_understood).then_some(Self {
+            callee,
+            body,
+            is_straight,
+            slots,
+            size,
+            cost,
+        })
     }
 
     /// Whether the body has references, which would name other things in another table.
@@ -68,6 +78,7 @@ impl<'c> Inlinable<'c> {
             && call.results(ir).len() == self.callee.result_types(ir).len()
             && call.block(ir)?.terminator(ir) != Some(*call)
             && (self.is_straight || takes_many_blocks(ir, parent, target))
+            && self.slots.allow(ir, *call)
             && parent.inliner(ir)?.can_inline_into(ir, target, self.body);
         call.inliner(ir).filter(|inliner| fits && inliner.can_inline_call(ir, *call, *self.callee))
     }
@@ -102,6 +113,7 @@ impl<'c> Inlinable<'c> {
         if let Some(inliner) = self.callee.inliner(ir) {
             inliner.adapt_body(ir, *call, *self.callee, copy);
         }
+        self.slots.hoist(ir, *call, copy);
         hook.call(ir, *call, *self.callee, copy);
         calls.extend(copy.descendants(ir).filter_map(|op| op.dyn_cast::<AnyCall<'c>>(ir)));
 

@@ -21,7 +21,9 @@ pub(crate) use pattern_index::{PatternIndex, PatternName};
 pub use patterns::Patterns;
 pub use region_inputs::simplify_region_inputs;
 pub(crate) use trace::Trace;
-pub(crate) use trim::{can_drop_operand, can_drop_results, keep_results, remove_operands};
+pub(crate) use trim::{
+    can_drop_operand, can_drop_results, keep_results, rebuild_with_results, remove_operands,
+};
 pub(crate) use worklist::Worklist;
 
 /// What a pattern edits with: a [`Builder`](crate::ir::Builder) just before the matched op.

@@ -1,6 +1,7 @@
 //! Removing operands and results from an op of any kind.
 
 use super::Rewriter;
+use crate::Type;
 use crate::ir::{Ir, Op, OpState, Use, Value};
 use crate::op::Arity;
 use hashbrown::HashSet;
@@ -34,17 +35,23 @@ pub(crate) fn remove_operands(ir: &mut Ir<'_>, op: Op, dropped: &HashSet<Use>) {
 
 /// Replaces `op` by one like it that has only these of its results.
 pub(crate) fn keep_results(rewriter: &mut Rewriter<'_, '_>, op: Op, kept: &[Value]) {
-    let mut state = OpState::like(rewriter, op);
-    state.types = kept.iter().map(|result| result.ty(rewriter)).collect();
-    for region in op.regions(rewriter).to_vec() {
-        let moved = rewriter.new_region();
-        rewriter.move_blocks(region, moved, None);
-        state.regions.push(moved);
-    }
-    let new = rewriter.builder_before(op).insert(&state);
+    let types: Vec<_> = kept.iter().map(|result| result.ty(rewriter)).collect();
+    let new = rebuild_with_results(rewriter, op, &types);
     for (index, &old) in kept.iter().enumerate() {
         let result = new.result(rewriter, index);
         rewriter.replace_uses(old, result);
     }
     rewriter.erase(op);
+}
+
+/// Builds an op like `op` before it, with these result types, and moves the blocks of `op` there.
+pub(crate) fn rebuild_with_results<'c>(ir: &mut Ir<'c>, op: Op, types: &[Type<'c>]) -> Op {
+    let mut state = OpState::like(ir, op);
+    state.types = types.into();
+    for region in op.regions(ir).to_vec() {
+        let moved = ir.new_region();
+        ir.move_blocks(region, moved, None);
+        state.regions.push(moved);
+    }
+    ir.builder_before(op).insert(&state)
 }

@@ -10,7 +10,8 @@ const ATTRIBUTES_AGAINST: [&str; 5] =
     ["naked", "noduplicate", "presplitcoroutine", "returns_twice", "strictfp"];
 
 /// The functions of libc that return twice. Only their direct caller has been written for that.
-const RETURN_TWICE: [&str; 5] = ["setjmp", "sigsetjmp", "savectx", "vfork", "getcontext"];
+pub(super) const RETURN_TWICE: [&str; 5] =
+    ["setjmp", "sigsetjmp", "savectx", "vfork", "getcontext"];
 
 /// Whether the code of `callee` can be compiled, and means the same, under the attributes of `caller`.
 fn can_share_code<'c>(ir: &Ir<'c>, caller: FuncOp<'c>, callee: FuncOp<'c>) -> bool {

@@ -23,6 +23,7 @@ mod layout;
 mod layout_string;
 mod ops;
 mod parameters;
+mod slots;
 mod structs;
 mod syntax;
 mod types;
@@ -57,6 +58,7 @@ dialect! {
         interfaces: [AliasNames, DescribesTarget, Inliner, VerifyAttributes],
         depends_on: [crate::dlti::Dlti],
         materialize: ops::materialize,
+        on_load: slots::attach,
         unknown_ops: allowed,
         syntax: pure,
     }

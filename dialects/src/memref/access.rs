@@ -4,7 +4,12 @@ use super::canonicalize::*;
 use super::*;
 
 /// Reads an element.
-#[op(format = "$memref `[` $indices `]` attr-dict `:` type($memref)", traits(AbsorbsCasts), verify)]
+#[op(
+    format = "$memref `[` $indices `]` attr-dict `:` type($memref)",
+    traits(AbsorbsCasts),
+    interfaces(SlotUser, SlotPart),
+    verify
+)]
 pub struct LoadOp<'c> {
     /// The buffer.
     #[field(reads)]
@@ -32,6 +37,7 @@ impl<'c> VerifyOp<'c> for LoadOp<'c> {
 #[op(
     format = "$value `,` $memref `[` $indices `]` attr-dict `:` type($memref)",
     traits(AbsorbsCasts<1>),
+    interfaces(SlotUser, SlotPart),
     verify
 )]
 pub struct StoreOp<'c> {

@@ -59,7 +59,7 @@ impl<'c> AllocOp<'c> {
 
 /// Makes a buffer on the stack, which lives until control leaves the nearest
 /// [`AutomaticAllocationScope`].
-#[op(shape = Allocation, result_name = "alloca", verify)]
+#[op(shape = Allocation, result_name = "alloca", interfaces(MemorySlot), verify)]
 pub struct AllocaOp<'c>;
 
 impl<'c> AllocaOp<'c> {

@@ -9,10 +9,11 @@ mod atomic;
 mod canonicalize;
 mod dma;
 mod global;
-pub(crate) mod inline;
+mod inline;
 mod layout;
 mod query;
 mod reshape;
+mod slots;
 mod subview;
 mod view;
 

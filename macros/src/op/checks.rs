@@ -14,6 +14,7 @@ impl Op {
         self.check_successor_operands(errors);
         self.check_inferred_results(errors);
         self.check_function_syntax(errors);
+        super::slots::check(errors, self);
         // A shape may leave the rest to its ops.
         if !self.is_shape {
             self.check_constant_like(errors);
@@ -29,7 +30,8 @@ impl Op {
     /// The compiler's own words for these mix-ups would lead astray.
     pub fn check_traits_and_interfaces(&mut self, errors: &Errors) {
         const INTERFACES: &str = "AsmNames Branch Call Callable ConditionallySpeculatable \
-            FunctionLike LoopLike MemoryEffects RegionBranch RegionTerminator SymbolUser";
+            FunctionLike LoopLike MemoryEffects MemorySlot RegionBranch RegionTerminator SlotPart \
+            SlotUser SymbolUser";
         const TRAITS: &str = "Commutative ConstantLike Elementwise IsolatedFromAbove NoTerminator \
             Pure RecursiveMemoryEffects ReturnLike SingleBlock Terminator";
         let is_in = |names: &str, name: &str| names.split(' ').any(|known| known == name);

@@ -6,6 +6,7 @@
 use super::descriptor;
 use super::field::{Field, Kind, Link};
 use super::model::Op;
+use super::slots::{SlotRole, Start};
 use crate::interface::without_arguments;
 use crate::types;
 use proc_macro2::TokenStream;
@@ -98,6 +99,9 @@ impl Exporter<'_> {
             let function = descriptor::region_arguments(self.shape, arguments);
             let function = self.constant(code!(__d::ArgumentTypes), function);
             *arguments = code!(|op, ir| #function(ir, *op));
+        }
+        if let Some(SlotRole::Slot(_, Some(Start::Built { function, .. }))) = &mut field.slot_role {
+            *function = self.constant(code!(__d::InitialFn), &function);
         }
         field.constraint.iter_mut().for_each(|constraint| self.ty(constraint));
         if let Some(inner) = &mut field.inner

@@ -1,6 +1,7 @@
 //! One field of an op. Its type says what it is.
 
 use super::index_list::{self, IndexList};
+use super::slots::SlotRole;
 use crate::errors::{Errors, nearest, reject_stray_attributes};
 use crate::names::plain;
 use crate::options::Options;
@@ -88,6 +89,7 @@ pub struct Field {
     /// Whether the constraint is known to allow one type only.
     pub is_fixed: bool,
     pub effects: Vec<TokenStream>,
+    pub slot_role: Option<SlotRole>,
     /// The name of the attribute with the lengths of a list of lists.
     pub segments_name: Option<String>,
     /// An expression, which may use `ctx`.
@@ -108,7 +110,8 @@ pub struct Field {
 const OPTIONS: [(&str, &str); 6] = [
     (
         "operands and results",
-        "same_as element_of bool_like inputs_of results_of from list_from via fixed allocates frees reads writes",
+        "same_as element_of bool_like inputs_of results_of from list_from via fixed allocates frees reads writes \
+         slot initial undefined loads stores part",
     ),
     ("a `Vec<Vec<Operand>>`", "segments"),
     ("attributes", "default optional flag symbol constraint"),
@@ -218,6 +221,7 @@ impl Field {
             numbers_of: None,
             relation: None,
             effects: Vec::new(),
+            slot_role: None,
             segments_name: None,
             default: None,
             may_be_unset: false,
@@ -362,7 +366,11 @@ impl Field {
             ("reads", code!(Read)),
             ("writes", code!(Write)),
         ];
-        let declared = effects.into_iter().filter(|(option, _)| options.flag(option).is_some());
+        self.slot_role = SlotRole::parse(errors, options, self);
+        let implied = self.slot_role.as_ref().and_then(SlotRole::implied_effect);
+        let declared = effects
+            .into_iter()
+            .filter(|&(option, _)| options.flag(option).is_some() || implied == Some(option));
         self.effects = declared.map(|(_, kind)| code!(__d::EffectKind::#kind)).collect();
         if self.arity == Arity::Lists {
             let given = options.value::<LitStr>("segments").map(|name| name.value());

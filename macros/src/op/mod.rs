@@ -17,6 +17,7 @@ mod matching;
 mod mistaken;
 mod model;
 mod shape;
+mod slots;
 
 use crate::errors::Errors;
 use crate::options::{Options, Runtime};
@@ -97,6 +98,7 @@ fn define(role: Role, definition: Definition, ancestry: Option<Ancestry>) -> Tok
 
 fn expand_op(mut op: model::Op, format: Option<format::Format>, runtime: &Runtime) -> TokenStream {
     let build_rules = inference::for_builder(&mut op, format.as_ref());
+    let slot_interface = slots::expand(&mut op);
     let model::Op { attrs, vis, name, lifetime, .. } = &op;
     let (accessors, constants) = (accessors::methods(&op), accessors::constants_view(&op, runtime));
     let builder::Builders { methods, named_parts, named_parts_impl } =
@@ -108,6 +110,7 @@ fn expand_op(mut op: model::Op, format: Option<format::Format>, runtime: &Runtim
         #[allow(dead_code)]
         impl<#lifetime> #name<#lifetime> { #methods #accessors }
         #named_parts_impl
+        #slot_interface
         #descriptor
     });
     let fields = code!(#runtime::Op, #runtime::PhantomData<&#lifetime ()>);
