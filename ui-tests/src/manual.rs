@@ -33,6 +33,7 @@ pages! {
     native: "docs/native.md",
     ops: "docs/ops.md",
     opt: "docs/opt.md",
+    optimiser: "docs/optimiser.md",
     passes: "docs/passes.md",
     runtime_dialects: "docs/runtime-dialects.md",
     slots: "docs/slots.md",
