@@ -1,7 +1,8 @@
 //! Follows `docs/tutorial.md` in a new crate outside the checkout.
 //!
 //! A `rust` or `mlir` block is written to the file that the text before it names last, each line of
-//! an `sh` block is run, and a `text` block is what the last command has printed.
+//! an `sh` block is run, and a `text` block is what the last command has printed. The last
+//! section only quotes the example `mini`.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -37,10 +38,33 @@ impl Reader {
     }
 }
 
+fn checkout() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap().to_owned()
+}
+
+fn read(path: &str) -> String {
+    fs::read_to_string(checkout().join(path)).unwrap().replace('\r', "")
+}
+
+fn steps_and_tour() -> (String, String) {
+    let page = read("docs/tutorial.md");
+    let (steps, tour) = page.split_once("## A whole language").unwrap();
+    (steps.to_owned(), tour.to_owned())
+}
+
+#[test]
+fn the_tour_quotes_the_example() {
+    let files = ["dialect", "lower", "main"];
+    let sources = files.map(|name| read(&format!("dialects/examples/mini/{name}.rs"))).concat();
+    let tour = steps_and_tour().1;
+    let quotes: Vec<_> = tour.split("```").filter_map(|it| it.strip_prefix("rust\n")).collect();
+    assert_eq!(quotes.len(), 3);
+    quotes.iter().for_each(|quote| assert!(sources.contains(quote), "{quote}"));
+}
+
 #[test]
 fn the_tutorial_works_to_the_letter() {
-    let checkout = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap().to_owned();
-    let page = fs::read_to_string(checkout.join("docs/tutorial.md")).unwrap().replace('\r', "");
+    let (checkout, page) = (checkout(), steps_and_tour().0);
     let root = env::temp_dir().join(format!("dialekt-tutorial-{}", std::process::id()));
     fs::create_dir_all(&root).unwrap();
     let mut reader = Reader { checkout, folder: root.clone(), printed: String::new() };

@@ -26,6 +26,7 @@ mod inline_call;
 mod instrument;
 mod licm;
 mod manager;
+mod optimize;
 mod option_types;
 mod options;
 mod pipeline_text;
@@ -52,6 +53,7 @@ pub use licm::LoopInvariantCodeMotion;
 pub use manager::{
     PassManager, PipelineEntry, PreparedPass, PreparedPipeline, ScopedPass, ScopedPipeline,
 };
+pub use optimize::Optimize;
 pub use option_types::{Limit, PassOption};
 pub use options::{OptionInfo, OptionValue, PassOptions};
 pub use registry::PassRegistry;

@@ -29,6 +29,7 @@ impl PassRegistry {
         registry.add(Sccp).add(IntRangeOptimizations).add(RemoveDeadValues);
         registry.add(LoopInvariantCodeMotion).add(ControlFlowSink).add(StripDebugInfo);
         super::slots::register(&mut registry);
+        registry.add(super::Optimize::default());
         registry
     }
 
