@@ -16,8 +16,12 @@ pub struct Optimize {
 fn default_pipeline() -> PassManager {
     let simplify = |pipeline: PassManager| pipeline.pass(Canonicalize::default()).pass(Cse);
     // Callees are simplified first, so that the inliner knows what they cost.
-    let inline = Inline { default_pipeline: simplify(PassManager::new()), ..Inline::default() };
-    let merge = Canonicalize { region_simplify: RegionSimplification::Aggressive, ..Canonicalize::default() };
+    let promote = PassManager::new().pass(Sroa).pass(Mem2Reg);
+    let inline = Inline { default_pipeline: simplify(promote), ..Inline::default() };
+    let merge = Canonicalize {
+        region_simplify: RegionSimplification::Aggressive,
+        ..Canonicalize::default()
+    };
     let whole = PassManager::new().pass(inline).pass(Sccp).pass(Canonicalize::default());
     let moves = PassManager::new().pass(IntRangeOptimizations).pass(LoopInvariantCodeMotion);
     let functions = simplify(moves).pass(ControlFlowSink).pass(merge);

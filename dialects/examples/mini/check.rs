@@ -96,11 +96,13 @@ impl<'s, 'c> Checker<'s, 'c> {
 
     fn sized(&self, token: Token, ty: Type<'c>) -> Result<Type<'c>> {
         let fits = (1..=MAX_WORDS).contains(&words_in(ty));
-        fits.then_some(ty).ok_or_else(|| self.error(token, format!("a type holds 1 to {MAX_WORDS} values")))
+        fits.then_some(ty)
+            .ok_or_else(|| self.error(token, format!("a type holds 1 to {MAX_WORDS} values")))
     }
 
     fn declare_struct(&mut self, name: Token<'s>, fields: &[syntax::Declaration<'s>]) -> Result {
-        let types = fields.iter().map(|field| self.resolve(&field.1)).collect::<Result<Vec<_>>>()?;
+        let types =
+            fields.iter().map(|field| self.resolve(&field.1)).collect::<Result<Vec<_>>>()?;
         let ty = self.sized(name, StructType::get(self.int.context(), name.text, &types).into())?;
         let mut names = Vec::new();
         for (field, _) in fields {
@@ -113,20 +115,35 @@ impl<'s, 'c> Checker<'s, 'c> {
     }
 
     fn expect_new(&self, name: Token, is_taken: bool) -> Result {
-        if is_taken { Err(self.error(name, format_args!("`{}` is defined twice", name.text))) } else { Ok(()) }
+        if is_taken {
+            Err(self.error(name, format_args!("`{}` is defined twice", name.text)))
+        } else {
+            Ok(())
+        }
     }
 
-    fn declare_function(&mut self, b: &mut Builder<'_, 'c>, it: &Function<'s>) -> Result<func::FuncOp<'c>> {
+    fn declare_function(
+        &mut self,
+        b: &mut Builder<'_, 'c>,
+        it: &Function<'s>,
+    ) -> Result<func::FuncOp<'c>> {
         let by_reference = |ty| if is_scalar(ty) { ty } else { RefType::get(ty).into() };
-        let inputs = it.parameters.iter().map(|parameter| self.resolve(&parameter.1).map(by_reference));
+        let inputs =
+            it.parameters.iter().map(|parameter| self.resolve(&parameter.1).map(by_reference));
         let inputs = inputs.collect::<Result<Vec<_>>>()?;
-        let results = it.result_type.iter().map(|ty| self.resolve(ty)).collect::<Result<Vec<_>>>()?;
+        let results =
+            it.result_type.iter().map(|ty| self.resolve(ty)).collect::<Result<Vec<_>>>()?;
         if !results.iter().copied().all(is_scalar) {
             return Err(self.error(it.name, "a function can return only `int` or `bool`"));
         } else if it.name.text == "main" && inputs.len() + results.len() > 0 {
             return Err(self.error(it.name, "`main` takes nothing and returns nothing"));
         }
-        let op = func::FuncOp::named(b.use_location(self.location(it.name)), &symbol(it.name), &inputs, &results);
+        let op = func::FuncOp::named(
+            b.use_location(self.location(it.name)),
+            &symbol(it.name),
+            &inputs,
+            &results,
+        );
         if it.name.text != "main" {
             op.set_sym_visibility(b, Some(StringAttr::get(self.int.context(), "private")));
         }
@@ -135,7 +152,12 @@ impl<'s, 'c> Checker<'s, 'c> {
         Ok(op)
     }
 
-    fn function(&mut self, b: &mut Builder<'_, 'c>, it: &Function<'s>, arguments: &[Value]) -> Result {
+    fn function(
+        &mut self,
+        b: &mut Builder<'_, 'c>,
+        it: &Function<'s>,
+        arguments: &[Value],
+    ) -> Result {
         self.variables.clear();
         for ((name, _), &argument) in it.parameters.iter().zip(arguments) {
             let place = if is_scalar(argument.ty(b)) { variable_of(b, argument) } else { argument };
@@ -145,7 +167,9 @@ impl<'s, 'c> Checker<'s, 'c> {
         let results = match (&it.result, self.functions[it.name.text].results()) {
             (Some(result), &[ty]) => vec![self.typed(b, result, ty)?],
             (None, []) => Vec::new(),
-            (Some(result), _) => return Err(self.error(result.token(), "the function has no result type")),
+            (Some(result), _) => {
+                return Err(self.error(result.token(), "the function has no result type"));
+            }
             (None, _) => return Err(self.error(it.name, "the function must end with `return`")),
         };
         func::ReturnOp::build(b, &results);
@@ -169,14 +193,19 @@ impl<'s, 'c> Checker<'s, 'c> {
             Statement::Define(name, initial) => {
                 let value = self.value(b, initial)?;
                 if !is_scalar(value.ty(b)) {
-                    return Err(self.error(initial.token(), "an array or a struct cannot be copied"));
+                    return Err(
+                        self.error(initial.token(), "an array or a struct cannot be copied")
+                    );
                 }
                 self.variables.push((name.text, variable_of(b, value)));
             }
             Statement::Assign(target, source) => {
                 let place = self.expression(b, target)?;
                 let Some(ty) = target_of(place.ty(b)).filter(|&ty| is_scalar(ty)) else {
-                    return Err(self.error(target.token(), "only an `int` or `bool` variable can be assigned"));
+                    return Err(self.error(
+                        target.token(),
+                        "only an `int` or `bool` variable can be assigned",
+                    ));
                 };
                 let value = self.typed(b, source, ty)?;
                 StoreOp::build(b, value, place);
@@ -232,7 +261,8 @@ impl<'s, 'c> Checker<'s, 'c> {
         b.use_location(self.location(it.token()));
         Ok(match it {
             Expression::Literal(Token { text: text @ ("true" | "false"), .. }) => {
-                ConstantOp::build(b, IntegerAttr::get(self.bool, (*text == "true").into())).result(b)
+                ConstantOp::build(b, IntegerAttr::get(self.bool, (*text == "true").into()))
+                    .result(b)
             }
             Expression::Literal(digits) => {
                 number(b, digits.text.parse().map_err(|reason| self.error(*digits, reason))?)
@@ -264,7 +294,13 @@ impl<'s, 'c> Checker<'s, 'c> {
         })
     }
 
-    fn binary(&self, b: &mut Builder<'_, 'c>, lhs: (Value, Token), sign: Token, rhs: &Expression) -> Result<Value> {
+    fn binary(
+        &self,
+        b: &mut Builder<'_, 'c>,
+        lhs: (Value, Token),
+        sign: Token,
+        rhs: &Expression,
+    ) -> Result<Value> {
         if let "&&" | "||" = sign.text {
             // The right side runs only if it decides.
             let (lhs, is_and) = (self.expect(b, lhs.0, self.bool, lhs.1)?, sign.text == "&&");
@@ -309,11 +345,12 @@ impl<'s, 'c> Checker<'s, 'c> {
                     return Err(self.error(*name, message));
                 };
                 let part = RefType::get(ty.cast::<StructType>().fields()[field]);
-Ok(FieldOp::build(b, whole, field as u32, part).part(b))
+                Ok(FieldOp::build(b, whole, field as u32, part).part(b))
             }
             Step::Index(index) => {
                 let Some(array) = ty.dyn_cast::<ArrayType>() else {
-                    return Err(self.error(index.token(), format!("`{}` has no elements", self.name_of(ty))));
+                    return Err(self
+                        .error(index.token(), format!("`{}` has no elements", self.name_of(ty))));
                 };
                 let index = self.typed(b, index, self.int)?;
                 let (before, length) = (number(b, -1), number(b, array.length().into()));
@@ -332,11 +369,15 @@ Ok(FieldOp::build(b, whole, field as u32, part).part(b))
         };
         let (wanted, found) = (signature.inputs().len(), arguments.len());
         if wanted != found {
-            return Err(self.error(name, format_args!("the number of arguments is {found}, and must be {wanted}")));
+            return Err(self.error(
+                name,
+                format_args!("the number of arguments is {found}, and must be {wanted}"),
+            ));
         }
         let pairs = arguments.iter().zip(signature.inputs());
         let values = pairs.map(|(it, &ty)| self.typed(b, it, ty)).collect::<Result<Vec<_>>>()?;
-        let callee = FlatSymbolRefAttr::get(b.use_location(self.location(name)).context(), &symbol(name));
+        let callee =
+            FlatSymbolRefAttr::get(b.use_location(self.location(name)).context(), &symbol(name));
         Ok(match name.text {
             "print" => *PrintOp::build(b, values[0]),
             _ => *func::CallOp::build(b, callee, &values, signature.results()),

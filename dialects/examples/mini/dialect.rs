@@ -137,12 +137,13 @@ impl<'c> Fold<'c> for NotOp<'c> {
 /// A new variable, full of zeros.
 #[op(format = "attr-dict `:` type($place)")]
 pub struct VarOp<'c> {
-    #[field(allocates)]
+    #[field(slot, initial = |b, ty| ConstantOp::build(b, IntegerAttr::get(ty, 0)))]
     place: Output<RefType<'c>>,
 }
 
 #[op(format = "$whole `[` $index `]` attr-dict `:` type($whole) `->` type($part)", traits(Pure))]
 pub struct FieldOp<'c> {
+    #[field(part = index)]
     whole: Operand<RefType<'c>>,
     index: u32,
     part: Output<RefType<'c>>,
@@ -157,7 +158,7 @@ pub struct ElementOp<'c> {
 
 #[op(format = "$place attr-dict `:` type($place)")]
 pub struct LoadOp<'c> {
-    #[field(reads)]
+    #[field(loads)]
     place: Operand<RefType<'c>>,
     #[field(from = place, via = target_of)]
     value: Output,
@@ -167,7 +168,7 @@ pub struct LoadOp<'c> {
 pub struct StoreOp<'c> {
     #[field(from = place, via = target_of)]
     value: Operand,
-    #[field(writes)]
+    #[field(stores = value)]
     place: Operand<RefType<'c>>,
 }
 

@@ -47,7 +47,8 @@ fn lower_field<'c>(op: FieldOp<'c>, rw: &mut ConversionRewriter<'_, 'c>) -> Opti
     let (word, whole) = (I64::build(rw.context()), op.whole(rw));
     let fields = target_of(whole.ty(rw))?.dyn_cast::<StructType>()?.fields();
     let offset: i64 = fields.get(..op.index(rw) as usize)?.iter().copied().map(words_in).sum();
-    let (base, offset) = (rw.converted(whole)?, arith::ConstantOp::int(rw, word, offset).result(rw));
+    let (base, offset) =
+        (rw.converted(whole)?, arith::ConstantOp::int(rw, word, offset).result(rw));
     rw.replace_with(op, |b| llvm::GepOp::element(b, base, word, offset));
     Some(())
 }

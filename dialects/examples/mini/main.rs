@@ -38,7 +38,8 @@ fn main() -> ExitCode {
         PassManager::new().pass(Optimize::default()).run(ir, module)?;
         if shows_ir { Ok(write(module.display(ir))) } else { run(ir, module, print_number) }
     });
-    outcome.map_or_else(|error| fail(error.render(file, &source).trim_end()), |()| ExitCode::SUCCESS)
+    outcome
+        .map_or_else(|error| fail(error.render(file, &source).trim_end()), |()| ExitCode::SUCCESS)
 }
 
 /// Lowers the module, compiles it to machine code and calls its `main`.

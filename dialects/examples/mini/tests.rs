@@ -16,7 +16,8 @@ fn after<T>(
     let ir = &mut Ir::new(&ctx);
     let module = check::build_module(ir, "test.mini", source).unwrap();
     ir.verify(module).unwrap();
-    let pipeline = dialekt::pass::PassRegistry::new().pipeline(&*format!("builtin.module({passes})")).unwrap();
+    let pipeline =
+        dialekt::pass::PassRegistry::new().pipeline(&*format!("builtin.module({passes})")).unwrap();
     pipeline.run(ir, module).unwrap();
     finish(ir, module)
 }
@@ -94,7 +95,11 @@ fn each_pass_works_on_the_ops_of_mini() {
     assert_eq!((sample.matches("mini.var").count(), sample.matches("func.func").count()), (1, 1));
 
     let source = "fn main() { var x = 3; while x != 3 { x = x + 1; } print(x); }";
-    assert!(text_after("mem2reg,sccp", source).contains("mini.print %0"));
+    let printed = after("mem2reg,sccp", source, |ir, module| {
+        let print = module.descendants(ir).find_map(|op| op.dyn_cast::<dialect::PrintOp>(ir))?;
+        print.number(ir).constant::<IntegerAttr>(ir)?.as_i64()
+    });
+    assert_eq!(printed, Some(3));
 
     let source = "fn main() { var a: [int; 8]; for i in 0..8 { print(a[i]); } }";
     assert!(text_after("canonicalize", source).contains("mini.require"));
