@@ -6,8 +6,8 @@ use super::symbols::Kind;
 use super::{Destination, target};
 use crate::llvm::{
     AddressOfOp, ArrayType, BlockAddressOp, BlockTagAttr, ConstantOp, DsoLocalEquivalentOp, GepOp,
-    GlobalOp, InsertElementOp, InsertValueOp, PointerType, PoisonAttr, StructType, UndefAttr,
-    ZeroAttr,
+    GlobalOp, InsertElementOp, InsertValueOp, PointerType, PoisonAttr, ReturnOp, StructType,
+    UndefAttr, ZeroAttr,
 };
 use cranelift_codegen::binemit::Reloc;
 use dialekt::prelude::*;
@@ -108,7 +108,7 @@ pub(super) fn global<'c>(
     let (ir, ty) = (scope.ir, global.global_type(scope.ir));
     let layout = shapes.layout(ty)?;
     let own = scope.symbols.find(FlatSymbolRefAttr::from_name(global.sym_name(ir)))?;
-    let alignment = global.alignment(ir).unwrap_or(layout.preferred_alignment);
+    let alignment = global.alignment(ir).unwrap_or(layout.preferred_alignment.min(MAX_ALIGNMENT));
     ensure!(alignment <= MAX_ALIGNMENT, "is aligned to more than {MAX_ALIGNMENT} bytes");
 
     // The process's own thread-local storage is fixed, so the support library emulates more. It
@@ -124,6 +124,7 @@ pub(super) fn global<'c>(
     if let Some(value) = global.value(ir) {
         image.write_attr(value, ty, start * 8)?;
     } else if let Some(end) = global.initializer(ir).entry(ir).and_then(|it| it.last_op(ir)) {
+        ensure!(end.isa::<ReturnOp>(ir), "has an initializer that branches");
         image.write_value(end.operand(ir, 0), start * 8)?;
     }
 

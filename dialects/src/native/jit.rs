@@ -315,8 +315,21 @@ macro_rules! call {
 
 for_each_arity!(call);
 
-/// What `--run` does. To give that flag is to vouch for the program and its libraries, as it is to
-/// start any other program.
+/// Lets a tool's `--run` work whatever its arguments come from.
+///
+/// Otherwise the flag works only in a process that was started with it, so that safe code cannot
+/// run a module by passing it to [`Opt::run`](dialekt::opt::Opt::run).
+///
+/// # Safety
+///
+/// Each module that the tool is told to run, and each of its libraries, must be as safe as
+/// [`Function`]'s `call` and [`Jit::library`] require.
+#[cfg(feature = "opt")]
+pub unsafe fn allow_run(tool: dialekt::opt::Opt) -> dialekt::opt::Opt {
+    super::tool::with_run(tool, Some(whole_program::Permit(())))
+}
+
+/// What `--run` does.
 #[cfg(feature = "opt")]
 pub(super) mod whole_program {
     use super::super::signature::ValueType;
@@ -329,35 +342,48 @@ pub(super) mod whole_program {
         fn fflush(stream: *mut c_void) -> c_int;
     }
 
-    pub fn jit<'a>(mut libraries: impl Iterator<Item = &'a str>) -> Result<Jit> {
-        // The shared C library lacks this, since each program links its own.
-        let jit = Jit::new().host_function("atexit", atexit as unsafe extern "C" fn(_) -> _);
-        // SAFETY: The user has asked for these libraries.
-        libraries.try_fold(jit, |jit, path| unsafe { jit.library(path) })
-    }
-
     pub fn result_type(compiled: &Compiled, entry: &str) -> Result<ValueType> {
         Ok(compiled.find(entry)?.1.result)
     }
 
-    /// Runs an entry point that takes nothing, or C's `argc` and `argv`.
-    pub fn run<R: NativeResult>(compiled: Compiled, entry: &str) -> Result<R> {
-        // Threads and exit handlers may use the program until the process ends.
-        let mut compiled = std::mem::ManuallyDrop::new(compiled);
-        let result = if let Ok(main) = compiled.function::<fn(c_int, *mut *mut c_char) -> R>(entry)
-        {
-            let name = format!("{entry}\0").leak().as_mut_ptr().cast();
-            let arguments = vec![name, std::ptr::null_mut()].leak();
-            // SAFETY: The user has asked to run the program, which is never freed.
-            unsafe { main.call(1, arguments.as_mut_ptr()) }
-        } else {
-            let main = compiled.function::<fn() -> R>(entry)?;
-            // SAFETY: As above.
-            unsafe { main.call() }
-        };
-        compiled.finish();
-        // SAFETY: Given null, it flushes every stream.
-        unsafe { fflush(std::ptr::null_mut()) };
-        Ok(result)
+    /// Shows that someone has vouched for the program and its libraries.
+    #[derive(Clone, Copy)]
+    pub struct Permit(pub(super) ());
+
+    impl Permit {
+        /// To start the process with the flag is to vouch, as it is to start any other program.
+        pub fn from_command_line() -> Option<Self> {
+            std::env::args_os().any(|it| it == "--run" || it == "-run").then_some(Self(()))
+        }
+
+        pub fn jit<'a>(self, mut libraries: impl Iterator<Item = &'a str>) -> Result<Jit> {
+            // The shared C library lacks this, since each program links its own.
+            let jit = Jit::new().host_function("atexit", atexit as unsafe extern "C" fn(_) -> _);
+            // SAFETY: The permit vouches for the libraries.
+            libraries.try_fold(jit, |jit, path| unsafe { jit.library(path) })
+        }
+
+        /// Runs an entry point that takes nothing, or C's `argc` and `argv`.
+        pub fn run<R: NativeResult>(self, compiled: Compiled, entry: &str) -> Result<R> {
+            // Threads and exit handlers may use the program until the process ends.
+            let mut compiled = std::mem::ManuallyDrop::new(compiled);
+            let result = match compiled.function::<fn(c_int, *mut *mut c_char) -> R>(entry) {
+                Ok(main) => {
+                    let name = format!("{entry}\0").leak().as_mut_ptr().cast();
+                    let arguments = vec![name, std::ptr::null_mut()].leak();
+                    // SAFETY: The permit vouches for the program, which is never freed.
+                    unsafe { main.call(1, arguments.as_mut_ptr()) }
+                }
+                Err(_) => {
+                    let main = compiled.function::<fn() -> R>(entry)?;
+                    // SAFETY: As above.
+                    unsafe { main.call() }
+                }
+            };
+            compiled.finish();
+            // SAFETY: Given null, it flushes every stream.
+            unsafe { fflush(std::ptr::null_mut()) };
+            Ok(result)
+        }
     }
 }

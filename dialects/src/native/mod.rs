@@ -18,6 +18,8 @@ mod symbols;
 mod tool;
 mod x86_64;
 
+#[cfg(feature = "opt")]
+pub use jit::allow_run;
 pub use jit::{Compiled, Function, Jit};
 pub use object::emit_object;
 pub use signature::{HostFunction, NativeResult, NativeValue, Signature};

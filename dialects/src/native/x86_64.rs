@@ -232,6 +232,7 @@ impl Convention {
                 argument.pieces().for_each(|(piece, count)| places.place(piece, count));
             }
         }
+        ensure!(places.order.len() < 1 << 15, "has arguments that hold more than 32767 scalars");
         let (integers, floats) = (places.lists[0].len(), places.lists[1].len());
         let stack_size = places.stack_size;
         ensure!(stack_size <= 1 << 26, "passes more than 64 MiB of arguments");

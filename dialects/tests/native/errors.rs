@@ -23,6 +23,11 @@ fn ops_that_cranelift_cannot_compile() {
         ("%r = llvm.intr.coro.size : i64", "cannot be compiled"),
         ("%r = llvm.call_intrinsic \"llvm.readcyclecounter\"() : () -> i64", "readcyclecounter"),
         ("%r = llvm.intr.frexp(%f) : (f64) -> i64", "cannot have a result of the type `i64`"),
+        (
+            "%r = llvm.mlir.zero : !llvm.array<40000 x i8> \
+             llvm.call %p(%r) : !llvm.ptr, (!llvm.array<40000 x i8>) -> ()",
+            "more than 32767 scalars",
+        ),
         ("llvm.intr.vastart %p : !llvm.ptr", "not in a variadic function"),
         ("llvm.call musttail %p() : !llvm.ptr, () -> ()", "must reuse its caller's frame"),
         ("llvm.call win64cc %p() : !llvm.ptr, () -> ()", "calling convention"),

@@ -111,3 +111,16 @@ fn a_run_uses_shared_libraries() {
         run(&library.with_extension("missing")).unwrap_err().contains("cannot load the library")
     );
 }
+
+#[test]
+fn safe_code_cannot_run_a_module() {
+    let run = |tool: dialekt::opt::Opt| {
+        let input = &mut "func.func @main() { return }".as_bytes();
+        let (output, errors) = (&mut Vec::new(), &mut Vec::new());
+        let has_succeeded = tool.run(["--run"], dialekt::opt::Streams { input, output, errors });
+        (has_succeeded, String::from_utf8_lossy(errors).contains("allow_run"))
+    };
+    assert_eq!(run(dialekt_dialects::tool()), (false, true));
+    let allowed = unsafe { dialekt_dialects::native::allow_run(dialekt_dialects::tool()) };
+    assert_eq!(run(allowed), (true, false));
+}
