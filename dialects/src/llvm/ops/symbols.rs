@@ -2,6 +2,8 @@
 
 use crate::llvm::*;
 use dialekt::prelude::*;
+use std::collections::HashMap;
+use std::sync::{Mutex, PoisonError};
 
 dialect! {
     pub(in crate::llvm) group Symbols { ops: [AddressOfOp, DsoLocalEquivalentOp, BlockAddressOp, BlockTagOp] }
@@ -107,15 +109,29 @@ pub struct BlockAddressOp<'c> {
     result: Output<Pointer>,
 }
 
+/// Where the tags of each function were when it was last searched, so that a table of addresses
+/// needs one search. An entry is checked before it is used.
+#[derive(Default)]
+struct LastSeenTags(Mutex<HashMap<Op, HashMap<u32, Op>>>);
+
 impl<'c> BlockAddressOp<'c> {
     /// The op that tags the block.
     pub fn target(self, ir: &Ir<'c>, symbols: &mut SymbolTables<'c>) -> Option<BlockTagOp<'c>> {
         let address = self.block_addr(ir);
-        let body = symbols.lookup(ir, self, address.function())?.dyn_cast::<FuncOp>(ir)?.body(ir);
-        // A tag usually starts its block, which saves looking at the other ops.
-        let ops =
-            body.blocks(ir).filter_map(|block| block.first_op(ir)).chain(body.descendants(ir));
-        ops.filter_map(|op| op.dyn_cast::<BlockTagOp>(ir)).find(|op| op.tag(ir) == address.tag())
+        let function = symbols.lookup(ir, self, address.function())?.dyn_cast::<FuncOp>(ir)?;
+        let known = &ir.context().state::<LastSeenTags>().0;
+        let mut known = known.lock().unwrap_or_else(PoisonError::into_inner);
+        let tags = known.entry(*function).or_default();
+        let find = |tags: &HashMap<u32, Op>| {
+            let op =
+                tags.get(&address.tag().id()).filter(|op| op.is_live(ir))?.cast::<BlockTagOp>(ir);
+            (op.tag(ir) == address.tag() && function.contains(ir, op)).then_some(op)
+        };
+        find(tags).or_else(|| {
+            let ops = function.descendants(ir).filter_map(|op| op.dyn_cast::<BlockTagOp>(ir));
+            *tags = ops.map(|op| (op.tag(ir).id(), *op)).collect();
+            find(tags)
+        })
     }
 }
 
