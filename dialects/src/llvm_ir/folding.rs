@@ -114,7 +114,10 @@ fn evaluate<'c>(ir: &Ir<'c>, op: Op, mut operands: Vec<Typed<'c>>) -> Result<Con
             Some(vector) if !on_scalable && opcode != "bitcast" && ty.isa::<VectorType>() => {
                 from_lanes(vector.len, |lane| {
                     let lane_of = |(ty, whole): &Typed<'c>| match Sequence::of_vector(*ty) {
-                        Some(vector) => whole.part(*ty, lane).map(|part| (vector.element, part)),
+                        Some(own) => {
+                            ensure!(own.len == vector.len, "needs vectors of one length");
+                            whole.part(*ty, lane).map(|part| (own.element, part))
+                        }
                         None => Ok((*ty, whole.clone())),
                     };
                     let lanes = operands.iter().map(lane_of).collect::<Result<_>>()?;
@@ -182,6 +185,7 @@ fn evaluate_scalar<'c>(
 
     let known = match (opcode, &operands[..]) {
         _ if opcode.starts_with("intr.") => None,
+        ("call" | "invoke" | "call_intrinsic" | "inline_asm", _) => None,
         ("freeze", [(_, Constant::Undef | Constant::Poison)]) => Some(Constant::Zero),
         ("freeze", [(_, Constant::Patched(_) | Constant::Listed(_))]) => None,
         ("freeze", _) => Some(operands.remove(0).1),

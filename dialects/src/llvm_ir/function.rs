@@ -195,6 +195,7 @@ impl<'c> Writer<'_, 'c> {
             self.put(debug_info);
             self.function_metadata(function)?;
             self.put(" {");
+            self.out.subprograms.extend(subprogram.map(|subprogram| (subprogram, *function)));
             self.body = Body::new(ir, region)?;
             region.blocks(ir).try_for_each(|block| self.block(block))?;
             self.put("}");

@@ -138,11 +138,14 @@ impl<'c> Locations<'c> {
     ) -> Result<Option<DiSubprogramAttr<'c>>> {
         let (ctx, given, has_body) =
             (ir.context(), function.subprogram(ir), !function.is_external(ir));
-        if let Some(given) = given.filter(|_| has_body) {
+        if let Some(given) = given {
+            let marks = [
+                given.subprogram_flags().contains(DiSubprogramFlags::DEFINITION),
+                given.compile_unit().is_some(),
+            ];
             ensure!(
-                given.subprogram_flags().contains(DiSubprogramFlags::DEFINITION)
-                    && given.compile_unit().is_some(),
-                "has a body, so its `#llvm.di_subprogram` needs the flag `Definition` and a `compileUnit`"
+                marks == [has_body; 2],
+                "must have the flag `Definition` and a `compileUnit` in its `#llvm.di_subprogram` if it has a body, and neither if not"
             );
         }
         let made_up = line_tables.filter(|_| has_body && given.is_none()).map(|unit| {

@@ -5,7 +5,7 @@ use super::debug_info::variables_by_unit;
 use super::function::Label;
 use super::globals::comdat_name;
 use super::instructions::mnemonic;
-use super::locations::line_table_unit;
+use super::locations::{identity, line_table_unit};
 use super::metadata::Numbering;
 use super::writer::{Fragment, Writer, keyword};
 use crate::llvm::*;
@@ -85,6 +85,8 @@ pub(super) fn write<'c>(ir: &Ir<'c>, op: ModuleOp<'c>, options: Options) -> Resu
     });
     let mut fragments = fragments.into_iter().collect::<Result<Vec<_>>>()?;
 
+    check_subprograms(ir, &fragments)?;
+
     let mut w = Writer::new(ir, &module);
     w.for_op(*op, |w| w.header(&fragments))?;
     fragments.insert(0, std::mem::take(&mut w.out));
@@ -99,6 +101,18 @@ pub(super) fn write<'c>(ir: &Ir<'c>, op: ModuleOp<'c>, options: Options) -> Resu
     }
     numbering.write_nodes(&mut w, &mut text)?;
     Ok(text)
+}
+
+/// LLVM would drop all debug info if two functions were the same function of the source.
+fn check_subprograms<'c>(ir: &Ir<'c>, fragments: &[Fragment<'c>]) -> Result {
+    let mut owners = HashMap::default();
+    for &(subprogram, function) in fragments.iter().flat_map(|fragment| &fragment.subprograms) {
+        if let Some(first) = owners.insert(identity(subprogram), function) {
+            let error = function.error(ir, "needs a `#llvm.di_subprogram` of its own");
+            return Err(error.note(first.location(ir), "this function has the same one"));
+        }
+    }
+    Ok(())
 }
 
 impl<'c> Writer<'_, 'c> {

@@ -3,7 +3,7 @@
 use super::function::Body;
 use super::locations::Locations;
 use super::module::Module;
-use crate::llvm::StructType;
+use crate::llvm::{DiSubprogramAttr, StructType};
 use dialekt::prelude::*;
 use foldhash::HashMap;
 use foldhash::fast::RandomState;
@@ -18,6 +18,8 @@ pub(super) struct Fragment<'c> {
     pub mentions: Vec<Mention<'c>>,
     /// The identified structs that it names, each with its first user.
     pub structs: Vec<(StructType<'c>, Op)>,
+    /// The debug info of each function that it defines.
+    pub subprograms: Vec<(DiSubprogramAttr<'c>, Op)>,
     /// The declarations of the intrinsics that it calls, by name.
     pub intrinsics: IndexMap<Vec<u8>, Vec<u8>, RandomState>,
 }

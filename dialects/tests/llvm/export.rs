@@ -59,6 +59,25 @@ fn a_module_that_is_not_valid_is_refused() {
 }
 
 #[test]
+fn debug_info_that_llvm_would_drop_is_refused() {
+    let aliases = r#"
+        #unit = #llvm.di_compile_unit<id = distinct[0]<>, sourceLanguage = DW_LANG_C, file = <"a.c" in "">, isOptimized = false, emissionKind = Full>
+        #defined = loc(fused<#llvm.di_subprogram<id = distinct[1]<>, compileUnit = #unit, subprogramFlags = Definition>>["a.c":1:1])
+        #declared = loc(fused<#llvm.di_subprogram<name = "f">>["a.c":1:1])"#;
+    for (functions, expected) in [
+        (
+            "llvm.func @f() { llvm.return } loc(#defined) llvm.func @g() { llvm.return } loc(#defined)",
+            "of its own",
+        ),
+        ("llvm.func @f() { llvm.return } loc(#declared)", "the flag `Definition`"),
+        ("llvm.func @f() loc(#defined)", "the flag `Definition`"),
+    ] {
+        let error = export_on(1, &format!("{aliases}\n{functions}")).unwrap_err();
+        assert!(error.message().contains(expected), "{error}");
+    }
+}
+
+#[test]
 fn deep_types_constants_and_locations_need_no_deep_stack() {
     const DEPTH: usize = 5_000;
     let build_and_export = || {

@@ -141,3 +141,13 @@ llvm.mlir.global @g(dense<1> : tensor<1000000000000xi8>) : !llvm.array<100000000
 
 // expected-error @below {{outside the debug info that it stands for}}
 llvm.mlir.global @g(1 : i32) {dbg_exprs = [#llvm.di_global_variable_expression<var = #variable>]} : i32
+
+// -----
+
+llvm.mlir.global @g() : vector<1xi8> {
+  %0 = llvm.mlir.constant(dense<[true, false]> : vector<2xi1>) : vector<2xi1>
+  %1 = llvm.mlir.zero : vector<1xi8>
+  // expected-error @below {{needs vectors of one length}}
+  %2 = llvm.select %0, %1, %1 : vector<2xi1>, vector<1xi8>
+  llvm.return %2 : vector<1xi8>
+}
