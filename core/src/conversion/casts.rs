@@ -4,10 +4,6 @@ use super::TypeConverter;
 use crate::Type;
 use crate::builtin::UnrealizedConversionCastOp as CastOp;
 use crate::ir::{Builder, Ir, Op, OpSet, Value};
-use smallvec::SmallVec;
-
-/// What one value becomes.
-pub(super) type Parts = SmallVec<[Value; 8]>;
 
 /// The casts that a conversion has made or looked through.
 #[derive(Default)]
@@ -27,30 +23,25 @@ impl Casts {
         }
     }
 
-    /// `values` as `types`.
+    /// A cast of `values` to `types`.
     pub(super) fn build<'c>(
         &mut self,
         builder: &mut Builder<'_, 'c>,
         values: &[Value],
         types: &[Type<'c>],
-    ) -> Parts {
-        if types.is_empty() {
-            return Parts::new();
-        } else if values.iter().map(|value| value.ty(builder)).eq(types.iter().copied()) {
-            return values.into();
-        }
-        let cast = CastOp::build(builder, values, types);
-        self.adopt(*cast);
-        cast.outputs(builder).collect()
+    ) -> Op {
+        let cast = *CastOp::build(builder, values, types);
+        self.adopt(cast);
+        cast
     }
 
     /// Removes the casts that are not needed, and has the converter build the others if it can.
-    pub(super) fn finish<'c>(&self, ir: &mut Ir<'c>, converter: &TypeConverter<'c>) {
+    /// Returns whether there were any others.
+    pub(super) fn finish<'c>(&self, ir: &mut Ir<'c>, converter: &TypeConverter<'c>) -> bool {
         reconcile(ir, self.in_order.clone());
-        for &cast in &self.in_order {
-            if !cast.is_live(ir) {
-                continue;
-            }
+        let needed: Vec<Op> =
+            self.in_order.iter().copied().filter(|cast| cast.is_live(ir)).collect();
+        for &cast in &needed {
             let inputs = cast.operands(ir).to_vec();
             let types: Vec<_> = cast.results(ir).types().collect();
             if let Some(values) =
@@ -63,6 +54,7 @@ impl Casts {
                 ir.replace_op(cast, &values);
             }
         }
+        !needed.is_empty()
     }
 }
 

@@ -134,15 +134,20 @@ impl<'a, 'c> Driver<'a, 'c> {
     }
 
     fn finish(mut self, ir: &mut Ir<'c>, outcome: Result) -> Result {
-        self.casts.finish(ir, &self.conversion.types);
+        let needs_casts = self.casts.finish(ir, &self.conversion.types);
         outcome?;
-        if self.root.is_live(ir) { self.check(ir) } else { Ok(()) }
+        // Each op has been looked at, and what its name alone has decided still holds.
+        let is_settled = !(self.is_stuck || needs_casts || self.is_full)
+            && self.legality.values().all(Option::is_some);
+        if is_settled || !self.root.is_live(ir) { Ok(()) } else { self.check(ir) }
+    }
+
+    fn legality_of_all(&mut self, name: OpName<'c>) -> Option<Option<bool>> {
+        *self.legality.entry(name).or_insert_with(|| self.conversion.legality_of_all(name))
     }
 
     fn is_legal(&mut self, ir: &Ir<'c>, op: Op) -> Option<bool> {
-        let (conversion, name) = (self.conversion, op.name(ir));
-        let of_all = self.legality.entry(name).or_insert_with(|| conversion.legality_of_all(name));
-        of_all.unwrap_or_else(|| conversion.is_legal(ir, op))
+        self.legality_of_all(op.name(ir)).unwrap_or_else(|| self.conversion.is_legal(ir, op))
     }
 
     /// Applies patterns until none is left that applies.
@@ -195,12 +200,11 @@ impl<'a, 'c> Driver<'a, 'c> {
             });
             failure.map_or(Ok(()), Err)?;
             listener.drain(ir, &mut self.changes);
-            self.changes.retain(
-                |change| !matches!(change, Change::Inserted(op) if self.casts.contains(*op)),
-            );
-            if !self.changes.is_empty() {
+            let is_cast = |change: &Change| matches!(change, Change::Inserted(op) if self.casts.contains(*op));
+            if !self.changes.iter().all(is_cast) {
                 return Ok(Some(&pattern.name));
             }
+            self.changes.clear();
             if let Some(reason) = reason {
                 self.trace.declined(ir, op, &pattern.name, &reason);
                 reasons.push((&pattern.name, reason));
@@ -218,7 +222,7 @@ impl<'a, 'c> Driver<'a, 'c> {
         let mut changes = std::mem::take(&mut self.changes);
         for change in changes.drain(..).chain([Change::Modified(converted)]) {
             match change {
-                Change::Inserted(op) if self.is_in_scope(ir, op) => {
+                Change::Inserted(op) if !self.casts.contains(op) && self.is_in_scope(ir, op) => {
                     self.queue_with_contents(ir, op)
                 }
                 Change::Modified(op) if !self.worklist.contains(op) && self.is_in_scope(ir, op) => {
@@ -244,7 +248,10 @@ impl<'a, 'c> Driver<'a, 'c> {
 
     fn queue_with_contents(&mut self, ir: &Ir<'c>, op: Op) {
         if op.regions(ir).is_empty() {
-            return self.worklist.push(op);
+            if self.legality_of_all(op.name(ir)) != Some(Some(true)) {
+                self.worklist.push(op);
+            }
+            return;
         }
         let mut ops = op.descendants(ir);
         while let Some(next) = ops.next() {

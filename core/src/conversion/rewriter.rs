@@ -1,5 +1,5 @@
 use super::TypeConverter;
-use super::casts::{Casts, Parts};
+use super::casts::Casts;
 use super::types::CachedTypes;
 use crate::builtin::UnrealizedConversionCastOp;
 use crate::ir::{Block, Builder, InsertPoint, Op, Region, Value};
@@ -39,31 +39,39 @@ impl<'a, 'c> ConversionRewriter<'a, 'c> {
 
     /// What a value becomes, if that is one value.
     pub fn converted(&mut self, value: Value) -> Option<Value> {
-        <[Value; 1]>::try_from(&self.parts_of(value)[..]).ok().map(|[only]| only)
+        let (mut last, mut count) = (value, 0);
+        self.for_each_part(value, |part| (last, count) = (part, count + 1));
+        (count == 1).then_some(last)
     }
 
     /// What a value becomes: a value for each type that its type becomes.
     pub fn converted_parts(&mut self, value: Value) -> Vec<Value> {
-        self.parts_of(value).into_vec()
-    }
-
-    fn parts_of(&mut self, value: Value) -> Parts {
-        let Some(types) = self.types.changed(value.ty(self)) else { return [value][..].into() };
-        match value.defined_by::<UnrealizedConversionCastOp<'c>>(self) {
-            Some(cast)
-                if cast.outputs(self).len() == 1
-                    && cast.inputs(self).types().eq(types.iter().copied()) =>
-            {
-                self.casts.adopt(*cast);
-                cast.inputs(self).collect()
-            }
-            _ => self.casts.build(&mut self.builder, &[value], &types),
-        }
+        self.converted_all([value])
     }
 
     /// What the values become, in one list.
     pub fn converted_all(&mut self, values: impl IntoIterator<Item = Value>) -> Vec<Value> {
-        values.into_iter().flat_map(|value| self.parts_of(value)).collect()
+        let mut parts = Vec::new();
+        values.into_iter().for_each(|value| self.for_each_part(value, |part| parts.push(part)));
+        parts
+    }
+
+    /// Visits the inputs of the cast that has made a value, or the outputs of a new one of it.
+    fn for_each_part(&mut self, value: Value, mut visit: impl FnMut(Value)) {
+        let Some(types) = self.types.changed(value.ty(self)) else { return visit(value) };
+        match value.defined_by::<UnrealizedConversionCastOp<'c>>(self) {
+            Some(cast)
+                if cast.results(self).len() == 1
+                    && cast.operands(self).types().eq(types.iter().copied()) =>
+            {
+                self.casts.adopt(*cast);
+                cast.operands(self).for_each(visit);
+            }
+            _ if types.is_empty() => {}
+            _ => {
+                self.casts.build(&mut self.builder, &[value], &types).results(self).for_each(visit)
+            }
+        }
     }
 
     /// What the operands of an op become, in one list.
@@ -76,19 +84,25 @@ impl<'a, 'c> ConversionRewriter<'a, 'c> {
     #[track_caller]
     pub fn replace_op(&mut self, op: impl Into<Op>, values: &[Value]) {
         let op = op.into();
-        let results: Parts = op.results(self).collect();
-        let mut counts: SmallVec<[usize; 4]> =
-            results.iter().map(|&old| self.part_count(old)).collect();
-        if counts.iter().sum::<usize>() != values.len() {
-            assert_eq!(
-                results.len(),
-                values.len(),
-                "each result of `{}`, or each of their parts, needs a replacement",
-                op.name(self)
-            );
-            counts.fill(1);
+        let (count, point) = (op.results(self).len(), InsertPoint::Before(op));
+        if count == 1 && values.len() == 1 {
+            self.replace_at(op.result(self, 0), values, point);
+            return self.builder.erase(op);
         }
-        self.replace_values(&results, &counts, values, InsertPoint::Before(op));
+        let is_by_parts =
+            op.results(self).map(|old| self.part_count(old)).sum::<usize>() == values.len();
+        assert!(
+            is_by_parts || count == values.len(),
+            "each result of `{}`, or each of their parts, needs a replacement",
+            op.name(self)
+        );
+        let mut rest = values;
+        for position in 0..count {
+            let parts;
+            let old = op.result(self, position);
+            (parts, rest) = rest.split_at(if is_by_parts { self.part_count(old) } else { 1 });
+            self.replace_at(old, parts, point);
+        }
         self.builder.erase(op);
     }
 
@@ -101,14 +115,14 @@ impl<'a, 'c> ConversionRewriter<'a, 'c> {
     ) -> T {
         let op = op.into();
         let new = build(&mut self.builder.builder_before(op));
-        self.replace_op(op, &new.into().results(self).collect::<Parts>());
+        self.replace_op(op, &new.into().results(self).collect::<SmallVec<[Value; 4]>>());
         new
     }
 
     /// Replaces the uses of a value, such as a block argument, by what it has become. The insertion
     /// point must come before all of them.
     pub fn replace_value(&mut self, old: Value, parts: &[Value]) {
-        self.replace_values(&[old], &[parts.len()], parts, self.point());
+        self.replace_at(old, parts, self.point());
     }
 
     /// Gives a block arguments of the converted types, in place of those that it has.
@@ -117,14 +131,15 @@ impl<'a, 'c> ConversionRewriter<'a, 'c> {
             return;
         }
         let old = block.arguments(self).to_vec();
-        let (mut counts, mut new) = (Vec::new(), Vec::new());
+        let point = self.builder.at(InsertPoint::Start(block)).point();
         for &argument in &old {
-            let (types, location) =
-                (self.types().convert_all([argument.ty(self)]), argument.location(self));
-            counts.push(types.len());
-            new.extend(types.into_iter().map(|ty| self.add_argument(block, ty, location)));
+            let (ty, location) = (argument.ty(self), argument.location(self));
+            let changed = self.types.changed(ty);
+            let types = changed.as_deref().unwrap_or(std::slice::from_ref(&ty));
+            let parts: Vec<_> =
+                types.iter().map(|&ty| self.add_argument(block, ty, location)).collect();
+            self.replace_at(argument, &parts, point);
         }
-        self.replace_values(&old, &counts, &new, InsertPoint::Start(block));
         self.erase_arguments(block, |index| index < old.len());
     }
 
@@ -146,24 +161,20 @@ impl<'a, 'c> ConversionRewriter<'a, 'c> {
         self.types.changed(value.ty(self)).map_or(1, |types| types.len())
     }
 
-    /// Replaces each of `old` by its count of `new`, through a cast at `point` if the types differ.
-    fn replace_values(
-        &mut self,
-        old: &[Value],
-        counts: &[usize],
-        mut new: &[Value],
-        point: InsertPoint,
-    ) {
-        let mut builder = self.builder.at(point);
-        for (&old, &count) in old.iter().zip(counts) {
-            let parts;
-            (parts, new) = new.split_at(count);
-            if old.has_uses(&builder) {
-                let (ty, location) = (old.ty(&builder), old.location(&builder));
-                let value = self.casts.build(builder.use_location(location), parts, &[ty])[0];
-                builder.replace_uses(old, value);
-            }
+    /// Replaces `old` by `parts`, through a cast at `point` if the types differ.
+    fn replace_at(&mut self, old: Value, parts: &[Value], point: InsertPoint) {
+        if !old.has_uses(self) {
+            return;
         }
+        let ty = old.ty(self);
+        let new = match *parts {
+            [only] if only.ty(self) == ty => only,
+            _ => {
+                let (location, builder) = (old.location(self), &mut self.builder.at(point));
+                self.casts.build(builder.use_location(location), parts, &[ty]).result(builder, 0)
+            }
+        };
+        self.builder.replace_uses(old, new);
     }
 }
 

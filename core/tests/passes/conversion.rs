@@ -163,3 +163,72 @@ fn patterns_that_go_in_circles_are_reported() {
     });
     fails_with(result, "2:6: error: the conversion does not end");
 }
+
+#[test]
+fn a_final_pattern_comes_last_and_its_error_is_about_the_op() {
+    let input = function("%0 = t.neg %a \n %1 = t.abs %0");
+    let (text, result) = converted(&input, false, |conversion| {
+        conversion.illegal_op::<AbsOp>().illegal_op::<NegOp>();
+        conversion.final_pattern(|_: NegOp, _| bail!("is not reached")).pattern(neg_to_same);
+        conversion.final_pattern(|_: AbsOp, _| bail!("has no sign"));
+    });
+    fails_with(result, "3:7: error: 't.abs' op has no sign");
+    assert_eq!(text, normal(&input.replace("t.neg", "t.same")));
+}
+
+fn negs_to_same(ir: &mut Ir<'_>, root: Op) -> Result {
+    ir.walk_mut(root, WalkOrder::Post, |ir, op: NegOp| {
+        let input = op.input(ir);
+        ir.builder_before(op).replace_with(op, |builder| SameOp::build(builder, input));
+    });
+    Ok(())
+}
+
+#[test]
+fn a_sweep_takes_turns_with_the_patterns() {
+    let input = function("%0 = t.neg %a %1 = t.abs %0 t.use %1");
+    let result = converted(&input, true, |conversion| {
+        conversion
+            .illegal_op::<AbsOp>()
+            .illegal_op::<NegOp>()
+            .pattern(abs_to_neg)
+            .sweep(negs_to_same);
+    });
+    gives(result, &function("%0 = t.same %a %1 = t.same %0 t.use %1"));
+}
+
+#[test]
+fn the_error_of_a_sweep_counts_only_if_ops_are_left() {
+    let run = |body: &str| {
+        converted(&function(body), false, |conversion| {
+            conversion.illegal_op::<AbsOp>().illegal_op::<NegOp>().pattern(neg_to_same);
+            conversion.sweep(|_, _| bail!("the sweep fails"));
+        })
+    };
+    gives(run("%0 = t.neg %a"), &function("%0 = t.same %a"));
+    fails_with(run("%0 = t.abs %a").1, "the sweep fails");
+}
+
+#[test]
+fn in_parallel_gives_the_same_even_if_a_body_edits_the_module() {
+    let input =
+        "t.func @f(%i: index, %a: i32) -> index { %0 = t.abs %a t.use %0 t.return %i : index }
+        t.func @g(%i: index, %a: i32) -> index { %0 = t.neg %a t.use %0 t.return %i : index }";
+    let run = |is_parallel: bool| {
+        converted(input, true, |conversion| {
+            conversion.convert_signatures().illegal_op::<AbsOp>().illegal_op::<NegOp>();
+            conversion.pattern(neg_to_same).pattern(|op: AbsOp, rewriter| {
+                let module = op.enclosing::<ModuleOp>(rewriter)?;
+                rewriter.set_attr(module, "t.had_abs", true);
+                abs_to_neg(op, rewriter)
+            });
+            if is_parallel {
+                conversion.in_parallel();
+            }
+        })
+    };
+    let (expected, result) = run(false);
+    result.unwrap();
+    assert!(expected.contains("t.had_abs") && !expected.contains("index"), "{expected}");
+    gives(run(true), &expected);
+}
