@@ -241,6 +241,10 @@ fn add_c_interface<'c>(
     let result = returned.map_or(convention.result_type(ctx), |_| llvm::VoidType::get(ctx).into());
     let name =
         StringAttr::from_bytes(ctx, &[b"_mlir_ciface_", function.sym_name(rw).bytes()].concat());
+    // Debug info describes only the function that the source has.
+    if function.subprogram(rw).is_some() {
+        rw.use_location(Location::unknown(ctx));
+    }
     let interface = llvm::FuncOp::build(rw, name, FuncType::get_checked(result, &inputs)?);
 
     // What is said of a memref is not true of the address of its descriptor.
@@ -274,6 +278,8 @@ fn add_c_interface<'c>(
         });
         return Ok(());
     }
+    let location = rw.current_location();
+    rw.set_location(function, location);
     function.set_linkage(rw, Linkage::Private);
     function.build_body(rw, |b, arguments| {
         let slot = returned.map(|ty| b.stack_slot(ty));

@@ -68,7 +68,8 @@ pub(super) fn lowered_type<'c>(rw: &Lowerer<'_, 'c>, ty: Type<'c>) -> Result<Typ
 /// The one value of LLVM IR that a value becomes.
 pub(super) fn lowered(rw: &mut Lowerer<'_, '_>, value: Value) -> Result<Value> {
     let ty = value.ty(rw);
-    Ok(if lowered_type(rw, ty)? == ty { value } else { rw.converted(value).unwrap_or(value) })
+    let new = rw.converted(value);
+    checked(ty, new.map(|new| new.ty(rw))).map(|_| new.unwrap_or(value))
 }
 
 /// The values of LLVM IR that some values become, in one list.

@@ -172,15 +172,35 @@ fn reallocate<'c>(op: memref::ReallocOp<'c>, rw: &mut Lowerer<'_, 'c>) -> Result
 
 /// Has each trip of the loops inside `root` give back the stack memory that it allocates.
 pub(in crate::to_llvm) fn release_stack_in_loops(ir: &mut Ir<'_>, root: Op) {
-    let allocas: Vec<_> =
-        root.descendants(ir).filter(|op| op.isa::<memref::AllocaOp>(ir)).collect();
-    allocas.into_iter().for_each(|alloca| release_stack_around(ir, alloca));
+    let has_alloca = |scope: &Op| {
+        let mut ops = scope.descendants(ir);
+        while let Some(op) = ops.next() {
+            if op.isa::<memref::AllocaOp>(ir) {
+                return true;
+            } else if op != *scope && is_scope(ir, op) {
+                ops.skip_nested();
+            }
+        }
+        false
+    };
+    let loops = root.descendants(ir).filter(|&op| is_scope(ir, op) && is_loop(ir, op));
+    for scope in loops.filter(has_alloca).collect::<Vec<_>>() {
+        release_stack(ir, scope);
+    }
 }
 
+fn is_scope(ir: &Ir<'_>, op: Op) -> bool {
+    op.has_trait::<AutomaticAllocationScope>(ir)
+}
+
+fn is_loop(ir: &Ir<'_>, scope: Op) -> bool {
+    scope.name(ir).dialect_name() == "scf"
+}
+
+/// A pattern may have built the loop around an alloca since the last sweep.
 fn release_stack_around(ir: &mut Ir<'_>, alloca: Op) {
-    let is_loop = |op: &Op| op.name(ir).dialect_name() == "scf";
-    let scope = alloca.ancestors(ir).find(|op| op.has_trait::<AutomaticAllocationScope>(ir));
-    scope.filter(is_loop).inspect(|&scope| release_stack(ir, scope));
+    let scope = alloca.ancestors(ir).find(|&op| is_scope(ir, op));
+    scope.filter(|&scope| is_loop(ir, scope)).inspect(|&scope| release_stack(ir, scope));
 }
 
 /// Has the block of `scope` leave the stack as it found it, unless it does already. An unranked
