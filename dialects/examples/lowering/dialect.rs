@@ -1,11 +1,13 @@
 //! Gaussian integers: complex numbers whose parts are 64-bit integers, which wrap.
 
 use dialekt::prelude::*;
+use dialekt_dialects::to_llvm::LowerToLlvm;
 
 dialect! {
     pub Gauss("gauss") {
         types: [IntType],
         ops: [MakeOp, PartsOp, AddOp, MulOp],
+        interfaces: [LowerToLlvm],
     }
 }
 

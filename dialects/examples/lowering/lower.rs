@@ -5,16 +5,29 @@ use dialekt::prelude::*;
 use dialekt_dialects::arith::{AddIOp, Arith, MulIOp, SubIOp};
 use dialekt_dialects::cf::Cf;
 use dialekt_dialects::func::Func;
+use dialekt_dialects::to_llvm::LowerToLlvm;
 
+/// Makes the conversion a part of `--convert-to-llvm`, and so of `--run`.
+impl<'c> LowerToLlvm<'c> for Gauss {
+    fn to_ready_made(self, ctx: &'c Context) -> Option<Conversion<'c>> {
+        Some(conversion(ctx))
+    }
+}
+
+/// The conversion as a pass of its own.
 pub fn lower(ir: &mut Ir<'_>, root: Op) -> Result {
-    let part = I64::build(ir.context());
+    let mut conversion = conversion(ir.context());
+    conversion.legal_dialect::<Arith>().legal_dialect::<Func>().legal_dialect::<Cf>();
+    conversion.convert_signatures().apply_full(ir, root)
+}
+
+fn conversion(ctx: &Context) -> Conversion<'_> {
+    let part = I64::build(ctx);
     let mut types = TypeConverter::new();
     types.add_many(move |_: IntType, _| Some(vec![part, part]));
 
     let mut conversion = Conversion::new(types);
     conversion.illegal_dialect::<Gauss>();
-    conversion.legal_dialect::<Arith>().legal_dialect::<Func>().legal_dialect::<Cf>();
-    conversion.convert_signatures();
     conversion.pattern(|op: MakeOp, rewriter| forward(*op, rewriter));
     conversion.pattern(|op: PartsOp, rewriter| forward(*op, rewriter));
     conversion.pattern(|op: AddOp, rewriter| {
@@ -33,7 +46,7 @@ pub fn lower(ir: &mut Ir<'_>, root: Op) -> Result {
         rewriter.replace_op(op, &[re, im]);
         Some(())
     });
-    conversion.apply_full(ir, root)
+    conversion
 }
 
 /// Once a number is its two parts, there is nothing to put together or take apart.

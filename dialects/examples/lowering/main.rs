@@ -4,10 +4,11 @@
 //! cargo run --example lowering -- dialects/examples/lowering/series.mlir --lower-gauss
 //! ```
 //!
-//! MLIR's tools can run the output, and print `39103`:
+//! The dialect also joins `--convert-to-llvm`, so this runs the program, and prints `39103`:
 //!
 //! ```text
-//! ... | mlir-opt --convert-to-llvm | mlir-runner -e main -entry-point-result=i64
+//! cargo run --features native --example lowering -- dialects/examples/lowering/series.mlir \
+//!     --run --entry-point-result=i64
 //! ```
 
 mod dialect;
@@ -32,7 +33,12 @@ mod tests {
             errors: &mut errors,
         };
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        if super::tool().run(flags, streams) { Ok(text(output)) } else { Err(text(errors)) }
+        let tool = super::tool();
+        #[cfg(feature = "native")]
+        #[allow(unsafe_code)]
+        // SAFETY: the only program that these tests run does arithmetic.
+        let tool = unsafe { dialekt_dialects::native::allow_run(tool) };
+        if tool.run(flags, streams) { Ok(text(output)) } else { Err(text(errors)) }
     }
 
     #[test]
@@ -41,6 +47,31 @@ mod tests {
         assert!(!lowered.contains("gauss") && !lowered.contains("cast"), "{lowered}");
         let folded = run(&["--inline"], &lowered).unwrap();
         assert!(folded.contains("return %c39103_i64 : i64"), "{folded}");
+    }
+
+    #[test]
+    fn converting_to_llvm_takes_the_type_through_other_dialects() {
+        let input = "func.func @f(%c: i1, %n: index, %z: !gauss.int) -> !gauss.int {
+            %0 = scf.for %i = %n to %n step %n iter_args(%sum = %z) -> !gauss.int {
+                %1 = gauss.add %sum, %z : !gauss.int
+                %2 = arith.select %c, %1, %z : !gauss.int
+                scf.yield %2 : !gauss.int
+            }
+            return %0 : !gauss.int
+        }";
+        let lowered = run(&["--convert-to-llvm"], input).unwrap();
+        assert!(
+            lowered.contains("%arg2: i64, %arg3: i64) -> !llvm.struct<(i64, i64)>"),
+            "{lowered}"
+        );
+        assert!(!lowered.contains("gauss") && !lowered.contains("cast"), "{lowered}");
+    }
+
+    #[cfg(feature = "native")]
+    #[test]
+    fn the_program_runs() {
+        let printed = run(&["--run", "--entry-point-result=i64"], include_str!("series.mlir"));
+        assert_eq!(printed.unwrap(), "39103\n");
     }
 
     #[test]

@@ -4,6 +4,7 @@
 use crate::shapes::InferShape;
 use crate::simplify::{merge_reshapes, undo_transpose};
 use dialekt::prelude::*;
+use dialekt_dialects::to_llvm::LowerToLlvm;
 
 dialect! {
     pub Toy("toy") {
@@ -13,7 +14,7 @@ dialect! {
             PrintOp, FuncOp, CallOp, ReturnOp,
         ],
         materialize: materialize,
-        interfaces: [Inliner],
+        interfaces: [Inliner, LowerToLlvm],
     }
 }
 
