@@ -157,14 +157,15 @@ fn each_op_has_its_own_traits_and_interfaces() {
     let add = priced("add", 1).has_trait(TraitDef::is::<Cheap>);
     register(&ctx, [add, priced("div", 20).with_trait::<SameOperandsAndResultType>()]);
     let mut ir = Ir::new(&ctx);
-    let text = r#""live.add"() : () -> ()  "live.div"() : () -> ()  "live.io"() : () -> ()"#;
+    let text = r#"%0 = "live.add"() : () -> i1  %1 = "live.div"(%0) : (i1) -> i1
+        "live.io"() : () -> ()"#;
     let module = ir.parse(text).unwrap();
     let facts = module
         .children(&ir)
         .map(|op| (op.dyn_cast::<AnyCost>(&ir).map(|op| op.cost(&ir)), op.has_trait::<Cheap>(&ir)));
     assert_eq!(facts.collect::<Vec<_>>(), [(Some(1), true), (Some(20), false), (None, false)]);
-    let mixed = ir.parse(r#""live.div"() : () -> (i1, i8)"#).unwrap_err();
-    assert!(mixed.message().contains("requires one type"));
+    let mixed = r#"%0 = "live.add"() : () -> i1  %1 = "live.div"(%0) : (i1) -> i8"#;
+    assert!(ir.parse(mixed).unwrap_err().message().contains("requires the same type"));
 }
 
 #[test]

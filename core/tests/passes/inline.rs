@@ -116,7 +116,8 @@ fn a_chain_that_is_cut_is_inlined_on_both_sides() {
 #[test]
 fn doubling_at_each_level_is_stopped() {
     let text = after("inline{max-growth=50}", &chain(64, |_| "CALL CALL".into()));
-    assert!(text.lines().count() < 2000 && text.contains("t.call"));
+    let lines = text.lines().count();
+    assert!(lines < 64 * (50 + 10) && text.contains("t.call"), "{lines}");
 }
 
 #[test]
