@@ -12,6 +12,7 @@ use crate::llvm::{
 use cranelift_codegen::binemit::Reloc;
 use dialekt::prelude::*;
 use foldhash::{HashMap, HashSet};
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 /// The largest alignment of a function or a global, which is that of a page.
@@ -261,7 +262,7 @@ impl<'a, 'c> Image<'a, 'c> {
                 recurse(|| self.write_attr(part, ty, at + offset))
             })
         } else if value.isa::<ElementsAttr>() {
-            let mut numbers = Numbers::of(value).ok_or_else(mismatch)?;
+            let mut numbers = Numbers::of(value, size).ok_or_else(mismatch)?;
             if numbers.data.iter().all(|&byte| byte == 0) {
                 return Ok(());
             }
@@ -288,6 +289,19 @@ impl<'a, 'c> Image<'a, 'c> {
         let is_plain = ty.dyn_cast().map(ArrayType::element_type) == Some(numbers.ty);
         if is_plain && let Some(bytes) = numbers.take_bytes(count, size) {
             self.write_bytes(at, bytes);
+            return Ok(());
+        }
+        if numbers.is_splat()
+            && size > 0
+            && let Some(array) = ty.dyn_cast::<ArrayType>()
+        {
+            let before = numbers.taken;
+            recurse(|| self.write_numbers(numbers, array.element_type(), at))?;
+            numbers.taken += (count - 1) * (numbers.taken - before);
+            self.bytes.resize(self.size, 0);
+            let bytes = &mut self.bytes[at as usize / 8..][..size as usize];
+            let (first, rest) = bytes.split_at_mut((size / count) as usize);
+            rest.chunks_exact_mut(first.len()).for_each(|element| element.copy_from_slice(first));
             return Ok(());
         }
         (0..count).take_while(|_| size > 0).try_for_each(|index| {
@@ -419,42 +433,70 @@ fn part_count(ty: Type<'_>) -> Option<u64> {
     ty.dyn_cast().map(ArrayType::num_elements).or_else(fields).or_else(lanes)
 }
 
-/// The numbers in dense elements, where a complex one counts as two.
+/// The numbers in an elements attribute, where a complex one counts as two.
 struct Numbers<'c> {
     ty: Type<'c>,
     width: u32,
     /// They start again after the last, which is how a splat is stored.
-    data: &'c [u8],
+    data: Cow<'c, [u8]>,
     count: u64,
     taken: u64,
 }
 
 impl<'c> Numbers<'c> {
-    fn of(value: Attribute<'c>) -> Option<Self> {
-        let dense = value.dyn_cast().map(DenseElementsAttr::data);
-        let data = dense.or_else(|| value.dyn_cast::<DenseResourceElementsAttr>()?.data())?;
+    /// There are none if they cannot fit in `size` bytes.
+    fn of(value: Attribute<'c>, size: u64) -> Option<Self> {
         let shape = value.dyn_cast::<ElementsAttr>()?.shaped_type();
-        let (ty, count) = match shape.element_type().dyn_cast::<ComplexType>() {
-            Some(complex) => (complex.element_type(), shape.num_elements()?.checked_mul(2)?),
-            None => (shape.element_type(), shape.num_elements()?),
+        let (ty, parts) = match shape.element_type().dyn_cast::<ComplexType>() {
+            Some(complex) => (complex.element_type(), 2),
+            None => (shape.element_type(), 1),
         };
+        let count = shape.num_elements()?.checked_mul(parts).filter(|count| count / 8 <= size)?;
         let width = width_of(ty)?;
-        let is_whole = count.checked_mul(width.div_ceil(8).into()) == Some(data.len() as u64);
-        (dense.is_some() || is_whole).then_some(Self { ty, width, data, count, taken: 0 })
+        let each = u64::from(width.div_ceil(8));
+        let data = if let Some(dense) = value.dyn_cast::<DenseElementsAttr>() {
+            dense.data().into()
+        } else if let Some(sparse) = value.dyn_cast() {
+            densify(sparse, (parts * each) as usize)?.into()
+        } else {
+            let data = value.dyn_cast::<DenseResourceElementsAttr>()?.data()?;
+            (data.len() as u64 == count * each).then_some(data)?.into()
+        };
+        Some(Self { ty, width, data, count, taken: 0 })
+    }
+
+    fn is_splat(&self) -> bool {
+        self.data.len() == self.width.div_ceil(8) as usize
     }
 
     fn take(&mut self) -> u128 {
         let start = self.taken * u64::from(self.width.div_ceil(8)) % self.data.len() as u64;
         self.taken += 1;
-        read_bits(self.data, start * 8, self.width)
+        read_bits(&self.data, start * 8, self.width)
     }
 
     /// The next `count` as they are stored, if that takes `size` bytes.
-    fn take_bytes(&mut self, count: u64, size: u64) -> Option<&'c [u8]> {
+    fn take_bytes(&mut self, count: u64, size: u64) -> Option<&[u8]> {
         let each = u64::from(self.width.div_ceil(8));
         let rest = self.data.get((self.taken * each) as usize..)?;
         let bytes = rest.get(..size as usize).filter(|_| count * each == size)?;
         self.taken += count;
         Some(bytes)
     }
+}
+
+/// The data of all elements, each of `size` bytes. Of two values for one place, the first counts.
+fn densify(sparse: SparseElementsAttr<'_>, size: usize) -> Option<Vec<u8>> {
+    let (shape, count) = (sparse.ty().shape(), sparse.ty().num_elements()? as usize);
+    let values = sparse.values().dyn_cast::<DenseElementsAttr>()?.data().chunks_exact(size).cycle();
+    let rows = if sparse.indices().is_splat() { 1 } else { usize::MAX }.min(sparse.num_values());
+    let mut coordinates = sparse.indices().values::<i64>()?;
+    let (mut data, mut filled) = (vec![0; count * size], HashSet::default());
+    for value in values.take(rows) {
+        let index = shape.iter().zip(&mut coordinates).fold(0, |index, (len, at)| index * len + at);
+        if filled.insert(index) {
+            data[index as usize * size..][..size].copy_from_slice(value);
+        }
+    }
+    Some(data)
 }

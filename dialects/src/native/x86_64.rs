@@ -282,8 +282,10 @@ pub(super) fn save_variadic_arguments(
     let saved = builder.ins().iadd_imm_s(area, 32);
     let integer_at = |index| (8 * index) as i32;
     let float_at = |index| (SAVED_INTEGERS + 16 * index) as i32;
-    for index in convention.integers..INTEGER_REGISTERS {
-        builder.ins().store(flags, parameters[index], saved, integer_at(index));
+    for (index, &integer) in
+        parameters[..INTEGER_REGISTERS].iter().enumerate().skip(convention.integers)
+    {
+        builder.ins().store(flags, integer, saved, integer_at(index));
     }
     for index in convention.floats..FLOAT_REGISTERS {
         builder.ins().store(flags, parameters[INTEGER_REGISTERS + index], saved, float_at(index));

@@ -1,4 +1,6 @@
 //! Each op on numbers, at the edges of each type.
+// The tables of expected results spell out the types of their functions.
+#![allow(clippy::type_complexity)]
 
 use crate::evaluate::Outcome::{self, Bits, Poison, Undefined};
 use crate::evaluate::{Program, mask, signed};

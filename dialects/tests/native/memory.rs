@@ -21,6 +21,15 @@ fn bytes_of(global: &str, count: usize) -> Vec<u8> {
 fn globals_are_laid_out_as_in_c() {
     for (global, bytes) in [
         (r#"("a\00b")"#, &[97, 0, 98][..]),
+        (
+            "(sparse<[[1, 0], [0, 1]], [5, 6]> : tensor<2x2xi8>) : !llvm.array<2 x array<2 x i8>>",
+            &[0, 6, 5, 0],
+        ),
+        ("(dense<9> : tensor<2x2xi8>) : !llvm.array<2 x array<2 x i8>>", &[9; 4]),
+        (
+            "(dense<258> : tensor<2048x2048xi16>) : !llvm.array<2048 x array<2048 x i16>>",
+            &[2, 1, 2, 1],
+        ),
         ("(-2 : i8) : i24", &[0xFE, 0xFF, 0xFF]),
         ("(1.0 : f64) : f16", &[0, 0x3C]),
         (

@@ -162,7 +162,10 @@ impl<'c> Translator<'_, 'c> {
             None => op.attr::<IntegerAttr>(ir, "len").and_then(|size| size.value().to_u64()),
         };
         let size = match (known, operand) {
-            (Some(size @ ..=0xFFFF), _) if !is_fill => return Ok(self.copy(to, source, size)),
+            (Some(size @ ..=0xFFFF), _) if !is_fill => {
+                self.copy(to, source, size);
+                return Ok(());
+            }
             (Some(size), _) => self.int(I64, size.into()),
             (None, Some(size)) => self.reg(size)?,
             (None, None) => bail!("has a length of more than 64 bits"),
