@@ -1,6 +1,7 @@
 //! Functions: their headers, the names of values and blocks, and phis.
 
 use super::constants::Constant;
+use super::folding::fold;
 use super::globals::Linking;
 use super::intrinsics::has_no_result;
 use super::metadata::Node;
@@ -52,6 +53,13 @@ impl<'c> Piece<'c> for Edge {
     }
 }
 
+/// Whether an op is a constant, or a fixed offset from one, and so needs no instruction.
+pub(super) fn is_written_at_uses(ir: &Ir<'_>, op: Op) -> bool {
+    let is_constant =
+        |value: Value| value.defining_op(ir).is_some_and(|op| Constant::is_op(ir, op));
+    Constant::is_op(ir, op) || op.isa::<GepOp>(ir) && op.operands(ir).all(is_constant)
+}
+
 /// A value without its type.
 pub(super) struct Untyped(pub Value);
 
@@ -62,8 +70,11 @@ impl<'c> Piece<'c> for Untyped {
         }
         // This is an argument of a block that nothing branches to.
         let Some(op) = self.0.defining_op(w.ir) else { return w.put("poison") };
-        let constant = Constant::of_op(w.ir, op)
-            .unwrap_or_else(|| Err(Error::new("has a result that it does not have in LLVM IR")));
+        let constant = match Constant::of_op(w.ir, op) {
+            Some(constant) => constant,
+            None if is_written_at_uses(w.ir, op) => fold(w.ir, self.0),
+            None => Err(Error::new("has a result that it does not have in LLVM IR")),
+        };
         let result = constant.and_then(|constant| w.constant(&constant, self.0.ty(w.ir)));
         w.keep_error(op, result);
     }
@@ -85,7 +96,8 @@ impl<'a, 'c> Body<'a, 'c> {
             if index == 0 || block.has_uses(ir) {
                 block.arguments(ir).for_each(|argument| body.number(argument));
             }
-            for op in block.ops(ir).filter(|&op| !Constant::is_op(ir, op) && !has_no_result(ir, op))
+            for op in
+                block.ops(ir).filter(|&op| !is_written_at_uses(ir, op) && !has_no_result(ir, op))
             {
                 let values = op.results(ir).filter(|result| !result.ty(ir).isa::<VoidType>());
                 values.for_each(|result| body.number_result(ir, op, result));

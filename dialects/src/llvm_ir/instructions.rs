@@ -1,9 +1,9 @@
 //! The instructions other than calls. An op's mnemonic is LLVM's opcode where that can be.
 
 use super::calls::fastmath;
-use super::constants::Constant;
+
 use super::folding::fold;
-use super::function::{Edge, Untyped};
+use super::function::{Edge, Untyped, is_written_at_uses};
 use super::types::{Sequence, address_space};
 use super::writer::{Alignment, Flags, List, Piece, Writer, keyword};
 use crate::llvm::*;
@@ -82,7 +82,7 @@ impl<'c> Writer<'_, 'c> {
     pub fn statement(&mut self) -> Result {
         let (ir, op) = (self.ir, self.op);
         let mnemonic = mnemonic(ir, op)?;
-        if Constant::is_op(ir, op) || op.isa::<BlockTagOp>(ir) || self.body.is_skipped(ir, op) {
+        if is_written_at_uses(ir, op) || op.isa::<BlockTagOp>(ir) || self.body.is_skipped(ir, op) {
             return self.check_discardable(&[]);
         } else if let Some(record) = mnemonic.strip_prefix("intr.dbg.") {
             self.debug_record(record)?;

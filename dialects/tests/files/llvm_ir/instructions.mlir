@@ -65,6 +65,13 @@ llvm.func spir_funccc @calls(%p: !llvm.ptr {llvm.nocapture, llvm.align = 8 : i64
   llvm.resume %3 : !llvm.struct<(ptr, i32)>
 }
 
+llvm.func @fixed_offset(%i: i64) -> !llvm.ptr {
+  %base = llvm.mlir.addressof @type_info : !llvm.ptr
+  %0 = llvm.getelementptr inbounds|nuw %base[1] : (!llvm.ptr) -> !llvm.ptr, i8
+  %1 = llvm.getelementptr %0[%i] : (!llvm.ptr, i64) -> !llvm.ptr, i8
+  llvm.return %1 : !llvm.ptr
+}
+
 llvm.func @forwards(%p: !llvm.ptr, ...) -> i32 {
   %0 = llvm.call musttail @printf(%p) vararg(!llvm.func<i32 (ptr, ...)>) : (!llvm.ptr) -> i32
   llvm.return %0 : i32
