@@ -1,4 +1,4 @@
-//! Compiler IR defined as Rust structs, in the model and the text format of MLIR 22.
+//! Compiler IR defined as Rust structs, in the model and the formats of MLIR 22.
 //!
 //! ```
 //! use dialekt::prelude::*;
@@ -26,6 +26,7 @@
 //! | define a dialect | [`macro@type_def`], [`macro@attr_def`], [`macro@op`], [`macro@interface`], [`dialect!`], or [`runtime`] |
 //! | use types and attributes | [`Context`], [`builtin`] |
 //! | build, edit, read and print IR | [`ir`], [`text`] |
+//! | store and ship it | [`bytecode`] |
 //! | analyse it | [`analysis`] |
 //! | transform it | [`rewrite`], [`conversion`], [`mod@pass`] |
 //! | unique your own values, without IR | [`storage`] |
@@ -38,6 +39,7 @@ extern crate self as dialekt;
 
 pub mod analysis;
 pub mod builtin;
+pub mod bytecode;
 pub mod context;
 pub mod conversion;
 pub mod data_layout;

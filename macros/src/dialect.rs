@@ -12,7 +12,7 @@ use syn::spanned::Spanned;
 use syn::{Attribute, Expr, LitStr, Path, Token, Visibility};
 
 const GROUP_KEYS: [&str; 4] = ["types", "attrs", "ops", "crate"];
-const DIALECT_KEYS: [&str; 8] = [
+const DIALECT_KEYS: [&str; 10] = [
     "groups",
     "interfaces",
     "depends_on",
@@ -21,7 +21,13 @@ const DIALECT_KEYS: [&str; 8] = [
     "on_load",
     "unknown_ops",
     "syntax",
+    "version",
+    "upgrade",
 ];
+
+/// The keys that take one value, and not a list.
+const VALUE_KEYS: [&str; 7] =
+    ["crate", "materialize", "on_load", "unknown_ops", "syntax", "version", "upgrade"];
 
 /// An entry of a list, with any `cfg` on it.
 struct Member {
@@ -75,7 +81,7 @@ impl Kind {
             Self::Group if DIALECT_KEYS.contains(&key) => {
                 Some(format!("a group cannot have `{key}`: move it to the dialect"))
             }
-            Self::Extension(_) if key == "unknown_ops" => {
+            Self::Extension(_) if ["unknown_ops", "version", "upgrade"].contains(&key) => {
                 Some(format!("an extension cannot have `{key}`: its base decides that"))
             }
             _ => None,
@@ -194,7 +200,7 @@ impl Definition {
         {
             errors.at(ident.span(), format!("`{key}` is given twice"));
         }
-        if ["crate", "materialize", "on_load", "unknown_ops", "syntax"].contains(&key.as_str()) {
+        if VALUE_KEYS.contains(&key.as_str()) {
             self.values.push((key, body.parse()?));
             return Ok(());
         }
@@ -359,6 +365,11 @@ impl Definition {
             code!(#dependency::add_to(dialect);)
         }));
         steps.extend(self.value("on_load").map(|hook| code!(dialect.on_load(#hook);)));
+        steps.extend(self.value("version").map(|version| code!(dialect.set_version(#version);)));
+        steps.extend(self.value("upgrade").map(|hook| code!(dialect.set_upgrade(#hook);)));
+        if let Some(hook) = self.value("upgrade").filter(|_| self.value("version").is_none()) {
+            errors.on(hook, "`upgrade` runs on files of older versions: add `version: 1`");
+        }
         steps.extend(self.value("materialize").map(|hook| code!(dialect.add_materializer(#hook);)));
         steps.extend(self.each("constants", |path| {
             let def = quote_spanned!(path.span()=> <#path<'static> as __d::ListedOp>::DEF);

@@ -273,8 +273,8 @@ pub fn derive_model(input: TokenStream) -> TokenStream {
 /// ```
 ///
 /// Its keys are `types`, `attrs`, `ops`, `groups`, `interfaces`, `depends_on`, `constants`,
-/// `materialize`, `on_load`, `unknown_ops`, `syntax` and `crate`. The manual's page on dialects
-/// describes them.
+/// `materialize`, `on_load`, `unknown_ops`, `syntax`, `version`, `upgrade` and `crate`. The manual's
+/// page on dialects describes them.
 #[proc_macro]
 pub fn dialect(input: TokenStream) -> TokenStream {
     dialect::expand(input.into()).into()

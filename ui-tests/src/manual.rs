@@ -10,6 +10,7 @@ macro_rules! pages {
 pages! {
     readme: "README.md",
     analyses: "docs/analyses.md",
+    bytecode: "docs/bytecode.md",
     control_flow: "docs/control-flow.md",
     custom_syntax: "docs/custom-syntax.md",
     data_layout: "docs/data-layout.md",

@@ -62,7 +62,7 @@ impl AsRef<[u8]> for StringAttr<'_> {
 }
 
 /// A sequence of attributes: `[1, "two"]`.
-#[attr_def(syntax)]
+#[attr_def(syntax, bytecode = 0)]
 pub struct ArrayAttr<'c> {
     /// The elements.
     values: &'c [Attribute<'c>],
@@ -78,14 +78,14 @@ impl<'c> IntoIterator for ArrayAttr<'c> {
 }
 
 /// A type as an attribute.
-#[attr_def(mnemonic = "type", format = "`` $value", context = value)]
+#[attr_def(mnemonic = "type", format = "`` $value", context = value, bytecode = 6)]
 pub struct TypeAttr<'c> {
     /// The type.
     value: Type<'c>,
 }
 
 /// An attribute whose presence is all that it says: `unit`.
-#[attr_def(format = "`` `unit`")]
+#[attr_def(format = "`` `unit`", bytecode = 7)]
 pub struct UnitAttr<'c>;
 
 /// A reference to a symbol, perhaps through nested symbol tables: `@module::@function`.

@@ -11,7 +11,7 @@ use crate::{Attribute, Context, Result, Type, attr_def, ensure};
 compile_error!("dense arrays are read in place as little-endian numbers");
 
 /// A flat array of integers or floats: `array<i32: 1, 2>`.
-#[attr_def(syntax, verify, context = element_type)]
+#[attr_def(syntax, verify, context = element_type, bytecode = 17)]
 pub struct DenseArrayAttr<'c> {
     /// An integer or float type of whole bytes, or one of one bit.
     element_type: Type<'c>,

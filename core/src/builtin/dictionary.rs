@@ -29,7 +29,7 @@ impl<'c> NamedAttribute<'c> {
 }
 
 /// Attributes with unique names, sorted by name: `{a = 1, b}`.
-#[attr_def(syntax, verify, get = unique)]
+#[attr_def(syntax, verify, get = unique, bytecode = 1)]
 pub struct DictionaryAttr<'c> {
     /// The entries, sorted by the bytes of their names.
     entries: &'c [NamedAttribute<'c>],

@@ -10,7 +10,7 @@ use std::any::TypeId;
 use std::fmt;
 
 /// No place in particular: `loc(unknown)`.
-#[attr_def(syntax)]
+#[attr_def(syntax, bytecode = 15)]
 pub struct UnknownLoc<'c>;
 
 /// A place or a range in a file: `loc("a.c":1:2)`, `loc("a.c":1:2 to 3:4)`.
@@ -36,7 +36,7 @@ impl FileLoc<'_> {
 }
 
 /// A name, with the place of what is named: `loc("x"("a.c":1:2))`.
-#[attr_def(syntax, context = name)]
+#[attr_def(syntax, context = name, bytecode = 14)]
 pub struct NameLoc<'c> {
     /// The name.
     name: StringAttr<'c>,
@@ -46,7 +46,7 @@ pub struct NameLoc<'c> {
 }
 
 /// A place, and the call that led there: `loc(callsite("f" at "main"))`.
-#[attr_def(syntax, context = callee)]
+#[attr_def(syntax, context = callee, bytecode = 10)]
 pub struct CallSiteLoc<'c> {
     /// The place in the function that was called.
     callee: LocationAttr<'c>,
@@ -61,6 +61,20 @@ pub struct FusedLoc<'c> {
     locations: &'c [LocationAttr<'c>],
     /// Why they were fused.
     metadata: Option<Attribute<'c>>,
+}
+
+impl<'c> FusedLoc<'c> {
+    /// These places as they are, without the tidying of [`Location::fused`].
+    pub(crate) fn verbatim(
+        ctx: &'c Context,
+        locations: &[LocationAttr<'c>],
+        metadata: Option<Attribute<'c>>,
+    ) -> LocationAttr<'c> {
+        match locations {
+            [] => LocationAttr::fused(ctx, [], metadata),
+            _ => Self::unique_with(ctx, locations, metadata).into(),
+        }
+    }
 }
 
 impl Verify for FusedLoc<'_> {

@@ -41,6 +41,16 @@ impl<'c> ModuleOp<'c> {
         Self::build(builder.use_location(location)).build_body(&mut builder, |_, _| {})
     }
 
+    /// For the module that a file's ops were read into: the module that is all it holds, which
+    /// then takes its place, or else itself.
+    pub(crate) fn or_only_module(self, ir: &mut Ir<'c>) -> Self {
+        let only = self.body_block(ir).first_op(ir).filter(|op| op.next(ir).is_none());
+        let Some(written) = only.and_then(|op| op.dyn_cast::<Self>(ir)) else { return self };
+        ir.move_op(written, InsertPoint::Detached);
+        ir.erase(self);
+        written
+    }
+
     /// The block that holds its ops.
     pub fn body_block(self, ir: &Ir<'c>) -> Block {
         self.body(ir).entry(ir).expect("a module has a block")

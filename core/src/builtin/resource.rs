@@ -87,7 +87,7 @@ impl fmt::Debug for Resource<'_> {
 }
 
 /// Elements whose bytes are in a resource: `dense_resource<weights> : tensor<8xf32>`.
-#[attr_def(syntax, interfaces(Elements), context = ty)]
+#[attr_def(syntax, interfaces(Elements), context = ty, bytecode = 16)]
 pub struct DenseResourceElementsAttr<'c> {
     /// The type of the whole.
     #[field(own_type)]

@@ -60,6 +60,11 @@ pub(crate) fn write_float(value: Float, out: &mut Vec<u8>) {
     out.truncate(end);
 }
 
+/// The byte of up to eight bits, the first of them lowest.
+pub(crate) fn pack_bits(bits: &[u8]) -> u8 {
+    bits.iter().rfold(0, |byte, bit| byte << 1 | bit)
+}
+
 /// The element type of numeric dense elements: a scalar, or a complex number of two.
 #[derive(Clone, Copy)]
 pub(crate) struct ElementLayout<'c> {

@@ -204,7 +204,7 @@ impl<'c> Shaped<'c> for RankedTensorType<'c> {
 }
 
 /// A tensor whose rank is not known: `tensor<*xf32>`.
-#[type_def(syntax, verify, interfaces(Shaped), context = element_type)]
+#[type_def(syntax, verify, interfaces(Shaped), context = element_type, bytecode = 18)]
 pub struct UnrankedTensorType<'c> {
     /// The type of the elements.
     element_type: Type<'c>,

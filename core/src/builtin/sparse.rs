@@ -8,7 +8,7 @@ use crate::context::{AttrHandle, Verify};
 use crate::{Attribute, Result, attr_def, bail, ensure};
 
 /// The elements that are not zero, with their places: `sparse<[[0, 1]], [5]> : tensor<2x2xi32>`.
-#[attr_def(syntax, verify, interfaces(Elements), context = ty)]
+#[attr_def(syntax, verify, interfaces(Elements), context = ty, bytecode = 20)]
 pub struct SparseElementsAttr<'c> {
     /// A type of static shape.
     #[field(own_type)]

@@ -57,7 +57,7 @@ impl Verify for IntegerType<'_> {
 }
 
 /// An integer as wide as the target's addresses: `index`.
-#[type_def(format = "`` `index`", interfaces(VectorElement))]
+#[type_def(format = "`` `index`", interfaces(VectorElement), bytecode = 1)]
 pub struct IndexType<'c>;
 
 impl IndexType<'_> {
@@ -81,7 +81,7 @@ impl FloatType<'_> {
 }
 
 /// A complex number: `complex<f32>`.
-#[type_def(format = "`` `complex` `<` $element_type `>`", verify, context = element_type)]
+#[type_def(format = "`` `complex` `<` $element_type `>`", verify, context = element_type, bytecode = 9)]
 pub struct ComplexType<'c> {
     /// The integer or float type of each part.
     element_type: Type<'c>,
@@ -99,7 +99,7 @@ impl Verify for ComplexType<'_> {
 }
 
 /// A function's signature: `(i32, i32) -> f32`.
-#[type_def(syntax)]
+#[type_def(syntax, bytecode = 2)]
 pub struct FunctionType<'c> {
     /// The types of the arguments.
     inputs: &'c [Type<'c>],
@@ -108,11 +108,11 @@ pub struct FunctionType<'c> {
 }
 
 /// The type without values: `none`.
-#[type_def(format = "`` `none`")]
+#[type_def(format = "`` `none`", bytecode = 12)]
 pub struct NoneType<'c>;
 
 /// A fixed sequence of types: `tuple<i32, f32>`.
-#[type_def(format = "`` `tuple` `<` $types `>`")]
+#[type_def(format = "`` `tuple` `<` $types `>`", bytecode = 15)]
 pub struct TupleType<'c> {
     /// The members.
     types: &'c [Type<'c>],

@@ -49,6 +49,9 @@ pub struct EntityDef {
     /// An attribute's own type.
     #[doc(hidden)]
     pub own_type: Option<for<'c> fn(Erased<'c>) -> Type<'c>>,
+    /// Its compact encoding in bytecode.
+    #[doc(hidden)]
+    pub bytecode: Option<crate::bytecode::CompactDef>,
 }
 
 impl EntityDef {

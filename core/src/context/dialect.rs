@@ -162,6 +162,15 @@ impl<'c> DialectRef<'c> {
         I::cast_from(self)
     }
 
+    /// The version that bytecode records for the dialect, or 0 if it has none.
+    pub fn version(self) -> u64 {
+        self.contents().version
+    }
+
+    pub(crate) fn upgrade(self) -> Option<crate::bytecode::UpgradeFn> {
+        self.contents().upgrade
+    }
+
     /// Whether ops that the dialect does not define are accepted in its namespace.
     pub fn allows_unknown_ops(self) -> bool {
         self.contents().allows_unknown || self.passes_unknown_through()

@@ -3,6 +3,7 @@
 use super::{
     Context, Dialect, DialectRef, EntityDef, InterfaceImpl, InterfaceList, RuntimeMembers,
 };
+use crate::bytecode::UpgradeFn;
 use crate::ir::{Builder, Op};
 use crate::op::{Materializer, OpDef};
 use crate::{Attribute, Type};
@@ -24,6 +25,8 @@ pub struct DialectBuilder {
     pub(super) allows_unknown: bool,
     pub(super) partial: bool,
     pub(super) has_pure_syntax: bool,
+    pub(super) version: u64,
+    pub(super) upgrade: Option<UpgradeFn>,
 }
 
 impl DialectBuilder {
@@ -75,6 +78,16 @@ impl DialectBuilder {
     /// Runs `hook` once, when the dialect and its dependencies have been loaded.
     pub fn on_load(&mut self, hook: fn(&Context)) {
         self.on_load.push(hook);
+    }
+
+    /// Sets the version that bytecode records for the dialect. The default, 0, is not recorded.
+    pub fn set_version(&mut self, version: u64) {
+        self.version = version;
+    }
+
+    /// Runs `hook` on what is read from bytecode that an older version of the dialect has written.
+    pub fn set_upgrade(&mut self, hook: UpgradeFn) {
+        self.upgrade = Some(hook);
     }
 
     /// Accepts, in generic form, ops of this namespace that the dialect does not define.

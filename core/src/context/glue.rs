@@ -2,7 +2,7 @@
 
 pub use super::interface_glue::*;
 pub use super::parameters::*;
-pub use crate::{__type_property as type_property, array_item};
+pub use crate::{__type_property as type_property, array_item, bytecode};
 
 use super::descriptor::{EntityInfo, KindSource};
 use super::loading::is_any_load_running;

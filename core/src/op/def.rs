@@ -185,6 +185,8 @@ pub struct PropertyField {
     pub optional: bool,
     /// Its value when none is given. That is put into the slot, unless it is `optional`.
     pub default: Option<ConstantFn>,
+    /// Whether bytecode holds it as a bare integer, like a property of ODS that is no attribute.
+    pub is_native: bool,
     /// Whether the format shows it, or its value, elsewhere than in the attribute dictionary.
     pub in_format: bool,
     /// Whether an attribute has the form of the field's Rust type.

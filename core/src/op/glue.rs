@@ -51,6 +51,7 @@ pub const fn property_field<'c, P: Property<'c>>() -> PropertyField {
         doc: "",
         optional: false,
         default: None,
+        is_native: false,
         in_format: false,
         matches: P::matches,
         describe: P::describe,

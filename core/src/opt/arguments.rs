@@ -3,6 +3,7 @@
 use super::Opt;
 use super::action::{Action, ActionOption, OptionValues};
 use super::expectations::Strictness;
+use crate::bytecode;
 use crate::diagnostic::Severity;
 use crate::pass::{OptionInfo, Pass, PassFilter, PrintIr};
 use crate::text::PrintOptions;
@@ -23,6 +24,8 @@ pub(super) struct Settings {
     /// The index of the action that replaces printing, with its options.
     pub(super) action: Option<(usize, OptionValues)>,
     pub(super) print: PrintOptions,
+    /// The version of the bytecode that replaces text.
+    pub(super) bytecode_version: Option<u64>,
     pub(super) allow_unregistered: bool,
     pub(super) split_marker: Option<String>,
     pub(super) output_split_marker: String,
@@ -88,6 +91,9 @@ fn input_and_output() -> Vec<Arg> {
             "allow-unregistered-dialect",
             "Keep ops, types and attributes of unknown dialects unchanged",
         ),
+        switch("emit-bytecode", "Write bytecode in place of text"),
+        valued("emit-bytecode-version", "N", "The version of that bytecode; the newest by default")
+            .value_parser(value_parser!(u64).range(..=bytecode::VERSION)),
         switch("mlir-print-op-generic", "Print every op in generic form"),
         switch("mlir-print-debuginfo", "Print locations"),
         switch("mlir-print-local-scope", "Print no aliases"),
@@ -230,7 +236,7 @@ fn command(tool: &Opt) -> Command {
     });
     let mut command = Command::new(tool.name.clone())
         .version(tool.version.clone())
-        .about("Reads MLIR text, verifies it, runs passes on it, and prints it.")
+        .about("Reads MLIR text or bytecode, verifies it, runs passes on it, and prints it.")
         .after_help("Options can be written with one dash or two.")
         .no_binary_name(true)
         .args_override_self(true)
@@ -327,6 +333,20 @@ impl Given {
         Ok(index.map(|index| (index, options)))
     }
 
+    fn bytecode_version(&self, action: Option<&Action>) -> Result<Option<u64>, String> {
+        let version = self.one("emit-bytecode-version");
+        if !self.is_on("emit-bytecode") {
+            return version
+                .map_or(Ok(None), |_| Err("--emit-bytecode-version needs --emit-bytecode".into()));
+        }
+        // A file holds one module.
+        let split = self.text("split-input-file").map(|_| "split-input-file");
+        match action.map(|action| action.name.as_str()).or(split) {
+            Some(other) => Err(format!("--emit-bytecode cannot be used with --{other}")),
+            None => Ok(version.or(Some(bytecode::VERSION))),
+        }
+    }
+
     fn query(&self) -> Option<Query> {
         let dialects = self.is_on("show-dialects").then_some(Query::Dialects);
         let passes = self.is_on("list-passes").then_some(Query::Passes);
@@ -364,7 +384,10 @@ pub(super) fn parse(
     }
     let mut command = command(tool);
     let given = Given(command.try_get_matches_from_mut(arguments)?);
-    let action = given.action(&tool.actions);
+    let mut conflict = |problem| command.error(ErrorKind::ArgumentConflict, problem);
+    let action = given.action(&tool.actions).map_err(&mut conflict)?;
+    let chosen = action.as_ref().map(|&(index, _)| &tool.actions[index]);
+    let bytecode_version = given.bytecode_version(chosen).map_err(conflict)?;
     let passes = tool.passes.passes().iter().map(|pass| (pass.name().into(), pass_id(pass.name())));
     let input = given.path("input");
     let print = PrintOptions {
@@ -379,7 +402,8 @@ pub(super) fn parse(
         input,
         output: given.path("output"),
         query: given.query(),
-        action: action.map_err(|problem| command.error(ErrorKind::ArgumentConflict, problem))?,
+        action,
+        bytecode_version,
         print,
         allow_unregistered: given.is_on("allow-unregistered-dialect"),
         split_marker: given.text("split-input-file"),

@@ -146,10 +146,10 @@ impl Opt {
 }
 
 fn read_file(path: &Path) -> Result<String> {
-    decode(&path.display().to_string(), std::fs::read(path))
+    let name = path.display().to_string();
+    Source::decode(&name, or_unreadable(&name, std::fs::read(path))?)
 }
 
-fn decode(name: &str, read: io::Result<Vec<u8>>) -> Result<String> {
-    let bytes = read.map_err(|error| Error::new(format_args!("cannot read `{name}`: {error}")))?;
-    Source::decode(name, bytes)
+fn or_unreadable(name: &str, read: io::Result<Vec<u8>>) -> Result<Vec<u8>> {
+    read.map_err(|error| Error::new(format_args!("cannot read `{name}`: {error}")))
 }

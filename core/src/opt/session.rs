@@ -3,15 +3,33 @@
 use super::arguments::{Query, Settings};
 use super::flags::FlagUse;
 use super::report::Reporter;
-use super::stages::{Product, Stages};
-use super::{Opt, Streams, expectations, output, read_file, round_trip};
+use super::stages::{Input, Product, Stages};
+use super::{Opt, Streams, expectations, or_unreadable, output, round_trip};
 use crate::builtin::ModuleOp;
+use crate::bytecode::is_bytecode;
 use crate::diagnostic;
 use crate::ir::Ir;
 use crate::text::Source;
 use crate::{Context, Error, Result};
 use std::borrow::Cow;
+use std::fs;
 use std::io::{self, Read, Write};
+
+/// The input as it was read.
+enum Contents<'a> {
+    /// It is owned if the reporter does not need it.
+    Text(Cow<'a, str>),
+    Bytecode(Vec<u8>),
+}
+
+impl Contents<'_> {
+    fn whole<'s>(&'s self, name: &'s str) -> Input<'s> {
+        match self {
+            Self::Text(text) => Input::Text(Source::new(name, text)),
+            Self::Bytecode(bytes) => Input::Bytecode(bytes),
+        }
+    }
+}
 
 struct Session<'a, 'r> {
     tool: &'a Opt,
@@ -62,10 +80,10 @@ impl<'a> Session<'a, '_> {
                 emit(settings, stdout, |sink| sink.write_all(answer.as_bytes()))
             }
             None => {
-                let text = self.read(stdin, piped_text)?;
+                let contents = self.read(stdin, piped_text)?;
                 match settings.split_marker.is_some() || settings.verify_diagnostics.is_some() {
-                    true => self.process_parts(ctx, &text, stdout),
-                    false => self.process_whole(&ctx, text, stdout),
+                    true => self.process_parts(ctx, &contents, stdout),
+                    false => self.process_whole(&ctx, contents, stdout),
                 }
             }
         };
@@ -105,27 +123,27 @@ impl<'a> Session<'a, '_> {
         })
     }
 
-    /// The text is owned if the reporter does not need it.
-    fn read(&mut self, stdin: &mut dyn Read, piped_text: &'a mut String) -> Result<Cow<'a, str>> {
-        let name = &self.settings.input_name;
-        *piped_text = match &self.settings.input {
-            Some(path) if path.is_file() => {
-                self.reporter.add_unread_input(path);
-                return read_file(path).map(Cow::Owned);
-            }
-            Some(path) => read_file(path)?,
-            None => {
-                let mut bytes = Vec::new();
-                super::decode(name, stdin.read_to_end(&mut bytes).map(|_| bytes))?
-            }
-        };
+    fn read(&mut self, stdin: &mut dyn Read, piped_text: &'a mut String) -> Result<Contents<'a>> {
+        let (name, path) = (&self.settings.input_name, self.settings.input.as_deref());
+        let mut piped = Vec::new();
+        let bytes = path.map_or_else(|| stdin.read_to_end(&mut piped).map(|_| piped), fs::read);
+        let bytes = or_unreadable(name, bytes)?;
+        if is_bytecode(&bytes) {
+            return Ok(Contents::Bytecode(bytes));
+        }
+        let text = Source::decode(name, bytes)?;
+        if let Some(path) = path.filter(|path| path.is_file()) {
+            self.reporter.add_unread_input(path);
+            return Ok(Contents::Text(text.into()));
+        }
+        *piped_text = text;
         let text: &'a str = piped_text;
         self.reporter.add_source(name, text);
-        Ok(text.into())
+        Ok(Contents::Text(text.into()))
     }
 
-    fn load<'c>(&self, ir: &mut Ir<'c>, source: Source<'_>) -> Result<ModuleOp<'c>> {
-        let module = self.stages.load(ir, source)?;
+    fn load<'c>(&self, ir: &mut Ir<'c>, input: Input<'_>) -> Result<ModuleOp<'c>> {
+        let module = self.stages.load(ir, input)?;
         if self.settings.verify_roundtrip {
             round_trip::check(ir, module, &|| self.context())?;
         }
@@ -139,16 +157,16 @@ impl<'a> Session<'a, '_> {
         self.stages.act(ir, module)
     }
 
-    /// Frees the text before the passes run, and never holds the whole printed IR.
+    /// Frees the input before the passes run, and never holds the whole printed IR.
     fn process_whole(
         &mut self,
         ctx: &Context,
-        text: Cow<'_, str>,
+        contents: Contents<'_>,
         stdout: &mut (dyn Write + Send),
     ) -> io::Result<()> {
         let mut ir = Ir::new(ctx);
-        let loaded = self.load(&mut ir, Source::new(&self.settings.input_name, &text));
-        drop(text);
+        let loaded = self.load(&mut ir, contents.whole(&self.settings.input_name));
+        drop(contents);
         match loaded.and_then(|module| self.transform(&mut ir, module)) {
             Ok(_) if self.reporter.has_failed() => {}
             Ok(product) => {
@@ -163,13 +181,18 @@ impl<'a> Session<'a, '_> {
     fn process_parts(
         &mut self,
         ctx: Context,
-        text: &str,
+        contents: &Contents<'_>,
         stdout: &mut (dyn Write + Send),
     ) -> io::Result<()> {
         let settings = self.settings;
         let (mut printed, mut first) = (Vec::new(), Some(ctx));
-        for part in split(Source::new(&settings.input_name, text), settings.split_marker.as_deref())
-        {
+        let parts = match contents.whole(&settings.input_name) {
+            Input::Text(text) => {
+                split(text, settings.split_marker.as_deref()).map(Input::Text).collect()
+            }
+            bytecode => vec![bytecode],
+        };
+        for part in parts {
             if first.is_none() {
                 writeln!(printed, "{}", settings.output_split_marker)?;
             }
@@ -187,7 +210,7 @@ impl<'a> Session<'a, '_> {
     fn process_part(
         &mut self,
         ctx: &Context,
-        part: Source<'_>,
+        part: Input<'_>,
         printed: &mut Vec<u8>,
     ) -> io::Result<()> {
         let (mut ir, strictness) = (Ir::new(ctx), self.settings.verify_diagnostics);
@@ -197,7 +220,11 @@ impl<'a> Session<'a, '_> {
             Some(strictness) => {
                 let (product, diagnostics) =
                     diagnostic::capture(ctx, || process().map_err(|error| ctx.emit(error)));
-                self.reporter.report(expectations::check(part, &diagnostics, strictness));
+                let comments = match part {
+                    Input::Text(source) => source,
+                    Input::Bytecode(_) => Source::new(&self.settings.input_name, ""),
+                };
+                self.reporter.report(expectations::check(comments, &diagnostics, strictness));
                 product
             }
         };

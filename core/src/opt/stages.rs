@@ -4,6 +4,8 @@ use super::Opt;
 use super::action::{Action, OptionValues};
 use super::arguments::Settings;
 use crate::builtin::ModuleOp;
+use crate::bytecode::Bytecode;
+use crate::diagnostic::Position;
 use crate::ir::Ir;
 use crate::pass::{PassManager, Statistics, Timing};
 use crate::text::Source;
@@ -21,9 +23,17 @@ enum Stage {
     Print,
 }
 
+/// A file, or a part of one.
+#[derive(Clone, Copy)]
+pub(super) enum Input<'s> {
+    Text(Source<'s>),
+    Bytecode(&'s [u8]),
+}
+
 /// What there is to write for an input.
 pub(super) enum Product<'c> {
     Module(ModuleOp<'c>),
+    Bytecode(Bytecode<'c>),
     /// The output of an action.
     Bytes(Vec<u8>),
 }
@@ -94,9 +104,15 @@ impl<'a> Stages<'a> {
     }
 
     /// Parses and verifies.
-    pub(super) fn load<'c>(&self, ir: &mut Ir<'c>, source: Source<'_>) -> Result<ModuleOp<'c>> {
+    pub(super) fn load<'c>(&self, ir: &mut Ir<'c>, input: Input<'_>) -> Result<ModuleOp<'c>> {
         let ctx = ir.context();
-        let parse = || diagnostic::fail_on_errors(ctx, || ir.parse_unverified(source));
+        let file = || Position::new(self.settings.input_name.as_str(), 0, 0);
+        let parse = || match input {
+            Input::Text(source) => diagnostic::fail_on_errors(ctx, || ir.parse_unverified(source)),
+            Input::Bytecode(bytes) => {
+                ir.read_bytecode_unverified(bytes).map_err(|error| error.at(file()))
+            }
+        };
         let module = self.timed(Stage::Parse, parse)?;
         self.timed(Stage::Verify, || ir.verify(module)).map(|()| module)
     }
@@ -120,8 +136,12 @@ impl<'a> Stages<'a> {
         Ok(())
     }
 
-    /// Runs the action, if there is one.
+    /// Runs the action, or makes the bytecode, if that is asked for.
     pub(super) fn act<'c>(&self, ir: &mut Ir<'c>, module: ModuleOp<'c>) -> Result<Product<'c>> {
+        if let Some(version) = self.settings.bytecode_version {
+            let encode = || module.to_bytecode_version(ir, version);
+            return self.timed(Stage::Print, encode).map(Product::Bytecode);
+        }
         let Some((action, options)) = self.action else { return Ok(Product::Module(module)) };
         self.timed(Stage::Print, || action.run(ir, module, options)).map(Product::Bytes)
     }
@@ -134,6 +154,7 @@ impl<'a> Stages<'a> {
     ) -> io::Result<()> {
         let module = match product {
             Product::Module(module) => module,
+            Product::Bytecode(bytecode) => return bytecode.write_to(sink),
             Product::Bytes(bytes) => return sink.write_all(&bytes),
         };
         let text = module.display(ir).with(self.settings.print).assume_verified();

@@ -260,6 +260,7 @@ const fn shared_def<const IS_TYPE: bool>() -> EntityDef {
         },
         rebuild: rebuild::<IS_TYPE>,
         own_type: None,
+        bytecode: None,
     }
 }
 

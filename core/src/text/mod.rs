@@ -19,7 +19,9 @@ mod source;
 
 pub use entity_parser::MAX_ALIAS_EXPANSION;
 use entity_parser::TrailingLocation;
+pub(crate) use entity_parser::{ResourceNames, parse_entry};
 pub use entity_printer::{AliasNames, AnyAliasNames, MAX_PRINTED_PARTS};
+pub(crate) use entity_printer::{is_always_aliased, print_entry};
 pub(crate) use lexer::is_one_bracket;
 pub use lexer::{TokenKind, is_bare_identifier};
 pub use op::*;

@@ -30,9 +30,9 @@ impl<'a> Source<'a> {
     /// escape, which means the same there.
     pub fn decode(name: &str, bytes: Vec<u8>) -> Result<String> {
         let problem = match bytes[..] {
-            [b'M', b'L', 0xEF, b'R', ..] => Some(
-                "the input is MLIR bytecode, and only text is read: convert it with `mlir-opt`",
-            ),
+            [b'M', b'L', 0xEF, b'R', ..] => {
+                Some("the input is MLIR bytecode, where text is needed")
+            }
             [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] | [1..=255, 0, ..] | [0, 1..=255, 0, ..] => {
                 Some("the input is UTF-16: save it as UTF-8")
             }

@@ -1,7 +1,7 @@
 //! The handle, storage, constructors, accessors and descriptor of a type or attribute.
 
 use super::model::{Entity, Param};
-use super::{Class, Handle, checks, syntax};
+use super::{Class, Handle, bytecode, checks, syntax};
 use crate::errors::Errors;
 use crate::names::{self, docs_or, plain, prefixed, suffixed};
 use crate::options::Runtime;
@@ -406,6 +406,7 @@ fn descriptor(errors: &Errors, entity: &Entity) -> TokenStream {
         code!(#field::key(&#field::store(#key, arena)))
     }));
     let format = optional(format.map(|format| code!(#format)));
+    let bytecode = bytecode::expand(errors, entity);
     let declared =
         [(entity.verify, code!(VerifyOption)), (entity.has_own_syntax, code!(SyntaxOption))];
     let declared = declared.into_iter().filter_map(|(option, marker)| option.and(Some(marker)));
@@ -438,6 +439,7 @@ fn descriptor(errors: &Errors, entity: &Entity) -> TokenStream {
                     __d::Ok(#rebuilt?.0.erase())
                 },
                 own_type: #own_type,
+                bytecode: #bytecode,
             }
         };
     }

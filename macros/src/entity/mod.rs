@@ -1,5 +1,6 @@
 //! `#[type_def]` and `#[attr_def]`.
 
+mod bytecode;
 mod checks;
 mod enums;
 mod expand;

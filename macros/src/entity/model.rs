@@ -33,6 +33,8 @@ pub struct Entity {
     pub derived_type: Option<Expr>,
     /// The enum that the attribute was generated for, which a dialect may list in its place.
     pub held_enum: Option<Ident>,
+    /// The code of its compact encoding.
+    pub bytecode: Option<Expr>,
     pub storage: Vec<StorageField>,
     /// One for each of `storage`.
     pub fields: Vec<EntityField>,
@@ -55,6 +57,8 @@ pub struct EntityField {
     pub is_own_type: bool,
     /// Whether its accessor is for the defining module alone.
     pub is_private: bool,
+    /// The module that reads and writes it in the compact encoding.
+    pub codec: Option<Path>,
 }
 
 /// A field that has text: a part of the key, or a body.
@@ -141,6 +145,7 @@ impl Entity {
             context_from: options.value("context"),
             derived_type: if class == Class::Attribute { options.value("own_type") } else { None },
             held_enum: None,
+            bytecode: options.value("bytecode"),
             attrs: item.attrs,
             vis: item.vis,
             name: item.ident,
@@ -282,6 +287,7 @@ impl EntityField {
         let is_private = options.flag("private").is_some();
         let key = options.value::<LitStr>("name");
         let constraint = options.value::<syn::Type>("constraint");
+        let codec = options.value::<Path>("bytecode");
         let mut length = options.value::<Expr>("length");
         options.misplaced(&["own_type"], "an attribute's parameters: only attributes have a type");
         options.finish();
@@ -305,6 +311,7 @@ impl EntityField {
             key.as_ref().map(LitStr::span),
             constraint.as_ref().map(Spanned::span),
             length.as_ref().map(Spanned::span),
+            codec.as_ref().map(Spanned::span),
         ];
         if let Some(span) = of_parameters.into_iter().flatten().find(|_| !storage.is_key()) {
             errors.at(
@@ -339,6 +346,7 @@ impl EntityField {
             is_absent_by_default: optional.is_some() && spelling == "None",
             is_own_type: own_type.is_some() && storage.is_key(),
             is_private,
+            codec,
         })
     }
 }

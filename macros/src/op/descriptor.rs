@@ -278,7 +278,8 @@ fn property(op: &Op, index: usize, format: Option<&Format>) -> TokenStream {
         }
     });
     let base = quote_spanned!(field.span()=> #attribute::FIELD);
-    code!(__d::PropertyField { #common #in_format #optional #default #constraint #syntax ..#base })
+    let native = field.is_native.then(|| code!(is_native: true,));
+    code!(__d::PropertyField { #common #in_format #optional #native #default #constraint #syntax ..#base })
 }
 
 fn sizes(op: &Op, name: &str) -> TokenStream {

@@ -99,6 +99,7 @@ pub struct Field {
     pub constraint: Option<Type>,
     pub is_flag: bool,
     pub is_symbol: bool,
+    pub is_native: bool,
     pub blocks: (Option<LitInt>, Option<LitInt>),
     pub arguments: Option<TokenStream>,
     pub passes: Option<Ident>,
@@ -114,7 +115,7 @@ const OPTIONS: [(&str, &str); 6] = [
          slot initial undefined loads stores part",
     ),
     ("a `Vec<Vec<Operand>>`", "segments"),
-    ("attributes", "default optional flag symbol constraint"),
+    ("attributes", "default optional flag symbol constraint native"),
     ("regions", "blocks min_blocks max_blocks arguments"),
     ("successors", "operands"),
     ("a `DynamicIndexList`", "parens"),
@@ -228,6 +229,7 @@ impl Field {
             constraint: None,
             is_flag: false,
             is_symbol: false,
+            is_native: false,
             blocks: (None, None),
             arguments: None,
             passes: None,
@@ -394,6 +396,11 @@ impl Field {
             errors.at(span, "`optional` goes with `default`: an attribute that may have no value is an `Option`");
         }
         self.may_be_unset = optional.is_some();
+        let native = options.flag("native");
+        if let Some(span) = native.filter(|_| default.is_none()) {
+            errors.at(span, "`native` goes with `default`: such a property always has a value");
+        }
+        self.is_native = native.is_some();
         let flag = options.flag("flag");
         let symbol = options.flag("symbol");
         if let Some(span) = symbol.filter(|_| self.inner.as_ref().is_some_and(types::is_primitive))

@@ -25,6 +25,9 @@ use std::borrow::Cow;
 
 pub(super) type AliasTable<'c> = NameTable<definitions::Alias<'c>>;
 
+/// What a file calls each of its resources.
+pub(crate) type ResourceNames<'a, 'c> = HashMap<Cow<'a, [u8]>, Resource<'c>>;
+
 #[derive(Default)]
 pub(super) struct EntityState<'a, 'c> {
     /// By name, with the `#` or `!`.
@@ -50,7 +53,7 @@ pub(super) struct EntityState<'a, 'c> {
     /// How many distinct attributes are being read inside opaque bodies.
     pub(super) embedded_depth: u32,
     distinct: HashMap<u64, DistinctAttr<'c>>,
-    resources: HashMap<Cow<'a, [u8]>, Resource<'c>>,
+    resources: ResourceNames<'a, 'c>,
     external: Vec<ExternalGroup>,
     /// The index of each of those, by name.
     external_indices: HashMap<&'a str, usize>,
@@ -128,6 +131,22 @@ fn parse_whole<'c, T: super::Parameter<'c>>(ctx: &'c Context, source: Source<'_>
     parser.entities.shares_resources = true;
     let parsed = parser.parse()?;
     parser.expect_end().map(|()| parsed)
+}
+
+/// Reads a type or an attribute that bytecode holds as text, given what its file has defined.
+pub(crate) fn parse_entry<'a, 'c>(
+    ctx: &'c Context,
+    text: &'a str,
+    is_type: bool,
+    distinct: HashMap<u64, DistinctAttr<'c>>,
+    resources: &mut ResourceNames<'a, 'c>,
+) -> Result<Entity<'c>> {
+    let mut parser = Parser::new(ctx, text)?;
+    parser.entities.distinct = distinct;
+    std::mem::swap(&mut parser.entities.resources, resources);
+    let parsed = if is_type { parser.ty().map(Into::into) } else { parser.attr().map(Into::into) };
+    std::mem::swap(&mut parser.entities.resources, resources);
+    parsed.and_then(|entity| parser.expect_end().map(|()| entity))
 }
 
 impl<'c> Type<'c> {

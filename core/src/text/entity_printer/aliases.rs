@@ -39,7 +39,7 @@ pub(super) fn builtin_name(entity: Entity<'_>) -> Option<&str> {
 }
 
 /// Whether the entity's own dialect gives it an alias.
-pub(in crate::text) fn is_always_aliased(entity: Entity<'_>) -> bool {
+pub(crate) fn is_always_aliased(entity: Entity<'_>) -> bool {
     let names = || entity.descriptor().dialect().dyn_cast::<AnyAliasNames>();
     builtin_name(entity).is_some() || names().and_then(|names| names.alias_name(entity)).is_some()
 }

@@ -64,8 +64,8 @@ impl<'c> Printer<'_, 'c> {
         } else if numbers.len() <= MAX_LISTED {
             self.numbers(numbers, numbers.ty().shape(), numbers.element_bytes())
         } else if numbers.layout().is_bit() {
-            let pack = |bits: &[u8]| bits.iter().rfold(0, |byte, bit| byte << 1 | bit);
-            self.hex_string(&[], &numbers.data().chunks(8).map(pack).collect::<Vec<u8>>())
+            let packed = numbers.data().chunks(8).map(crate::builtin::scalar::pack_bits);
+            self.hex_string(&[], &packed.collect::<Vec<u8>>())
         } else {
             self.hex_string(&[], numbers.data())
         }

@@ -11,7 +11,7 @@ mod resources;
 mod size;
 
 pub(super) use affine::write_affine_expr;
-pub(super) use aliases::is_always_aliased;
+pub(crate) use aliases::is_always_aliased;
 pub use aliases::{AliasNames, AnyAliasNames};
 pub use size::MAX_PRINTED_PARTS;
 
@@ -22,6 +22,8 @@ use crate::context::{Dialect, Entity, EntityDef};
 use crate::number::FloatFormat;
 use crate::{Attribute, Type};
 use hashbrown::HashMap;
+use std::collections::BTreeMap;
+use std::mem::take;
 use std::sync::Arc;
 
 #[derive(Default)]
@@ -253,6 +255,37 @@ impl<'c> Printer<'_, 'c> {
             self.text(">");
         }
     }
+}
+
+/// The text of a type or an attribute on its own, and what that mentions, in order.
+pub(crate) struct PrintedEntry<'c> {
+    pub(crate) text: Vec<u8>,
+    pub(crate) distinct: Vec<DistinctAttr<'c>>,
+    pub(crate) resources: Vec<Resource<'c>>,
+}
+
+/// Writes a type or an attribute that bytecode holds as text. `numbers` has those of all the
+/// distinct attributes in it, or of none.
+pub(crate) fn print_entry<'c>(
+    entity: Entity<'c>,
+    numbers: impl IntoIterator<Item = (DistinctAttr<'c>, usize)>,
+) -> crate::Result<PrintedEntry<'c>> {
+    let ctx = crate::context::glue::context_of(entity.erase());
+    let mut printer = Printer::new(ctx, Default::default(), Output::Buffer);
+    let turns = numbers.into_iter().map(|(attr, turn)| (Numbered::Distinct(attr), turn)).collect();
+    printer.entities.numbering = Arc::new(Numbering { turns, resources: Vec::new() });
+    printer.entity(entity, Prefix::Full, TypeSuffix::Always);
+
+    let Numbering { turns, resources } =
+        Arc::unwrap_or_clone(take(&mut printer.entities.numbering));
+    let distinct = turns.into_iter().filter_map(|(numbered, turn)| match numbered {
+        Numbered::Distinct(attr) => Some((turn, attr)),
+        Numbered::Resource(_) => None,
+    });
+    let distinct = BTreeMap::from_iter(distinct).into_values().collect();
+    let text = take(&mut printer.out);
+    printer.finish().map_err(crate::Error::new)?;
+    Ok(PrintedEntry { text, distinct, resources })
 }
 
 /// Where the name ends, if the body is a name and at most `<...>`, and so can follow `dialect.`.

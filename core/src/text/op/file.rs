@@ -2,7 +2,7 @@
 
 use super::OpParser;
 use crate::builtin::{Builtin, Location, ModuleOp, StringAttr};
-use crate::ir::{Block, InsertPoint, Ir, Op, Region};
+use crate::ir::{Block, Ir, Op, Region};
 use crate::text::{Source, TokenKind};
 use crate::{Result, diagnostic};
 use hashbrown::HashSet;
@@ -34,13 +34,7 @@ impl<'c> Ir<'c> {
             .inspect_err(|_| parser.roll_back(*implicit))?;
         let external = parser.take_external_resources();
         drop(parser);
-        let only = body.first_op(self).filter(|op| op.next(self).is_none());
-        let written = only.and_then(|op| op.dyn_cast::<ModuleOp<'c>>(self));
-        if let Some(written) = written {
-            self.move_op(written, InsertPoint::Detached);
-            self.erase(implicit);
-        }
-        let module = written.unwrap_or(implicit);
+        let module = implicit.or_only_module(self);
         check(self, module).inspect_err(|_| self.erase(module))?;
         if !external.is_empty() {
             ctx.set_external_resources(external);

@@ -1,7 +1,8 @@
 //! Debug info: files, functions and the other scopes of the source.
 
 use super::{
-    Aliased, DiGlobalVariableAttr, DiSubprogramFlags, DiSubroutineTypeAttr, DwarfLanguage, DwarfTag,
+    Aliased, DiGlobalVariableAttr, DiSubprogramFlags, DiSubroutineTypeAttr, DwarfLanguage,
+    DwarfTag, codecs,
 };
 use dialekt::prelude::*;
 
@@ -21,12 +22,15 @@ pub trait DiLocalScope<'c> {}
 #[attr_def(
     format = "`<` $name `in` $directory `>`",
     markers(DiNode, DiScope, Aliased),
-    context = name
+    context = name,
+    bytecode = 6
 )]
 pub struct DiFileAttr<'c> {
     /// Its path.
+    #[field(bytecode = codecs::bare_string)]
     name: StringAttr<'c>,
     /// The folder that a relative path starts from.
+    #[field(bytecode = codecs::bare_string)]
     directory: StringAttr<'c>,
 }
 
@@ -54,7 +58,8 @@ pub enum DiNameTableKind {
     format = "`<` struct(params) `>`",
     rename_all = "camelCase",
     markers(DiNode, DiScope, Aliased),
-    context = id
+    context = id,
+    bytecode = 1
 )]
 pub struct DiCompileUnitAttr<'c> {
     /// What tells it from other units.
@@ -73,6 +78,7 @@ pub struct DiCompileUnitAttr<'c> {
     #[field(default = DiNameTableKind::Default)]
     name_table_kind: DiNameTableKind,
     /// The file that takes the debug info out of the object.
+    #[field(bytecode = codecs::text_only)]
     split_debug_filename: Option<StringAttr<'c>>,
 }
 
@@ -80,7 +86,8 @@ pub struct DiCompileUnitAttr<'c> {
 #[attr_def(
     format = "`<` struct(params) `>`",
     rename_all = "camelCase",
-    markers(DiNode, DiScope, DiLocalScope, Aliased)
+    markers(DiNode, DiScope, DiLocalScope, Aliased),
+    bytecode = 15
 )]
 pub struct DiSubprogramAttr<'c> {
     /// What the mentions of it inside itself share with it.
@@ -113,10 +120,10 @@ pub struct DiSubprogramAttr<'c> {
     #[field(name = "type")]
     ty: Option<DiSubroutineTypeAttr<'c>>,
     /// What is described even if no op mentions it.
-    #[field(default)]
+    #[field(default, bytecode = codecs::attr_list)]
     retained_nodes: &'c [DiNodeAttr<'c>],
     /// The annotations on it.
-    #[field(default)]
+    #[field(default, bytecode = codecs::attr_list)]
     annotations: &'c [DiNodeAttr<'c>],
 }
 
@@ -124,7 +131,8 @@ pub struct DiSubprogramAttr<'c> {
 #[attr_def(
     format = "`<` struct(params) `>`",
     markers(DiNode, DiScope, DiLocalScope, Aliased),
-    context = scope
+    context = scope,
+    bytecode = 11
 )]
 pub struct DiLexicalBlockAttr<'c> {
     /// What it is declared in.
@@ -143,7 +151,8 @@ pub struct DiLexicalBlockAttr<'c> {
 #[attr_def(
     format = "`<` struct(params) `>`",
     markers(DiNode, DiScope, DiLocalScope, Aliased),
-    context = scope
+    context = scope,
+    bytecode = 12
 )]
 pub struct DiLexicalBlockFileAttr<'c> {
     /// The block.
@@ -158,7 +167,8 @@ pub struct DiLexicalBlockFileAttr<'c> {
 #[attr_def(
     format = "`<` struct(params) `>`",
     rename_all = "camelCase",
-    markers(DiNode, DiScope, Aliased)
+    markers(DiNode, DiScope, Aliased),
+    bytecode = 14
 )]
 pub struct DiNamespaceAttr<'c> {
     /// Its name in the source.
@@ -220,7 +230,8 @@ pub struct DiCommonBlockAttr<'c> {
 #[attr_def(
     format = "`<` struct(params) `>`",
     markers(DiNode, Aliased),
-    context = scope
+    context = scope,
+    bytecode = 9
 )]
 pub struct DiImportedEntityAttr<'c> {
     /// Whether it imports a module or one declaration.
@@ -238,7 +249,7 @@ pub struct DiImportedEntityAttr<'c> {
     /// The new name, if it gives one.
     name: Option<StringAttr<'c>>,
     /// The members that it renames.
-    #[field(default)]
+    #[field(default, bytecode = codecs::attr_list)]
     elements: &'c [DiNodeAttr<'c>],
 }
 
@@ -246,7 +257,8 @@ pub struct DiImportedEntityAttr<'c> {
 #[attr_def(
     format = "`<` struct(params) `>`",
     markers(DiNode, Aliased),
-    context = scope
+    context = scope,
+    bytecode = 10
 )]
 pub struct DiLabelAttr<'c> {
     /// What it is declared in.

@@ -2,7 +2,7 @@
 
 use super::{
     Aliased, DiExpressionAttr, DiFileAttr, DiFlags, DiNode, DiNodeAttr, DiScope, DiScopeAttr,
-    DiVariableAttr, DwarfCallingConvention, DwarfEncoding, DwarfTag,
+    DiVariableAttr, DwarfCallingConvention, DwarfEncoding, DwarfTag, codecs,
 };
 use dialekt::prelude::*;
 
@@ -19,18 +19,21 @@ pub struct DiNullTypeAttr<'c>;
     format = "`<` struct(params) `>`",
     rename_all = "camelCase",
     markers(DiNode, DiType, Aliased),
-    context = name
+    context = name,
+    bytecode = 0
 )]
 pub struct DiBasicTypeAttr<'c> {
     /// Usually `DW_TAG_base_type`.
     #[field(default = DwarfTag::DW_TAG_null)]
     tag: DwarfTag,
     /// Its name in the source.
+    #[field(bytecode = codecs::bare_string)]
     name: StringAttr<'c>,
     /// Its size.
     #[field(default)]
     size_in_bits: u64,
     /// How its bits are read.
+    #[field(bytecode = codecs::zero_if_absent)]
     encoding: Option<DwarfEncoding>,
 }
 
@@ -38,7 +41,8 @@ pub struct DiBasicTypeAttr<'c> {
 #[attr_def(
     format = "`<` struct(params) `>`",
     rename_all = "camelCase",
-    markers(DiNode, DiType, DiScope, Aliased)
+    markers(DiNode, DiType, DiScope, Aliased),
+    bytecode = 3
 )]
 pub struct DiDerivedTypeAttr<'c> {
     /// Which of those it is.
@@ -58,6 +62,7 @@ pub struct DiDerivedTypeAttr<'c> {
     #[field(default)]
     offset_in_bits: u64,
     /// The memory that a pointer points into.
+    #[field(bytecode = codecs::flagged)]
     dwarf_address_space: Option<u32>,
     /// What else the tag calls for, such as the class of a pointer to a member.
     extra_data: Option<DiNodeAttr<'c>>,
@@ -67,7 +72,8 @@ pub struct DiDerivedTypeAttr<'c> {
 #[attr_def(
     format = "`<` struct(params) `>`",
     rename_all = "camelCase",
-    markers(DiNode, DiType, DiScope, Aliased)
+    markers(DiNode, DiType, DiScope, Aliased),
+    bytecode = 2
 )]
 pub struct DiCompositeTypeAttr<'c> {
     /// What the mentions of it inside itself share with it.
@@ -107,7 +113,7 @@ pub struct DiCompositeTypeAttr<'c> {
     /// Finds whether it points to anything.
     associated: Option<DiExpressionAttr<'c>>,
     /// Its members, or the ranges of its indices.
-    #[field(default)]
+    #[field(default, bytecode = codecs::attr_list)]
     elements: &'c [DiNodeAttr<'c>],
 }
 
@@ -115,13 +121,15 @@ pub struct DiCompositeTypeAttr<'c> {
 #[attr_def(
     format = "`<` struct(params) `>`",
     rename_all = "camelCase",
-    markers(DiNode, DiType, Aliased)
+    markers(DiNode, DiType, Aliased),
+    bytecode = 17
 )]
 pub struct DiSubroutineTypeAttr<'c> {
     /// How it is called.
+    #[field(bytecode = codecs::zero_if_absent)]
     calling_convention: Option<DwarfCallingConvention>,
     /// The type of the result, then those of the parameters.
-    #[field(default)]
+    #[field(default, bytecode = codecs::attr_list)]
     types: &'c [DiTypeAttr<'c>],
 }
 
@@ -156,7 +164,12 @@ pub struct DiStringTypeAttr<'c> {
 
 /// The indices along one dimension of an array. Each part is an integer, a variable or an
 /// expression.
-#[attr_def(format = "`<` struct(params) `>`", rename_all = "camelCase", markers(DiNode))]
+#[attr_def(
+    format = "`<` struct(params) `>`",
+    rename_all = "camelCase",
+    markers(DiNode),
+    bytecode = 16
+)]
 pub struct DiSubrangeAttr<'c> {
     /// How many there are.
     count: Option<Attribute<'c>>,

@@ -2,6 +2,7 @@
 
 use super::{
     Aliased, DiFileAttr, DiFlags, DiNode, DiScopeAttr, DiTypeAttr, DwarfEncoding, DwarfOperation,
+    codecs,
 };
 use dialekt::prelude::*;
 
@@ -14,7 +15,8 @@ pub trait DiVariable<'c> {}
     format = "`<` struct(params) `>`",
     rename_all = "camelCase",
     markers(DiNode, DiVariable, Aliased),
-    context = scope
+    context = scope,
+    bytecode = 13
 )]
 pub struct DiLocalVariableAttr<'c> {
     /// What it is declared in.
@@ -45,7 +47,8 @@ pub struct DiLocalVariableAttr<'c> {
     format = "`<` struct(params) `>`",
     rename_all = "camelCase",
     markers(DiNode, DiVariable, Aliased),
-    context = file
+    context = file,
+    bytecode = 7
 )]
 pub struct DiGlobalVariableAttr<'c> {
     /// What it is declared in.
@@ -73,7 +76,7 @@ pub struct DiGlobalVariableAttr<'c> {
 }
 
 /// A variable that a global holds.
-#[attr_def(format = "`<` struct(params) `>`", markers(Aliased), context = var)]
+#[attr_def(format = "`<` struct(params) `>`", markers(Aliased), context = var, bytecode = 8)]
 pub struct DiGlobalVariableExpressionAttr<'c> {
     /// The variable.
     var: DiGlobalVariableAttr<'c>,
@@ -82,20 +85,23 @@ pub struct DiGlobalVariableExpressionAttr<'c> {
 }
 
 /// A program for the debugger, which computes a variable's place or value from an op's operand.
-#[attr_def(format = "`<` (`[` $operations^ `]`)? `>`")]
+#[attr_def(format = "`<` (`[` $operations^ `]`)? `>`", bytecode = 5)]
 pub struct DiExpressionAttr<'c> {
     /// Its steps. Without any, the operand is the answer.
-    #[field(default)]
+    #[field(default, bytecode = codecs::attr_list)]
     operations: &'c [DiExpressionElemAttr<'c>],
 }
 
 /// One step of a [`DiExpressionAttr`].
-#[attr_def(format = "`` $opcode (`(` custom<Arguments>(ref($opcode), $arguments)^ `)`)?")]
+#[attr_def(
+    format = "`` $opcode (`(` custom<Arguments>(ref($opcode), $arguments)^ `)`)?",
+    bytecode = 4
+)]
 pub struct DiExpressionElemAttr<'c> {
     /// What it does.
     opcode: DwarfOperation,
     /// The numbers that it takes.
-    #[field(default)]
+    #[field(default, bytecode = codecs::optional_list)]
     arguments: &'c [u64],
 }
 

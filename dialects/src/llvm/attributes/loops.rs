@@ -1,12 +1,18 @@
 //! Hints for the transformations of a loop, on the branch back to its header.
 
-use super::{AccessGroupAttr, Aliased};
+use super::{AccessGroupAttr, Aliased, codecs};
 use dialekt::prelude::*;
 
 /// All the hints for one loop.
-#[attr_def(format = "`<` struct(params) `>`", rename_all = "camelCase", markers(Aliased))]
+#[attr_def(
+    format = "`<` struct(params) `>`",
+    rename_all = "camelCase",
+    markers(Aliased),
+    bytecode = 18
+)]
 pub struct LoopAnnotationAttr<'c> {
     /// Whether only the transformations that are asked for may be done.
+    #[field(bytecode = codecs::bool_attr)]
     disable_nonforced: Option<bool>,
     /// Running iterations in the lanes of vectors.
     vectorize: Option<LoopVectorizeAttr<'c>>,
@@ -27,15 +33,17 @@ pub struct LoopAnnotationAttr<'c> {
     /// Moving out conditions that do not change.
     unswitch: Option<LoopUnswitchAttr<'c>>,
     /// Whether it may be assumed to end, unless it has effects.
+    #[field(bytecode = codecs::bool_attr)]
     must_progress: Option<bool>,
     /// Whether it has been vectorized already.
+    #[field(bytecode = codecs::bool_attr)]
     is_vectorized: Option<bool>,
     /// Where it starts in the source.
     start_loc: Option<FusedLoc<'c>>,
     /// Where it ends.
     end_loc: Option<FusedLoc<'c>>,
     /// The accesses that do not depend on other iterations.
-    #[field(default)]
+    #[field(default, bytecode = codecs::attr_list)]
     parallel_accesses: &'c [AccessGroupAttr<'c>],
 }
 

@@ -1,6 +1,7 @@
 //! The dialect's attributes.
 
 mod calls;
+mod codecs;
 mod constants;
 mod debug_flags;
 mod debug_scopes;

@@ -35,7 +35,7 @@ pub struct GepOp<'c> {
     /// The type that `base` points to.
     elem_type: Type<'c>,
     /// When the result is poison.
-    #[field(default, name = "noWrapFlags")]
+    #[field(default, native, name = "noWrapFlags")]
     flags: GepFlags,
     /// The address.
     result: Output<Pointers>,

@@ -35,7 +35,7 @@ pub struct Binary<'c, T = Integers> {
 )]
 pub struct Overflowing<'c> {
     /// Which overflows give poison.
-    #[field(default, name = "overflowFlags")]
+    #[field(default, native, name = "overflowFlags")]
     overflow: OverflowFlags,
 }
 

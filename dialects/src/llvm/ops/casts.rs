@@ -146,7 +146,7 @@ impl<'c> Fold<'c> for ZExtOp<'c> {
 )]
 pub struct TruncOp<'c> {
     /// Which changes of the value give poison.
-    #[field(default, name = "overflowFlags")]
+    #[field(default, native, name = "overflowFlags")]
     overflow: OverflowFlags,
 }
 
