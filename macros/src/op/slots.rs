@@ -39,8 +39,9 @@ impl Start {
         {
             return Self::Operand(name.clone());
         }
-        let call = quote_spanned!(given.span()=> __d::apply_initial);
-        Self::Built { function: code!(|builder, ty| #call(builder, ty, #given)), is_defined }
+        let (builder, ty) = (code!(builder), code!(ty));
+        let call = quote_spanned!(given.span()=> __d::apply_initial(#builder, #ty, #given));
+        Self::Built { function: code!(|#builder, #ty| #call), is_defined }
     }
 }
 

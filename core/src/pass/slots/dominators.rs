@@ -21,6 +21,15 @@ struct JoinEdge {
     from: Place,
     to: Place,
     above: Place,
+    /// The immediate dominator of `to`.
+    parent: Place,
+}
+
+impl JoinEdge {
+    /// Below `[place, !root]` if `to` is in the frontier of `place` and strictly below `root`.
+    fn point(&self) -> [u32; 2] {
+        [self.above, !self.parent - 1]
+    }
 }
 
 pub(super) struct Dominators {
@@ -29,11 +38,11 @@ pub(super) struct Dominators {
     /// By place: the end of what it dominates.
     ends: Vec<Place>,
     /// By place: its immediate dominator.
-    parents: MinTree,
+    parents: MinTree<1>,
     /// Ordered by `from`.
     edges: Vec<JoinEdge>,
-    /// The `above` of each edge.
-    limits: MinTree,
+    /// The point of each edge.
+    points: MinTree<2>,
 }
 
 impl Dominators {
@@ -58,12 +67,13 @@ impl Dominators {
 
         let (mut ends, mut edges) = (vec![0; tree.len()], Vec::new());
         for (&(parent, place), sources) in tree.iter().zip(&mut predecessors) {
-            let (to, mut above) = (place.position, place_of(parent));
-            (ends[to as usize], parents[to as usize]) = (to + place.size, above);
+            let (to, parent) = (place.position, place_of(parent));
+            let mut above = parent;
+            (ends[to as usize], parents[to as usize]) = (to + place.size, parent);
             sources.iter_mut().for_each(|source| *source = place_of(*source));
             sources.sort_unstable();
             for &from in sources.iter() {
-                edges.extend((above < from).then_some(JoinEdge { from, to, above }));
+                edges.extend((above < from).then_some(JoinEdge { from, to, above, parent }));
                 above = from;
             }
         }
@@ -71,8 +81,8 @@ impl Dominators {
         Self {
             places: numbers.into_iter().map(place_of).collect(),
             ends,
-            parents: MinTree::new(parents.into_iter()),
-            limits: MinTree::new(edges.iter().map(|edge| edge.above)),
+            parents: MinTree::new(parents.into_iter().map(|parent| [parent])),
+            points: MinTree::new(edges.iter().map(JoinEdge::point)),
             edges,
         }
     }
@@ -88,7 +98,7 @@ impl Dominators {
 
     /// The nearest place that dominates all from `first` to `last`.
     pub(super) fn common_dominator(&self, first: Place, last: Place) -> Place {
-        self.parents.min(first as usize + 1..last as usize + 1).unwrap_or(first)
+        self.parents.min(first as usize + 1..last as usize + 1).map_or(first, |[parent]| parent)
     }
 
     /// The places strictly below `root` where what is defined at `pending` meets something else.
@@ -100,16 +110,15 @@ impl Dominators {
             let Range { start, end } = self.subtree(place);
             let [first, last] = [start, end].map(|it| self.edges.partition_point(|e| e.from < it));
             let known = taken.len();
-            self.limits.find_below(first..last, place, &mut taken);
+            self.points.find_below(first..last, [place, !root], &mut taken);
             for &edge in &taken[known..] {
                 // An edge is found once, whichever frontiers it is in.
-                self.limits.set(edge, Place::MAX);
-                let to = Some(self.edges[edge].to).filter(|to| inside.contains(to));
-                pending.extend(to);
-                frontier.extend(to);
+                self.points.set(edge, [Place::MAX; 2]);
+                pending.push(self.edges[edge].to);
+                frontier.push(self.edges[edge].to);
             }
         }
-        taken.into_iter().for_each(|edge| self.limits.set(edge, self.edges[edge].above));
+        taken.into_iter().for_each(|edge| self.points.set(edge, self.edges[edge].point()));
         frontier.sort_unstable();
         frontier.dedup();
         frontier

@@ -1,17 +1,21 @@
-//! A segment tree: a list of numbers that finds the small ones in any range.
+//! A segment tree: a list of points that finds those with small coordinates in any range.
 
 use smallvec::SmallVec;
 use std::ops::Range;
 
-/// The numbers are the second half. Each entry of the first is the least of its two children.
-pub(super) struct MinTree(Vec<u32>);
+/// The points are the second half. Each entry of the first has the least coordinates of its children.
+pub(super) struct MinTree<const N: usize>(Vec<[u32; N]>);
 
-impl MinTree {
-    pub(super) fn new(numbers: impl ExactSizeIterator<Item = u32>) -> Self {
-        let len = numbers.len();
-        let mut nodes = vec![0; len];
-        nodes.extend(numbers);
-        (1..len).rev().for_each(|node| nodes[node] = nodes[2 * node].min(nodes[2 * node + 1]));
+fn least<const N: usize>(a: [u32; N], b: [u32; N]) -> [u32; N] {
+    std::array::from_fn(|axis| a[axis].min(b[axis]))
+}
+
+impl<const N: usize> MinTree<N> {
+    pub(super) fn new(points: impl ExactSizeIterator<Item = [u32; N]>) -> Self {
+        let len = points.len();
+        let mut nodes = vec![[0; N]; len];
+        nodes.extend(points);
+        (1..len).rev().for_each(|node| nodes[node] = least(nodes[2 * node], nodes[2 * node + 1]));
         Self(nodes)
     }
 
@@ -31,29 +35,29 @@ impl MinTree {
         nodes
     }
 
-    pub(super) fn min(&self, range: Range<usize>) -> Option<u32> {
-        self.cover(range).into_iter().map(|node| self.0[node]).min()
+    pub(super) fn min(&self, range: Range<usize>) -> Option<[u32; N]> {
+        self.cover(range).into_iter().map(|node| self.0[node]).reduce(least)
     }
 
-    /// Adds the index of each number in `range` that is below `limit`.
-    pub(super) fn find_below(&self, range: Range<usize>, limit: u32, found: &mut Vec<usize>) {
+    /// Adds the index of each point in `range` whose coordinates are all below those of `limit`.
+    pub(super) fn find_below(&self, range: Range<usize>, limit: [u32; N], found: &mut Vec<usize>) {
         let mut pending = self.cover(range);
         while let Some(node) = pending.pop() {
             match node.checked_sub(self.len()) {
-                _ if self.0[node] >= limit => {}
+                _ if (0..N).any(|axis| self.0[node][axis] >= limit[axis]) => {}
                 Some(index) => found.push(index),
                 None => pending.extend([2 * node, 2 * node + 1]),
             }
         }
     }
 
-    pub(super) fn set(&mut self, index: usize, number: u32) {
+    pub(super) fn set(&mut self, index: usize, point: [u32; N]) {
         let mut node = index + self.len();
-        self.0[node] = number;
+        self.0[node] = point;
         while node > 1 {
             node /= 2;
-            let least = self.0[2 * node].min(self.0[2 * node + 1]);
-            if std::mem::replace(&mut self.0[node], least) == least {
+            let new = least(self.0[2 * node], self.0[2 * node + 1]);
+            if std::mem::replace(&mut self.0[node], new) == new {
                 break;
             }
         }

@@ -241,11 +241,10 @@ pub(super) fn split<'c>(
     let is_one = super::constant_int(b, count).is_some_and(|count| count.is_one());
     let one = if is_one { count } else { ConstantOp::int(b, I32::build(b.context()), 1).result(b) };
     let build = |piece: &Piece<'c>| {
-        let alignment = aligned(alignment, piece.bytes.start).max(natural(piece.ty));
-        (
-            AllocaOp::builder(one, piece.ty, pointer).alignment(alignment).build(b).result(b),
-            alignment,
-        )
+        let (known, least) = (aligned(alignment, piece.bytes.start), natural(piece.ty));
+        let slot =
+            AllocaOp::builder(one, piece.ty, pointer).alignment((known > least).then_some(known));
+        (slot.build(b).result(b), known.max(least))
     };
     let slots: Vec<(Value, u64)> = pieces.iter().map(build).collect();
 
