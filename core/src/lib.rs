@@ -69,3 +69,4 @@ pub use diagnostic::{Error, Result};
 pub use dialekt_macros::{
     Model, attr_def, dialect, interface, op, op_shape, pass, rules, type_def,
 };
+pub use stack::recurse;

@@ -17,9 +17,10 @@ thread_local! {
     static GROWTHS: Cell<u32> = const { Cell::new(0) };
 }
 
-/// Runs one level of a recursion whose depth the input decides.
+/// Runs one level of a recursion whose depth the input decides. It continues on a new stack
+/// segment when less than 96 KiB are left.
 #[inline]
-pub(crate) fn recurse<R>(level: impl FnOnce() -> R) -> R {
+pub fn recurse<R>(level: impl FnOnce() -> R) -> R {
     let (room, threshold) = (stacker::remaining_stack().unwrap_or(0), THRESHOLD.get());
     if room >= threshold + RESERVE {
         THRESHOLD.set(RED_ZONE + RESERVE);

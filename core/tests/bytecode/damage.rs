@@ -23,7 +23,7 @@ proptest! {
     ) {
         let mut bytes = STORED[version].to_vec();
         for (place, byte, is_small) in changes {
-            *place.get_mut(&mut bytes[4..]) = if is_small { byte % 32 | 1 } else { byte };
+            *place.get_mut(&mut bytes[4..]) = if is_small { (byte % 32) | 1 } else { byte };
         }
         let ctx = context();
         let ir = &mut Ir::new(&ctx);

@@ -36,7 +36,11 @@ fn main() -> ExitCode {
     let ir = &mut Ir::new(&ctx);
     let outcome = check::build_module(ir, file, &source).and_then(|module| {
         PassManager::new().pass(Optimize::default()).run(ir, module)?;
-        if shows_ir { Ok(write(module.display(ir))) } else { run(ir, module, print_number) }
+        if !shows_ir {
+            return run(ir, module, print_number);
+        }
+        write(module.display(ir));
+        Ok(())
     });
     outcome
         .map_or_else(|error| fail(error.render(file, &source).trim_end()), |()| ExitCode::SUCCESS)

@@ -1,10 +1,10 @@
 //! LLVM's constants: what attributes and constant ops stand for, and their spelling.
 
-use super::recurse;
 use super::types::{Sequence, struct_body};
 use super::writer::{Piece, Writer, quoted};
 use crate::llvm::*;
 use dialekt::prelude::*;
+use dialekt::recurse;
 use foldhash::HashMap;
 use std::rc::Rc;
 

@@ -34,7 +34,7 @@ fn unit_of<'c>(
         .or_else(|| scope.dyn_cast().and_then(DiNamespaceAttr::scope))
         .or_else(|| scope.dyn_cast().and_then(DiCompositeTypeAttr::scope));
     if let Some(parent) = parent {
-        unit = super::recurse(|| unit_of(parent.into(), known));
+        unit = dialekt::recurse(|| unit_of(parent.into(), known));
     }
     known.insert(scope, unit);
     unit

@@ -2,12 +2,12 @@
 
 use super::constants::{Constant, Operator, Patched, check_len, part_type};
 use super::instructions::{check_cast, check_mask, is_cast, mnemonic};
-use super::recurse;
 use super::types::Sequence;
 use super::writer::keyword;
 use crate::llvm::*;
 use dialekt::number::RoundingMode;
 use dialekt::prelude::*;
+use dialekt::recurse;
 use foldhash::HashMap;
 use std::cmp::Ordering;
 use std::rc::Rc;

@@ -1,10 +1,10 @@
 //! Debug locations, the records of variables, and line tables for functions that have only locations.
 
 use super::metadata::Node;
-use super::recurse;
 use super::writer::{Piece, Writer};
 use crate::llvm::*;
 use dialekt::prelude::*;
+use dialekt::recurse;
 use foldhash::HashMap;
 
 /// A few aliases can stand for a chain of calls of any length, which LLVM IR has to spell out.

@@ -65,8 +65,3 @@ pub(crate) fn add_to(tool: dialekt::opt::Opt) -> dialekt::opt::Opt {
     });
     tool.action(action.switch("line-tables", "Make debug info from the locations of ops"))
 }
-
-/// Runs one level of a recursion whose depth the input decides.
-fn recurse<R>(level: impl FnOnce() -> R) -> R {
-    stacker::maybe_grow(128 << 10, 8 << 20, level)
-}

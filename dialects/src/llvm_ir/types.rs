@@ -1,9 +1,9 @@
 //! Types: their spelling, the definitions of structs, and the suffixes of intrinsics.
 
-use super::recurse;
 use super::writer::{List, Name, Piece, Writer, quoted};
 use crate::llvm::*;
 use dialekt::prelude::*;
+use dialekt::recurse;
 use foldhash::HashMap;
 
 /// LLVM IR spells a literal type in full at each use, so a few aliases can stand for any length.

@@ -1,7 +1,7 @@
 //! The bytes of constants, and of the initial values of globals.
 
 use super::program::{Blob, Referent, Relocation, Scope};
-use super::shapes::{Shapes, ones, recurse};
+use super::shapes::{Shapes, ones};
 use super::symbols::Kind;
 use super::{Destination, target};
 use crate::llvm::{
@@ -11,6 +11,7 @@ use crate::llvm::{
 };
 use cranelift_codegen::binemit::Reloc;
 use dialekt::prelude::*;
+use dialekt::recurse;
 use foldhash::{HashMap, HashSet};
 use std::borrow::Cow;
 use std::collections::BTreeMap;

@@ -4,6 +4,7 @@ use crate::llvm::{ArrayType, GepIndex, GepOp, PointerType, StructType};
 use cranelift_codegen::ir::{self as clif, types};
 use dialekt::data_layout::{DataLayout, Layout};
 use dialekt::prelude::*;
+use dialekt::recurse;
 use foldhash::HashMap;
 use smallvec::SmallVec;
 use std::ops::Range;
@@ -11,11 +12,6 @@ use std::sync::Arc;
 
 /// The most scalars in one value.
 const MAX_SCALARS: u64 = 1 << 16;
-
-/// Runs a step of a recursion whose depth the input chooses.
-pub(super) fn recurse<T>(step: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(64 << 10, 1 << 20, step)
-}
 
 /// A number whose lowest `width` bits are set, from 1 to 128.
 pub(super) fn ones(width: u32) -> u128 {
