@@ -6,7 +6,6 @@ use super::fields::compact_defs;
 use super::format::{Extent, MAGIC, PRODUCER, section, since};
 use super::{Bytecode, Encoder, resources};
 use crate::builtin::DictionaryAttr;
-use crate::text::print_entry;
 use crate::{Attribute, Result, ensure};
 use std::cmp::Reverse;
 use std::mem::take;
@@ -129,6 +128,7 @@ fn rank(entries: &[Entry<'_>]) -> Vec<u32> {
         order[start..end].sort_by_key(|&id| entries[id as usize].dialect);
         start = end;
     }
+    order.sort_by_key(|&id| entries[id as usize].place_from_end.map(Reverse));
     order
 }
 
@@ -167,11 +167,6 @@ impl<'e, 'c> Assembler<'e, 'c> {
                     out.varint(self.index(table, id) << 1 | u64::from(flag));
                 }
                 Hole::Blob(id) => out.blob(self.e.blobs[id as usize]),
-                Hole::Text(id) => {
-                    let (entity, distinct) = &self.e.texts[id as usize];
-                    let number = |&(attr, id)| (attr, self.index(Table::Attrs, id) as usize);
-                    out.tail.extend(print_entry(*entity, distinct.iter().map(number))?.text);
-                }
                 // Ops hold no blobs, so their sections lie in the tail.
                 Hole::SectionLength => {
                     out.tail.extend([0; LENGTH_BYTES]);

@@ -425,12 +425,13 @@ impl<'b, 'c> Decoder<'b, 'c> {
         let mut found = HashMap::new();
         for after in text.split("distinct[").skip(1) {
             if self.is_own
-                && let Some(index) = after.split_once(']').and_then(|it| it.0.parse().ok())
+                && let Some(number) = after.split_once(']').and_then(|it| it.0.parse().ok())
+                && let Some(index) = (self.entries[0].len() as u64).saturating_sub(1).checked_sub(number)
                 && self.builtin_fields(index, builtin::attr::DISTINCT).is_some()
                 // A string can look like one.
                 && !self.entries[0][index as usize].is_open
             {
-                found.insert(index, narrow(self.attr_at(index)?)?);
+                found.insert(number, narrow(self.attr_at(index)?)?);
             }
         }
         Ok(found)

@@ -43,8 +43,6 @@ pub(super) enum Hole {
     /// An index with a flag in its lowest bit.
     Flagged(Table, u32, bool),
     Blob(u32),
-    /// Text that mentions distinct attributes, and so their indices.
-    Text(u32),
     /// The length of what lies before the matching [`Hole::SectionEnd`].
     SectionLength,
     SectionEnd,

@@ -18,10 +18,12 @@ use std::mem::take;
 pub(super) struct Entry<'c> {
     /// The type or attribute, unless it is a place in a file.
     pub(super) entity: Option<Entity<'c>>,
-    /// The bytes of its strings, blobs and text, which are not in its span.
+    /// The bytes of its strings and blobs, which are not in its span.
     pub(super) payload: u64,
     pub(super) span: Span,
     pub(super) uses: u64,
+    /// For a distinct attribute that text mentions, its number there.
+    pub(super) place_from_end: Option<u32>,
     pub(super) dialect: u32,
     pub(super) is_compact: bool,
 }
@@ -87,8 +89,8 @@ pub struct Encoder<'c> {
     pub(super) dialects: Numbered<&'c str>,
     pub(super) resources: Numbered<Resource<'c>>,
     pub(super) blobs: Vec<&'c [u8]>,
-    /// What each [`Hole::Text`] stands for, and the ids of the distinct attributes in it.
-    pub(super) texts: Vec<(Entity<'c>, Vec<(DistinctAttr<'c>, u32)>)>,
+    /// The distinct attributes that text entries mention, by their numbers there.
+    distinct: Numbered<DistinctAttr<'c>>,
     entity_ids: SparseMap,
     place_ids: HashMap<Place<'c>, u32>,
     pending: VecDeque<(u32, Pending<'c>)>,
@@ -114,7 +116,7 @@ impl<'c> Encoder<'c> {
             dialects,
             resources: Numbered::new(),
             blobs: Vec::new(),
-            texts: Vec::new(),
+            distinct: Numbered::new(),
             entity_ids: SparseMap::default(),
             place_ids: HashMap::new(),
             pending: VecDeque::new(),
@@ -321,7 +323,7 @@ impl<'c> Encoder<'c> {
             let (span, payload) = (self.draft.since(&start), take(&mut self.payload));
             let entry =
                 &mut self.tables[entity.map_or(Table::Attrs, table_of) as usize][id as usize];
-            *entry = Entry { entity, payload, span, dialect, is_compact, uses: entry.uses };
+            *entry = Entry { entity, payload, span, dialect, is_compact, ..*entry };
         }
         Ok(())
     }
@@ -343,22 +345,24 @@ impl<'c> Encoder<'c> {
         !self.wants_text
     }
 
+    fn number_in_text(&mut self, attr: DistinctAttr<'c>) -> usize {
+        let (number, id) = (self.distinct.index(attr), self.id(Attribute::from(attr).into()));
+        self.tables[Table::Attrs as usize][id as usize].place_from_end = Some(number);
+        number as usize
+    }
+
     fn text(&mut self, entity: Entity<'c>) -> Result {
-        let printed = print_entry(entity, [])?;
+        let mut printed = print_entry(entity, [])?;
+        if !printed.distinct.is_empty() {
+            let numbers = printed.distinct.iter().map(|&attr| (attr, self.number_in_text(attr)));
+            printed = print_entry(entity, numbers)?;
+        }
         ensure!(
             !printed.text.contains(&0),
             "bytecode cannot hold a type or an attribute with a zero byte in its text"
         );
         printed.resources.into_iter().for_each(|resource| _ = self.resources.index(resource));
-        if printed.distinct.is_empty() {
-            self.draft.bytes.extend_from_slice(&printed.text);
-        } else {
-            let with_id = |attr| (attr, self.id(Attribute::from(attr).into()));
-            let distinct = printed.distinct.into_iter().map(with_id).collect();
-            self.draft.hole(Hole::Text(self.texts.len() as u32));
-            self.texts.push((entity, distinct));
-            self.payload += printed.text.len() as u64;
-        }
+        self.draft.bytes.extend_from_slice(&printed.text);
         self.byte(0);
         Ok(())
     }

@@ -15,7 +15,8 @@ pub fn is_bytecode(bytes: &[u8]) -> bool {
 }
 
 /// The producer of our own files. In these, attribute 0 is a dictionary that names the properties
-/// of unregistered ops, and `distinct[N]` in a text entry is attribute `N`. MLIR needs neither.
+/// of unregistered ops, and `distinct[N]` in a text entry is attribute `N` from the end. MLIR needs
+/// neither.
 pub(super) const PRODUCER: &[u8] = b"dialekt";
 
 /// The first version with each feature.

@@ -114,6 +114,13 @@ fn distinct_attributes_stay_the_same_across_text_entries() {
     );
 }
 
+/// MLIR prints the body of an attribute that it does not know as the file has it.
+#[test]
+fn distinct_attributes_in_text_entries_are_numbered_from_zero() {
+    let bytes = write(r#""a.b"() {a = #a.x<distinct[0]<>, distinct[1]<>>} : () -> ()"#, VERSION);
+    assert!(find(&bytes.unwrap(), b"#a.x<distinct[0]<>, distinct[1]<>>").is_some());
+}
+
 #[test]
 fn unregistered_ops_keep_their_properties() {
     for dialect in ["mine", "linalg"] {
