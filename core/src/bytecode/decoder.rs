@@ -17,6 +17,9 @@ pub(super) struct FileDialect<'b, 'c> {
     pub(super) loaded: Option<DialectRef<'c>>,
     /// The version that wrote the file.
     pub(super) version: u64,
+    /// Whether MLIR has written it without knowing it, as far as the file tells. Its text is then
+    /// that of the source, in which the numbers of distinct attributes hold for the whole file.
+    pub(super) is_verbatim: bool,
     /// For attributes and for types, once one has been met.
     pub(super) encodings: [Option<Vec<&'static CompactDef>>; 2],
 }
@@ -55,6 +58,8 @@ pub struct Decoder<'b, 'c: 'b> {
     pub(super) entries: [Vec<Entry<'b, 'c>>; 2],
     pub(super) resources: Vec<Resource<'c>>,
     pub(super) resource_names: ResourceNames<'b, 'c>,
+    /// The distinct attributes in verbatim text, by their numbers.
+    verbatim_distinct: HashMap<u64, DistinctAttr<'c>>,
     depth: usize,
     /// That of the parts that the open entry has so far.
     extent: Extent,
@@ -92,6 +97,7 @@ impl<'b, 'c> Decoder<'b, 'c> {
             entries: Default::default(),
             resources: Vec::new(),
             resource_names: ResourceNames::default(),
+            verbatim_distinct: HashMap::new(),
             depth: 0,
             extent: Extent::default(),
         }
@@ -366,7 +372,7 @@ impl<'b, 'c> Decoder<'b, 'c> {
         let value = crate::stack::recurse(|| {
             self.within(entry.bytes, |decoder| match entry.is_compact {
                 true => decoder.compact(is_type, entry.dialect as usize),
-                false => decoder.text(is_type),
+                false => decoder.text(is_type, entry.dialect as usize),
             })
         });
         let parts = replace(&mut self.extent, siblings);
@@ -405,13 +411,15 @@ impl<'b, 'c> Decoder<'b, 'c> {
         }
     }
 
-    fn text(&mut self, is_type: bool) -> Result<Erased<'c>> {
+    fn text(&mut self, is_type: bool, dialect: usize) -> Result<Erased<'c>> {
         let Some(bytes) = self.rest.strip_suffix(&[0]) else { return Err(too_short()) };
         let text = match str::from_utf8(bytes) {
             Ok(text) => text,
             Err(_) => utf8(StringAttr::get(self.ctx, &Source::decode("", bytes.into())?).bytes())?,
         };
-        let distinct = self.distinct_attrs_in(text)?;
+        let mut own = self.distinct_attrs_in(text)?;
+        let is_verbatim = self.dialects[dialect].is_verbatim;
+        let distinct = if is_verbatim { &mut self.verbatim_distinct } else { &mut own };
         let parsed = parse_entry(self.ctx, text, is_type, distinct, &mut self.resource_names);
         let entity = parsed.map_err(|error| {
             let shown: String = text.chars().take(80).flat_map(char::escape_debug).collect();
@@ -420,7 +428,7 @@ impl<'b, 'c> Decoder<'b, 'c> {
         self.bytes(self.rest.len() as u64).map(|_| entity.erase())
     }
 
-    /// MLIR numbers the distinct attributes of each text anew, and so loses which are the same.
+    /// Only our files say which these are: MLIR numbers them anew in each text that it prints.
     fn distinct_attrs_in(&mut self, text: &str) -> Result<HashMap<u64, DistinctAttr<'c>>> {
         let mut found = HashMap::new();
         for after in text.split("distinct[").skip(1) {

@@ -2,7 +2,7 @@
 
 use super::decoder::{Entry, FileDialect, item};
 use super::fields::{fit, narrow, utf8};
-use super::format::{MAGIC, PRODUCER, VERSION, is_bytecode, section, since};
+use super::format::{MAGIC, PRODUCER, VERSION, is_bytecode, is_mlir_dialect, section, since};
 use super::properties::Layout;
 use super::{Decoder, resources};
 use crate::builtin::{Builtin, DictionaryAttr, ExternalGroup};
@@ -133,7 +133,14 @@ fn read_dialects(d: &mut Decoder<'_, '_>) -> Result {
                  version {current}: read it with a newer tool"
             );
         }
-        d.dialects.push(FileDialect { name, loaded, version, encodings: [None, None] });
+        let is_verbatim = !d.is_own && loaded.is_none() && !is_mlir_dialect(name);
+        d.dialects.push(FileDialect {
+            name,
+            loaded,
+            version,
+            is_verbatim,
+            encodings: [None, None],
+        });
     }
     Ok(())
 }
@@ -157,6 +164,7 @@ fn read_op_names<'c>(d: &mut Decoder<'_, 'c>) -> Result<Vec<OpKind<'c>>> {
                 true => d.flagged()?,
                 false => (d.varint()?, false),
             };
+            d.dialects[dialect].is_verbatim &= !was_registered;
             let dialect = d.dialects[dialect].name;
             d.charge(dialect.len())?;
             let text = match utf8(d.string_at(index)?)? {

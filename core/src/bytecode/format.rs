@@ -107,3 +107,13 @@ pub(super) fn check_depth(depth: usize) -> Result {
     );
     Ok(())
 }
+
+/// Whether MLIR 22 comes with a dialect of this name.
+pub(super) fn is_mlir_dialect(name: &str) -> bool {
+    const DIALECTS: &str = "\
+        acc affine amdgpu amx arith arm_neon arm_sme arm_sve async bufferization cf complex dlti \
+        emitc func gpu index irdl linalg llvm math memref ml_program mpi nvgpu nvvm omp pdl \
+        pdl_interp ptr quant rocdl scf shape shard smt sparse_tensor spirv tensor tosa transform \
+        ub vector wasmssa x86vector xegpu xevm";
+    DIALECTS.split(' ').any(|dialect| dialect == name)
+}

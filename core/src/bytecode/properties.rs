@@ -1,6 +1,6 @@
 //! An op's inherent attributes: by position as ODS lays them out, or by name in its dictionary.
 
-use super::format::since;
+use super::format::{is_mlir_dialect, since};
 use super::{Decoder, Encoder};
 use crate::builtin::{DenseI32ArrayAttr, DictionaryAttr, IntegerAttr, NamedAttribute};
 use crate::op::{OPERAND_SEGMENTS, OpName, RESULT_SEGMENTS};
@@ -176,13 +176,8 @@ impl<'c> Split<'c> {
 /// Whether MLIR 22 may know an op that is unregistered here. It would ignore that the file says
 /// so, and take the one attribute for the op's own layout.
 pub(super) fn may_be_known_to_mlir(name: OpName<'_>) -> bool {
-    const DIALECTS: &str = "\
-        acc affine amdgpu amx arith arm_neon arm_sme arm_sve async bufferization cf complex dlti \
-        emitc func gpu index irdl linalg llvm math memref ml_program mpi nvgpu nvvm omp pdl \
-        pdl_interp ptr quant rocdl scf shape shard smt sparse_tensor spirv tensor tosa transform \
-        ub vector wasmssa x86vector xegpu xevm";
     match name.dialect() {
         Some(dialect) => dialect.passes_unknown_through(),
-        None => DIALECTS.split(' ').any(|dialect| dialect == name.dialect_name()),
+        None => is_mlir_dialect(name.dialect_name()),
     }
 }

@@ -40,10 +40,20 @@ fn varint(value: usize) -> Vec<u8> {
 
 /// A file of version 0 with these builtin attributes and ops. The one op name is `builtin.module`.
 fn file(attrs: &[Vec<u8>], ops: &[u8]) -> Vec<u8> {
-    let sizes = attrs.iter().flat_map(|attr| varint(attr.len() << 1 | 1));
-    let sizes = [varint(attrs.len()), vec![1, 1], varint(attrs.len()), sizes.collect()].concat();
-    let strings = b"\x05\x0F\x11builtin\0module\0";
-    let sections: [&[u8]; 5] = [strings, &[3, 1, 1, 3, 3], &attrs.concat(), &sizes, ops];
+    file_with_text("unused", attrs, attrs.len(), ops)
+}
+
+/// The same, but the attributes after the first `builtin` are text of `dialect`.
+fn file_with_text(dialect: &str, attrs: &[Vec<u8>], builtin: usize, ops: &[u8]) -> Vec<u8> {
+    let entry = |(index, attr): (usize, &Vec<u8>)| {
+        let is_builtin = usize::from(index < builtin);
+        [varint(1 - is_builtin), varint(1), varint(attr.len() << 1 | is_builtin)].concat()
+    };
+    let entries = attrs.iter().enumerate().flat_map(entry).collect();
+    let sizes = [varint(attrs.len()), varint(0), entries].concat();
+    let names = format!("builtin\0module\0{dialect}\0").into_bytes();
+    let strings = [varint(3), varint(dialect.len() + 1), varint(7), varint(8), names].concat();
+    let sections: [&[u8]; 5] = [&strings, &[5, 1, 5, 1, 3, 3], &attrs.concat(), &sizes, ops];
     let sections =
         (0..).zip(sections).map(|(id, data)| [&[id], &*varint(data.len()), data].concat());
     b"ML\xEFR\x01\0".iter().copied().chain(sections.flatten()).collect()
@@ -85,6 +95,18 @@ fn what_is_too_deep_to_read_is_not_written() {
         (0..MAX_NESTING + 10).fold(unit, |inner, _| ArrayAttr::get(&ctx, &[inner]).as_attr());
     ir.set_attr(module, "a.deep", deep);
     assert!(module.to_bytecode(ir).unwrap_err().message().contains("deeper than the limit"));
+}
+
+/// MLIR copies the text of a dialect that it does not know, and prints that of the others anew.
+#[test]
+fn distinct_numbers_hold_for_the_file_only_where_mlir_has_copied_them() {
+    for (dialect, distinct) in [("mine", "distinct[0]"), ("omp", "distinct[1]")] {
+        let entry = |name| format!("#{dialect}.{name}<distinct[0]<>>\0").into_bytes();
+        let attrs =
+            [vec![13 << 1 | 1, 3, 3, 5], vec![UNKNOWN], vec![1, 5, 7, 9], entry("a"), entry("b")];
+        let text = read(&file_with_text(dialect, &attrs, 3, &[5, 1, 16, 1, 5, 3, 1, 1])).unwrap();
+        assert!(text.contains(&format!("#{dialect}.b<{distinct}")), "{text}");
+    }
 }
 
 #[test]

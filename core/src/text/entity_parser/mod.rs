@@ -138,14 +138,17 @@ pub(crate) fn parse_entry<'a, 'c>(
     ctx: &'c Context,
     text: &'a str,
     is_type: bool,
-    distinct: HashMap<u64, DistinctAttr<'c>>,
+    distinct: &mut HashMap<u64, DistinctAttr<'c>>,
     resources: &mut ResourceNames<'a, 'c>,
 ) -> Result<Entity<'c>> {
     let mut parser = Parser::new(ctx, text)?;
-    parser.entities.distinct = distinct;
-    std::mem::swap(&mut parser.entities.resources, resources);
+    let mut exchange = |parser: &mut Parser<'a, 'c>| {
+        std::mem::swap(&mut parser.entities.distinct, distinct);
+        std::mem::swap(&mut parser.entities.resources, resources);
+    };
+    exchange(&mut parser);
     let parsed = if is_type { parser.ty().map(Into::into) } else { parser.attr().map(Into::into) };
-    std::mem::swap(&mut parser.entities.resources, resources);
+    exchange(&mut parser);
     parsed.and_then(|entity| parser.expect_end().map(|()| entity))
 }
 
