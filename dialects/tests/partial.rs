@@ -147,6 +147,16 @@ fn a_dialect_can_allow_unknown_ops_alone() {
     assert!(read(r#""spirv.Return"() : () -> ()"#).unwrap_err().contains("is not an op of"));
 }
 
+#[test]
+fn the_bare_name_of_a_dialect_is_an_unregistered_op() {
+    let ctx = context();
+    ctx.allow_unregistered_dialects(true);
+    let text = r#""index"() : () -> ()  "func."() : () -> ()"#;
+    let ir = &mut Ir::new(&ctx);
+    let module = ir.parse(text).unwrap();
+    assert!(module.children(ir).all(|op| op.name(ir).dialect().is_none()));
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 64,

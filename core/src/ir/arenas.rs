@@ -9,9 +9,9 @@ use crate::Type;
 use crate::builtin::{DictionaryAttr, Location};
 use crate::op::OpName;
 use parking_lot::Mutex;
-use smallvec::SmallVec;
 use std::fmt;
 use std::num::NonZeroU32;
+use thin_vec::ThinVec;
 
 #[inline]
 pub(super) fn link(index: u32) -> Option<u32> {
@@ -116,7 +116,7 @@ pub(super) struct OpData<'c> {
 pub(super) struct Extra<'c> {
     pub(super) attributes: Option<DictionaryAttr<'c>>,
     pub(super) successors: Span,
-    pub(super) regions: SmallVec<[Region; 1]>,
+    pub(super) regions: ThinVec<Region>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -277,4 +277,5 @@ fn hot_records_stay_small() {
         [56, 24, 16]
     );
     assert_eq!(size_of::<Option<Value>>(), 16);
+    assert_eq!(size_of::<Extra<'_>>(), 24);
 }

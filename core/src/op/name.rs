@@ -248,10 +248,13 @@ impl<'c> OpName<'c> {
         dialect_of(self.as_str())
     }
 
-    /// The dialect, if it is loaded.
+    /// The dialect, if it is loaded. A name with nothing after a dot belongs to none.
     #[inline]
     pub fn dialect(self) -> Option<DialectRef<'c>> {
-        self.0.registered_in.or_else(|| self.context().dialect(self.dialect_name()))
+        self.0.registered_in.or_else(|| {
+            let (dialect, _) = self.as_str().split_once('.').filter(|parts| !parts.1.is_empty())?;
+            self.context().dialect(dialect)
+        })
     }
 
     /// The description, unless the op is unregistered.
