@@ -38,5 +38,6 @@ fn constants_of_equal_length_are_added() {
 #[test]
 fn the_degree_is_above_zero() {
     let errors = run(&[], "%p = poly.constant <[]> : <0>").unwrap_err();
-    assert!(errors.starts_with("<stdin>:1:27: error: the degree must be above 0"), "{errors}");
+    let expected = "<stdin>:1:27: error: custom op 'poly.constant' the degree must be above 0";
+    assert!(errors.starts_with(expected), "{errors}");
 }

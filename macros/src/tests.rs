@@ -74,8 +74,8 @@ fn mutated_formats_expand_to_rust() {
         custom<²>( custom<X>( qualified( struct( oilist( params operands results regions attr-dict é";
     let op_format = "$a ( `or` $b ^ ):( `alone` )? `[` $c `]` $lists custom<X>( $n , ref( $a ) ) \
         oilist( `f` $f | `s` qualified( $s ) ) $to $body attr-dict `:` type( $a ) `,` type( $c )";
-    let entity_format =
-        "`<` qualified( $a ) ( `of` $b ^ )? `[` $c `]` struct( custom<X>( $n , ref( $a ) ) ) `>`";
+    let entity_format = "`<` qualified( $a ) ( `of` $b ^ )? `[` $c `]` struct( custom<X>( $n , ref( $a ) ) ) \
+        ( `=` $body ^ )? `>`";
     let without_conditions = OP.replace("#[cfg_attr(all(), field(symbol))]", "");
     let subjects = [
         (crate::op::expand as Expander, &*without_conditions, op_format),

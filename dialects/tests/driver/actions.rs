@@ -45,7 +45,7 @@ fn options_reach_their_action_and_no_other() {
     }
     for (flags, problem) in [
         ("--count --echo", "--count cannot be used with --echo"),
-        ("--count -e a", "--e needs --echo"),
+        ("--count -e a", "--e needs --run or --echo"),
         ("-g", "--g needs --count or --echo"),
         ("--echo -e none", "there is no such entry"),
     ] {
