@@ -38,7 +38,6 @@ pages! {
     passes: "docs/passes.md",
     runtime_dialects: "docs/runtime-dialects.md",
     slots: "docs/slots.md",
-    bytecode: "docs/bytecode.md",
     storage: "docs/storage.md",
     types_and_attributes: "docs/types-and-attributes.md",
 }
