@@ -1,4 +1,4 @@
-//! Functions of floats and integers beyond those of [`arith`](crate::arith).
+//! Functions of floats and integers beyond those of [`arith`].
 //!
 //! Only results that are the same on every host are folded.
 //!
